@@ -1,0 +1,2 @@
+// Package spelling suggests the name that a user probably meant.
+package spelling
