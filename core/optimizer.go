@@ -1,0 +1,59 @@
+package core
+
+import "context"
+
+// Optimizer is a whole method, such as CMA-ES, that proposes points itself.
+type Optimizer interface {
+	// Suggest proposes the next point. The caller moves it to the nearest legal one.
+	Suggest(ctx context.Context, history History) (Proposal, error)
+}
+
+// Status says what has become of a trial.
+type Status uint8
+
+const (
+	// Pending trials await their result.
+	Pending Status = iota
+	// Complete trials have a finite value for every objective.
+	Complete
+	// Failed trials ended without a result.
+	Failed
+	// Withdrawn trials are to be ignored.
+	Withdrawn
+)
+
+// History is a run so far, with its trials in the order in which they were made.
+type History struct {
+	Columns    []Column
+	Objectives int
+	X          Points
+	// Y holds a row of Objectives values per trial, in the user's units but
+	// with lower always better. They are 0 unless the trial is complete.
+	Y       []float64
+	Records []Record
+	// Budget is the planned number of suggestions, or 0 when there is no plan.
+	Budget int
+	// Seed is the run's seed, exactly as the user gave it.
+	Seed Seed
+	// State is the State of the last proposal, or nil.
+	State []byte
+}
+
+// Record holds the circumstances of a trial. They let a method that cannot
+// save its state rebuild it, by replaying the run in its original order.
+type Record struct {
+	Status Status
+	// Proposed reports that the optimizer proposed the trial itself.
+	Proposed bool
+	// EndedAt is the number of trials that existed when this one ended, or 0
+	// while it is pending.
+	EndedAt int
+}
+
+// Proposal is an optimizer's next point.
+type Proposal struct {
+	// Point holds a value per column.
+	Point []float64
+	// State is passed to the next call.
+	State []byte
+}

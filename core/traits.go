@@ -1,0 +1,46 @@
+package core
+
+import (
+	"errors"
+	"slices"
+)
+
+// Capability names something optional that a part can do.
+type Capability string
+
+const (
+	// Gradients: a model answers Query.Gradients; a scorer gives Partials.
+	Gradients Capability = "gradients"
+	// Covariance: a model answers Query.Against.
+	Covariance Capability = "covariance"
+	// KnownNoise: a surrogate uses Data.Noise.
+	KnownNoise Capability = "known_noise"
+)
+
+// Capabilities lists every capability.
+var Capabilities = []Capability{Gradients, Covariance, KnownNoise}
+
+// Traits declares what a part can do. They are data, not further interfaces,
+// because a type assertion cannot see into another process.
+type Traits struct {
+	Provides []Capability
+	// Needs lists what an acquisition requires of the surrogate.
+	Needs []Capability
+}
+
+// Has reports whether the part provides c.
+func (t Traits) Has(c Capability) bool { return slices.Contains(t.Provides, c) }
+
+// TraitsOf returns what part declares through a method Traits() Traits. A part
+// without that method provides and needs nothing optional.
+func TraitsOf(part any) Traits {
+	if declarer, ok := part.(interface{ Traits() Traits }); ok {
+		return declarer.Traits()
+	}
+	return Traits{}
+}
+
+// ErrUnavailable is wrapped by the error of a part that stopped answering, as
+// a plugin does when its process dies. Its models and plans are gone, but the
+// part itself may be called again.
+var ErrUnavailable = errors.New("stopped answering")
