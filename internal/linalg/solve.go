@@ -1,0 +1,68 @@
+package linalg
+
+import "github.com/bolab-project/bolab/internal/simd"
+
+// SolveT computes B ← U⁻ᵀ B by forward substitution. It reads only the upper
+// triangle of u, as do the other solves.
+func SolveT(u, b Matrix) {
+	need(u.is(b.Rows, b.Rows))
+	if !b.empty() {
+		forward(u.grid().T(), b.grid(), b.Rows, b.Cols)
+	}
+}
+
+// Solve computes B ← U⁻¹ B by back substitution.
+func Solve(u, b Matrix) {
+	need(u.is(b.Rows, b.Rows))
+	if !b.empty() {
+		backward(u.grid(), b.grid(), b.Rows, b.Cols)
+	}
+}
+
+// vectorBlock is the number of unknowns that a solve for one vector finds at a
+// time. It is part of SolveVec's order of summation, so it is the same on
+// every processor.
+const vectorBlock = 8
+
+// SolveTVec computes b ← U⁻ᵀ b, with the same bits as SolveT.
+func SolveTVec(u Matrix, b []float64) {
+	n := len(b)
+	need(u.is(n, n))
+	for i := 0; i < n; i += vectorBlock {
+		size := min(vectorBlock, n-i)
+		block, x := u.grid().From(i, i), simd.RowMajor(b[i:], 1)
+		forward(block.T(), x, size, 1)
+		if rest := n - i - size; rest > 0 {
+			simd.Product(simd.Subtract, x.From(0, size), x, block.From(0, size), 1, rest, size)
+		}
+	}
+}
+
+// SolveVec computes b ← U⁻¹ b. It sums in another order than Solve.
+func SolveVec(u Matrix, b []float64) {
+	n := len(b)
+	need(u.is(n, n))
+	for end := n; end > 0; end -= vectorBlock {
+		start := max(0, end-vectorBlock)
+		g := u.grid()
+		for i := start; i < end && end < n; i++ {
+			b[i] -= simd.Dot(g.At(i, end), &b[end], n-end)
+		}
+		backward(g.From(start, start), simd.RowMajor(b[start:], 1), end-start, 1)
+	}
+}
+
+// backward computes B ← U⁻¹ B. With the order of the unknowns reversed, an
+// upper triangle is a lower one.
+func backward(u, b simd.Grid, n, cols int) {
+	l := simd.Grid{Origin: u.At(n-1, n-1), RowStep: -u.RowStep, ColStep: -1}
+	forward(l, simd.Grid{Origin: b.At(n-1, 0), RowStep: -b.RowStep, ColStep: 1}, n, cols)
+}
+
+// forward computes B ← L⁻¹ B for a lower triangle L.
+func forward(l, b simd.Grid, n, cols int) {
+	step := simd.TileRows()
+	for i := 0; i < n; i += step {
+		simd.Product(simd.Substitute, b.From(i, 0), l.From(i, 0), b, min(step, n-i), cols, i)
+	}
+}
