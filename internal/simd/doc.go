@@ -16,4 +16,4 @@
 // The kernels check no bounds, and need at least one row and one column.
 package simd
 
-//go:generate go run -C gen . -out ../kernels_amd64.s
+//go:generate go run -C gen . -out kernels_amd64.s
