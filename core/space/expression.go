@@ -1,0 +1,142 @@
+package space
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/bolab-project/bolab/internal/spelling"
+)
+
+// Expressions are parsed by expr but evaluated here, because repairing a point
+// needs to know how far a comparison is from holding, not only whether it does.
+
+// compiler turns one parsed expression into functions of a setting.
+type compiler struct {
+	space *Space
+	// used lists the parameters that the expression names.
+	used []int
+	// err is the first mistake found. After one, the functions are not to be called.
+	err error
+}
+
+// compile returns the parts of an expression that must all hold, and the parameters that it names.
+func (s *Space) compile(expression string) ([]predicate, []int, error) {
+	tree, err := parser.Parse(s.replaceNames(expression))
+	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		hint := ""
+		if strings.Contains(syntax.Message, `"="`) {
+			hint = "; to compare, write =="
+		}
+		err = errors.New(s.restoreNames(syntax.Message) + hint)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot read %q: %w", expression, err)
+	}
+	c := &compiler{space: s}
+	parts := c.conjuncts(tree.Node)
+	if c.err != nil {
+		return nil, nil, fmt.Errorf("in %q: %w", expression, c.err)
+	}
+	return parts, c.used, nil
+}
+
+func (c *compiler) conjuncts(node ast.Node) []predicate {
+	if n, ok := node.(*ast.BinaryNode); ok && (n.Operator == "&&" || n.Operator == "and") {
+		return append(c.conjuncts(n.Left), c.conjuncts(n.Right)...)
+	}
+	return []predicate{c.predicate(node, false)}
+}
+
+func (c *compiler) fail(format string, args ...any) {
+	if c.err == nil {
+		c.err = errors.New(c.space.restoreNames(fmt.Sprintf(format, args...)))
+	}
+}
+
+// parameter returns the parameter that node names, if it is a name.
+func (c *compiler) parameter(node ast.Node) (j int, ok bool) {
+	identifier, ok := node.(*ast.IdentifierNode)
+	if !ok {
+		return 0, false
+	}
+	if j, ok = c.space.aliased(identifier.Value); !ok {
+		c.fail("%q is not a parameter%s", identifier.Value, spelling.Hint(identifier.Value, c.space.Names()))
+		return 0, false
+	}
+	c.used = append(c.used, j)
+	return j, true
+}
+
+const aliasPrefix = "parameter__"
+
+var (
+	alias  = regexp.MustCompile(aliasPrefix + `\d+`)
+	quoted = regexp.MustCompile(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])*')`)
+)
+
+func (s *Space) aliased(identifier string) (j int, ok bool) {
+	digits, ok := strings.CutPrefix(identifier, aliasPrefix)
+	j, err := strconv.Atoi(digits)
+	return j, ok && err == nil && j < s.Dim()
+}
+
+// replaceNames gives each parameter in an expression an alias that the parser
+// accepts, as names may hold spaces and brackets, or be one of its keywords.
+func (s *Space) replaceNames(expression string) string {
+	names := s.Names()
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var out strings.Builder
+	for rest := expression; rest != ""; {
+		if name, size := leadingName(rest, names); size > 0 {
+			fmt.Fprintf(&out, " %s%d ", aliasPrefix, s.Index(name))
+			rest = rest[size:]
+			continue
+		}
+		// Pass over a whole word or string, so that no name is found inside it.
+		word := len(rest) - len(strings.TrimLeftFunc(rest, isWordRune))
+		size := max(word, len(quoted.FindString(rest)), 1)
+		out.WriteString(rest[:size])
+		rest = rest[size:]
+	}
+	return out.String()
+}
+
+// leadingName returns the first of names with which text starts, plain or in
+// backquotes, and the bytes that it takes up. A plain one that reads as a number is a number.
+func leadingName(text string, names []string) (name string, size int) {
+	for _, name := range names {
+		if strings.HasPrefix(text, "`"+name+"`") {
+			return name, len(name) + 2
+		}
+		if after, ok := strings.CutPrefix(text, name); ok {
+			last, _ := utf8.DecodeLastRuneInString(name)
+			next, _ := utf8.DecodeRuneInString(after)
+			if _, isNumber := parseNumber(name); !isNumber && (!isWordRune(last) || !isWordRune(next) && next != '(') {
+				return name, len(name)
+			}
+		}
+	}
+	return "", 0
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func (s *Space) restoreNames(message string) string {
+	return alias.ReplaceAllStringFunc(message, func(identifier string) string {
+		if j, ok := s.aliased(identifier); ok {
+			return s.axes[j].Name
+		}
+		return identifier
+	})
+}

@@ -1,0 +1,181 @@
+package space
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// repair moves a point to a nearby one that meets the constraints.
+type repair struct {
+	*Space
+	point []float64
+	// setting is scratch for the values at point.
+	setting Setting
+}
+
+func (s *Space) newRepair(point []float64) repair {
+	return repair{Space: s, point: point, setting: make(Setting, len(point))}
+}
+
+// run leaves the point legal, and reports whether it then meets the constraints.
+func (r repair) run() bool {
+	r.snap(r.point)
+	if r.shortfall() == 0 {
+		return true
+	}
+	r.project(r.movable(true), (*axis).interpolate)
+	target := slices.Clone(r.point)
+	r.snap(r.point)
+	for range 2*len(r.point) + 4 {
+		r.project(r.movable(false), (*axis).decode)
+		if r.shortfall() == 0 {
+			return true
+		}
+		if !r.stepDiscrete(target) {
+			break
+		}
+	}
+	return false
+}
+
+// shortfall says how far the point, once rounded, is from meeting the constraints.
+func (r repair) shortfall() (total float64) {
+	r.fill(r.setting, r.point, (*axis).decode)
+	for _, constraint := range r.constraints {
+		total += constraint(r.setting).shortfall()
+	}
+	return total
+}
+
+// movable lists the active continuous columns, and the discrete numeric ones if asked.
+func (r repair) movable(discrete bool) []int {
+	r.fill(r.setting, r.point, (*axis).decode)
+	var columns []int
+	for j := range r.axes {
+		a := &r.axes[j]
+		if !r.IsFixed(j) && !math.IsNaN(r.setting[j]) && (a.levels == 0 || discrete && a.levels > 1 && !a.isIndexed()) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}
+
+// margin is how far inside an inequality a repair aims, relative to the size
+// of its terms, so that it still holds when someone else does the arithmetic.
+const margin = 1e-12
+
+// project takes Gauss-Newton steps of least length along the given columns
+// until the constraints hold. A column that reaches its bound stays there.
+func (r repair) project(columns []int, valueAt func(*axis, float64) float64) {
+	const maxSteps = 40
+	for range maxSteps {
+		r.fill(r.setting, r.point, valueAt)
+		if len(columns) == 0 || r.Allows(r.setting) {
+			return
+		}
+		step := make([]float64, len(columns))
+		var normals basis
+		for _, constraint := range r.constraints {
+			v := constraint(r.setting)
+			if v.moot || !isFinite(v.gap) || !v.equality && v.gap < -2*margin*v.size {
+				continue
+			}
+			change := -v.gap
+			if !v.equality {
+				change -= margin * v.size
+			}
+			slope := r.slope(constraint, columns)
+			if direction := normals.extend(slope); direction != nil {
+				floats.AddScaled(step, (change-dot(slope, step))/dot(slope, direction), direction)
+			}
+		}
+		if len(normals) == 0 {
+			return
+		}
+		var free []int
+		for i, j := range columns {
+			low, high := r.axes[j].limits()
+			moved := r.point[j] + step[i]
+			if r.point[j] = min(max(moved, low), high); r.point[j] == moved {
+				free = append(free, j)
+			}
+		}
+		columns = free
+	}
+}
+
+// slope returns the derivatives of a constraint's gap along columns, at the current setting.
+func (r repair) slope(constraint predicate, columns []int) []float64 {
+	gap := constraint(r.setting).gap
+	slope := make([]float64, len(columns))
+	for i, j := range columns {
+		a, u, v := &r.axes[j], r.point[j], r.setting[j]
+		h := math.Copysign(1e-6, 0.5-u)
+		r.setting[j] = a.interpolate(u + h)
+		if change := (constraint(r.setting).gap - gap) / h; isFinite(change) {
+			slope[i] = change
+		}
+		r.setting[j] = v
+	}
+	return slope
+}
+
+// stepDiscrete makes the change to one discrete column that helps most, and
+// reports whether any did. Of equal changes it takes the one most towards target.
+func (r repair) stepDiscrete(target []float64) bool {
+	const tie = 1e-9
+	column, coordinate, least, cost := -1, 0.0, r.shortfall(), math.Inf(-1)
+	for j := range r.axes {
+		u := r.point[j]
+		reach := min(r.axes[j].levels-1, 8)
+		for steps := -reach; steps <= reach; steps++ {
+			moved, ok := r.Shift(j, u, steps)
+			if !ok || steps == 0 {
+				continue
+			}
+			r.point[j] = moved
+			shortfall, detour := r.shortfall(), math.Abs(moved-target[j])-math.Abs(u-target[j])
+			if shortfall < least*(1-tie) || shortfall <= least*(1+tie) && detour < cost {
+				column, coordinate, least, cost = j, moved, shortfall, detour
+			}
+		}
+		r.point[j] = u
+	}
+	if column >= 0 {
+		r.point[column] = coordinate
+	}
+	return column >= 0
+}
+
+// basis is a set of orthonormal vectors.
+type basis [][]float64
+
+// reject removes from v, in place, its components along the basis.
+func (b basis) reject(v []float64) {
+	for _, unit := range b {
+		floats.AddScaled(v, -dot(v, unit), unit)
+	}
+}
+
+// extend adds the direction of v that the basis lacks and returns it, or nil if there is none.
+func (b *basis) extend(v []float64) []float64 {
+	unit := slices.Clone(v)
+	b.reject(unit)
+	length := math.Sqrt(dot(unit, unit))
+	if !(length > 1e-6*math.Sqrt(dot(v, v))) {
+		return nil
+	}
+	floats.Scale(1/length, unit)
+	*b = append(*b, unit)
+	return unit
+}
+
+// dot sums in order; the last bits of floats.Dot may depend on alignment.
+func dot(a, b []float64) (sum float64) {
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}

@@ -1,0 +1,170 @@
+package space
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+)
+
+// Constrain returns the part of s where the expression holds. It is an error
+// if a bounded search finds no such setting.
+func (s *Space) Constrain(expression string) (*Space, error) {
+	parts, _, err := s.compile(expression)
+	if err != nil {
+		return nil, err
+	}
+	part := *s
+	part.constraints = slices.Concat(s.constraints, parts)
+	if part.settle() {
+		return &part, nil
+	}
+	if len(s.constraints) > 0 {
+		return nil, fmt.Errorf("found no setting that meets %q as well as the constraints before it", expression)
+	}
+	return nil, fmt.Errorf("found no setting that meets %q", expression)
+}
+
+// Fix returns the part of s where parameter j has the value v whenever it is
+// active. The value may be out of range.
+func (s *Space) Fix(j int, v float64) (*Space, error) {
+	part := *s
+	part.fixed = map[int]float64{j: v}
+	maps.Copy(part.fixed, s.fixed)
+	part.fixed[j] = v
+	if !part.settle() {
+		return nil, fmt.Errorf("found no allowed setting with %s = %s", s.axes[j].Name, s.Format(j, v))
+	}
+	return &part, nil
+}
+
+// Among returns the part of s that consists of the given settings, less
+// repeats and those that break a constraint. They may be out of range.
+func (s *Space) Among(candidates []Setting) (*Space, error) {
+	part := *s
+	part.candidates = make([]Setting, 0, len(candidates))
+	seen := make(map[string]bool, len(candidates))
+	for i, candidate := range candidates {
+		setting, err := s.Complete(candidate)
+		if err != nil {
+			return nil, fmt.Errorf("candidate %d: %w", i+1, err)
+		}
+		if key := setting.Key(); !seen[key] {
+			seen[key] = true
+			part.candidates = append(part.candidates, setting)
+		}
+	}
+	if !part.settle() {
+		return nil, errors.New("no candidate meets the constraints")
+	}
+	return &part, nil
+}
+
+// IsFixed reports whether [Space.Fix] gave parameter j its value.
+func (s *Space) IsFixed(j int) bool {
+	_, ok := s.fixed[j]
+	return ok
+}
+
+// IsConstrained reports whether the space has constraints.
+func (s *Space) IsConstrained() bool { return len(s.constraints) > 0 }
+
+// Candidates returns the settings that [Space.Among] kept, or nil. They must not be modified.
+func (s *Space) Candidates() []Setting { return s.candidates }
+
+// Allows reports whether a setting meets the constraints.
+func (s *Space) Allows(setting Setting) bool {
+	for _, constraint := range s.constraints {
+		if constraint(setting).isBroken() {
+			return false
+		}
+	}
+	return true
+}
+
+// settle brings the candidates or the witness in line with a new restriction,
+// and reports whether any setting is left.
+func (s *Space) settle() bool {
+	if s.candidates != nil {
+		s.candidates = slices.DeleteFunc(slices.Clone(s.candidates), func(c Setting) bool {
+			for j, v := range s.fixed {
+				if c[j] != v && !math.IsNaN(c[j]) {
+					return true
+				}
+			}
+			return !s.Allows(c)
+		})
+		return len(s.candidates) > 0
+	}
+	const maxTries, maxCombinations = 20_000, 1e6
+	rng, point, found := core.Seed(0).Rand(), make([]float64, s.Dim()), s.NewPoints(1)
+	for range max(maxTries/(s.Dim()*s.Dim()), 4) {
+		if s.uniform(point, rng); s.Add(&found, point) {
+			s.witness = found.Data
+			return true
+		}
+	}
+	if s.Combinations() <= maxCombinations {
+		for setting := range s.All() {
+			s.witness = s.Encode(setting).Data
+			return true
+		}
+	}
+	return false
+}
+
+// Combinations returns an upper bound on the number of settings, which is
+// infinite if a parameter is continuous.
+func (s *Space) Combinations() float64 {
+	if s.candidates != nil {
+		return float64(len(s.candidates))
+	}
+	count := 1.0
+	for j := range s.axes {
+		if s.IsContinuous(j) {
+			return math.Inf(1)
+		}
+		if !s.IsFixed(j) {
+			count *= float64(s.axes[j].levels)
+		}
+	}
+	return count
+}
+
+// All yields every setting once. [Space.Combinations] must be finite.
+func (s *Space) All() iter.Seq[Setting] {
+	if s.candidates != nil {
+		return slices.Values(s.candidates)
+	}
+	return func(yield func(Setting) bool) {
+		levels, point := make([]int, s.Dim()), make([]float64, s.Dim())
+		for more := true; more; more = s.advance(levels) {
+			for j, level := range levels {
+				point[j] = s.axes[j].coordinate(level)
+			}
+			setting := s.Decode(point)
+			// The values of an inactive parameter all give the same setting: keep the first.
+			repeat := slices.ContainsFunc(s.conditions, func(c condition) bool {
+				return levels[c.parameter] > 0 && math.IsNaN(setting[c.parameter])
+			})
+			if !repeat && s.Allows(setting) && !yield(setting) {
+				return
+			}
+		}
+	}
+}
+
+// advance steps levels on like an odometer, and reports whether it did not wrap round.
+func (s *Space) advance(levels []int) bool {
+	for j := len(levels) - 1; j >= 0; j-- {
+		if levels[j]++; levels[j] < s.axes[j].levels && !s.IsFixed(j) {
+			return true
+		}
+		levels[j] = 0
+	}
+	return false
+}

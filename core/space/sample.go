@@ -1,0 +1,122 @@
+package space
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+)
+
+// Sample returns legal points spread about uniformly: n of them, or fewer but
+// at least one if the constraints are hard to meet. They may repeat. It does
+// not consider the candidates.
+func (s *Space) Sample(rng *rand.Rand, n int) core.Points {
+	points, point := s.NewPoints(n), make([]float64, s.Dim())
+	r := s.newRepair(point)
+	// Rejection is exactly uniform, so it is used for as long as it gets somewhere.
+	for tries := 0; points.Len() < n && tries < 32*(points.Len()+1); tries++ {
+		if s.uniform(point, rng); !s.IsConstrained() || r.shortfall() == 0 {
+			s.Add(&points, point)
+		}
+	}
+	const pointsPerWalk = 4
+	for tries := 0; points.Len() < n && tries < n+16; tries++ {
+		s.uniform(point, rng)
+		columns := r.movable(true)
+		r.project(columns, (*axis).interpolate)
+		r.walk(rng, columns, 6*len(columns))
+		for i := 0; i < pointsPerWalk && points.Len() < n && s.Add(&points, point); i++ {
+			r.walk(rng, columns, len(columns))
+		}
+	}
+	if points.Len() == 0 {
+		s.Add(&points, s.witness)
+	}
+	return points
+}
+
+func (s *Space) uniform(point []float64, rng *rand.Rand) {
+	for j := range point {
+		point[j] = rng.Float64()
+	}
+	s.FromCube(point)
+}
+
+// walk moves the point at random inside the constraints, by slice sampling
+// along lines. Each line involves just enough columns to keep the equalities,
+// so that the walk can leave a corner, where a projection tends to end.
+func (r repair) walk(rng *rand.Rand, columns []int, moves int) {
+	r.fill(r.setting, r.point, (*axis).interpolate)
+	var equalities [][]float64
+	for _, constraint := range r.constraints {
+		if v := constraint(r.setting); v.equality && !v.moot {
+			equalities = append(equalities, r.slope(constraint, columns))
+		}
+	}
+	order := rng.Perm(len(columns))
+	for range moves {
+		// Add random columns until the equalities leave a direction free.
+		for count := 1; count <= len(order); count++ {
+			k := count - 1 + rng.IntN(len(order)-count+1)
+			order[count-1], order[k] = order[k], order[count-1]
+			if direction := freeDirection(equalities, order[:count]); direction != nil {
+				r.slide(rng, pick(columns, order[:count]), direction)
+				break
+			}
+		}
+	}
+}
+
+// freeDirection returns a direction along the chosen entries that moves the
+// last of them and is orthogonal to every normal, or nil if there is none.
+func freeDirection(normals [][]float64, chosen []int) []float64 {
+	var b basis
+	for _, normal := range normals {
+		b.extend(pick(normal, chosen))
+	}
+	last := make([]float64, len(chosen))
+	last[len(last)-1] = 1
+	return b.extend(last)
+}
+
+func pick[T any](values []T, indices []int) []T {
+	picked := make([]T, len(indices))
+	for i, k := range indices {
+		picked[i] = values[k]
+	}
+	return picked
+}
+
+// slide moves the point to a random place on a line through it where the inequalities hold.
+func (r repair) slide(rng *rand.Rand, columns []int, direction []float64) {
+	origin := pick(r.point, columns)
+	from, to := math.Inf(-1), math.Inf(1)
+	for i, j := range columns {
+		if direction[i] != 0 {
+			low, high := r.axes[j].limits()
+			a, b := (low-origin[i])/direction[i], (high-origin[i])/direction[i]
+			from, to = max(from, min(a, b)), min(to, max(a, b))
+		}
+	}
+	moveTo := func(t float64) {
+		for i, j := range columns {
+			r.point[j] = origin[i] + t*direction[i]
+			r.setting[j] = r.axes[j].interpolate(r.point[j])
+		}
+	}
+	const maxShrinks = 10
+	for range maxShrinks {
+		t := from + rng.Float64()*(to-from)
+		moveTo(t)
+		if !slices.ContainsFunc(r.constraints, func(c predicate) bool { v := c(r.setting); return v.isBroken() && !v.equality }) {
+			return
+		}
+		if t < 0 {
+			from = t
+		} else {
+			to = t
+		}
+	}
+	moveTo(0)
+}
