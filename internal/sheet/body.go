@@ -30,7 +30,8 @@ func (t *Table) readBody(h *header, want Columns) error {
 			return err
 		}
 		cells = cells[:min(len(cells), columns)]
-		if filled(cells) == 0 || repeats(cells) {
+		fence := len(cells) == 1 && cells[0] == "```" // ends a table copied from Markdown
+		if filled(cells) == 0 || fence || repeats(cells) {
 			continue
 		}
 		if label, ok := t.summaryLabel(cells, want); ok {

@@ -41,6 +41,7 @@ func variants() map[string]string {
 		"decimal commas":  strings.NewReplacer(",", ";", ".", ",").Replace(clean),
 		"sep line":        "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
 		"titles":          "Yield\n\"Big\" runs; May, 2024\n,,\n\n" + clean,
+		"fenced":          "```csv\n" + clean + "```\n",
 		"blank rows":      strings.ReplaceAll(clean, "\n", "\n\n , ,\n"),
 		"trailing commas": strings.ReplaceAll(clean, "\n", ",,\n"),
 		"only on rows":    "base,temp (°C),yield\nKOAc,105,5.47,\nCs2CO3,-20.5,,\n",
@@ -65,7 +66,7 @@ func TestMistakes(t *testing.T) {
 	const head = "base,temp (°C),yield\n"
 	for _, test := range [][2]string{
 		{" \n\n", "f: the file is empty"},
-		{"Runs\nbase;temp (°C);yeild\n", `f:2: no column is named "yield"; rename "yeild"`},
+		{"Runs\nbase;temp (°C);yielt\n", `f:2: no column is named "yield"; rename "yielt"`},
 		{"base,temp (°C)\n", `f:1: no column is named "yield"; this row has "base, temp (°C)"`},
 		{"base,temp (°C),Yield,YIELD\n", `f:1: columns 3 and 4 are both named "yield"`},
 		{"base,temp (°C),yield,yield\n", `f:1: columns 3 and 4 are both named "yield"`},

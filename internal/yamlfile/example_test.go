@@ -29,9 +29,9 @@ func Example() {
 			fmt.Println(p.Key("high").Errorf("must be above low"))
 		}
 	}
-	fmt.Println(yamlfile.Parse("typos.yaml", []byte("budget: 10.7\nparamters:"), &study))
+	fmt.Println(yamlfile.Parse("typos.yaml", []byte("budget: 10.7\nparams:"), &study))
 	// Output:
 	// study.yaml:4: parameters.lr.high: must be above low
 	// typos.yaml:1: budget: expected a whole number, found "10.7"
-	// typos.yaml:2: unknown key "paramters"; did you mean "parameters"?
+	// typos.yaml:2: unknown key "params"; did you mean "parameters"?
 }

@@ -190,6 +190,7 @@ var faulty = [][2]string{
 	{"seed: 1\nparameters:\n  w: {}\n  x: {}\n y: {}\nnoisy: no", `f:5: invalid YAML: did not find expected key`},
 	{"seed: 1\nbudget:5\nnoisy: no", `f:2: invalid YAML: could not find expected ':'`},
 	{"seed: 1\nbudget:\u00a05\nnoisy: no", `f:2: this line holds a no-break space`},
+	{"budget:\u00a05\nnoisy: no", `f:1: this line holds a no-break space`},
 	{"seed: 1\nbudget: *b\nnoisy: no", `f:2: invalid YAML: unknown anchor`},
 	{"command: [\"a]\nseed: 1\n", `f:1: invalid YAML: a quote is never closed`},
 	{`command: ["C:\Users"]`, `f:1: invalid YAML: did not find expected hexdecimal number; put text that holds backslashes`},

@@ -84,6 +84,9 @@ func (s *source) explain(err error) error {
 		return s.errorf(0, tooDeep, MaxDepth)
 	}
 	line := s.faultyLine()
+	if line > 1 && strings.Contains(string(s.lines[line-2]), ":\u00a0") {
+		line-- // a first key that is spoilt so fails only at the second
+	}
 	text := string(s.lines[line-1])
 	switch {
 	case strings.Contains(text[:len(text)-len(strings.TrimLeft(text, " -\t"))], "\t"):
