@@ -1,0 +1,41 @@
+//go:build unix
+
+package procgroup
+
+import (
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+// members is a process group.
+type members struct {
+	id int
+}
+
+func start(cmd *exec.Cmd) (*members, error) {
+	if err := guard.ready(); err != nil {
+		return nil, err
+	}
+	cmd.SysProcAttr = attributes()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	m := &members{id: cmd.Process.Pid}
+	guard.hold(strconv.Itoa(m.id))
+	return m, nil
+}
+
+// The only error of a signal is that nobody is left to receive it.
+func (m *members) send(signal syscall.Signal) bool { return syscall.Kill(-m.id, signal) == nil }
+
+func (m *members) alive() bool { return m.send(0) }
+
+func (m *members) interrupt() {
+	m.send(syscall.SIGTERM)
+	m.send(syscall.SIGCONT) // a stopped process cannot act on the first
+}
+
+func (m *members) kill() { m.send(syscall.SIGKILL) }
+
+func (m *members) release() { guard.drop(strconv.Itoa(m.id)) }

@@ -1,0 +1,30 @@
+package host
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// environment returns ours without what a plugin must not see, followed by the
+// settings that are ours to make. Of two equal names, a command takes the last.
+func environment(handshake []string) []string {
+	return slices.Concat(slices.DeleteFunc(os.Environ(), withheld), handshake, []string{
+		// Workers are the parallelism, and thread counts can change results.
+		"GOMAXPROCS=1", "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1",
+		"BLIS_NUM_THREADS=1", "VECLIB_MAXIMUM_THREADS=1", "NUMEXPR_NUM_THREADS=1", "RAYON_NUM_THREADS=1",
+		"PYTHONUNBUFFERED=1", "PYTHONUTF8=1",
+	})
+}
+
+// withheld reports whether a variable may open a store or the service, or would
+// upset go-plugin's handshake.
+func withheld(variable string) bool {
+	name, value, _ := strings.Cut(strings.ToUpper(variable), "=")
+	for _, prefix := range []string{"PG", "POSTGRES", "DATABASE_", "BOLAB_STORE", "BOLAB_TOKEN", "PLUGIN_"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return strings.HasPrefix(value, "POSTGRES://") || strings.HasPrefix(value, "POSTGRESQL://")
+}

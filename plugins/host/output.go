@@ -1,0 +1,106 @@
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	maxLine   = 4 << 10 // longer lines are broken
+	tailBytes = 4 << 10
+	tailLines = 30
+	// A process may print burstBytes at once, and bytesPerSecond in the long run.
+	burstBytes     = 256 << 10
+	bytesPerSecond = 4 << 10
+)
+
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
+}
+
+// output passes a process's lines on to the user, and remembers the last few.
+type output struct {
+	user io.Writer
+	name string
+
+	mu       sync.Mutex
+	recent   []byte
+	spent    float64 // of burstBytes, at the time updated
+	updated  time.Time
+	dropping bool
+}
+
+func (o *output) line(text []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.recent) > 4*tailBytes {
+		o.recent = append(o.recent[:0], o.recent[len(o.recent)-tailBytes:]...)
+	}
+	o.recent = append(append(o.recent, text...), '\n')
+
+	now := time.Now()
+	o.spent, o.updated = max(0, o.spent-now.Sub(o.updated).Seconds()*bytesPerSecond), now
+	switch {
+	case o.dropping && o.spent > burstBytes/2:
+	case o.spent > burstBytes:
+		o.dropping = true
+		o.note("too much output; some is left out")
+	default:
+		o.dropping = false
+		o.spent += float64(len(o.name) + len(text) + len("[] \n"))
+		o.note(string(text))
+	}
+}
+
+func (o *output) note(text string) { fmt.Fprintf(o.user, "[%s] %s\n", o.name, text) }
+
+// tail returns the last lines as the end of an error message, or "" if there are none.
+func (o *output) tail() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	text := strings.TrimSpace(string(o.recent[max(0, len(o.recent)-tailBytes):]))
+	if text == "" {
+		return ""
+	}
+	lines := strings.Split(strings.ToValidUTF8(text, "\uFFFD"), "\n")
+	return "; its last output:\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
+}
+
+// lineWriter cuts what is written to it into lines of bounded length.
+type lineWriter struct {
+	emit    func(line []byte)
+	pending []byte
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		w.pending = append(w.pending, piece...)
+		// The end of a long line stays whole, as it may be the handshake.
+		for len(w.pending) > 2*maxLine {
+			w.emit(w.pending[:maxLine])
+			w.pending = append(w.pending[:0], w.pending[maxLine:]...)
+		}
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			w.flush()
+		}
+	}
+	return len(p), nil
+}
+
+func (w *lineWriter) flush() {
+	if len(w.pending) > 0 {
+		w.emit(bytes.TrimRight(w.pending, "\r\n"))
+		w.pending = w.pending[:0]
+	}
+}

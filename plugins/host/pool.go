@@ -1,0 +1,85 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/bolab-project/bolab/plugins/sdk"
+)
+
+// Pool runs the plugins of one worker: one process for each, started when it is
+// first needed. A pool and its parts belong to one goroutine at a time.
+type Pool struct {
+	output    io.Writer
+	patience  patience
+	secure    bool
+	processes map[*program]*process
+	// unusable is why the pool starts nothing, or nil.
+	unusable error
+}
+
+// NewPool returns an empty pool, which must be closed.
+func (c *Catalog) NewPool() *Pool {
+	p := &Pool{output: c.output, secure: needsTLS, processes: map[*program]*process{}}
+	p.patience, p.unusable = readPatience()
+	return p
+}
+
+// Start starts the plugins of specs side by side, and does not wait for them.
+// A failure is reported when a part is opened.
+func (p *Pool) Start(specs ...Spec) {
+	for _, spec := range specs {
+		if p.unusable == nil && spec.program != nil {
+			p.start(spec.program)
+		}
+	}
+}
+
+// start returns a process of program that is running or starting.
+func (p *Pool) start(program *program) *process {
+	current := p.processes[program]
+	if current != nil && !current.gone() {
+		return current
+	}
+	if current != nil {
+		current.close()
+		if current.death == nil {
+			current.runner.output.note("starting again, since " + current.reason(0))
+		}
+	}
+	p.processes[program] = startProcess(program, p.output, p.patience.limit(0), p.secure)
+	return p.processes[program]
+}
+
+// process returns a running process of program.
+func (p *Pool) process(ctx context.Context, program *program) (*process, error) {
+	if p.unusable != nil {
+		return nil, p.unusable
+	}
+	started := p.start(program)
+	return started, started.wait(ctx)
+}
+
+// Close ends the pool's processes, and with them its parts.
+func (p *Pool) Close() {
+	var closing sync.WaitGroup
+	for _, process := range p.processes {
+		closing.Go(process.close)
+	}
+	closing.Wait()
+	p.processes, p.unusable = nil, errors.New("its pool is closed")
+}
+
+func (p *Pool) open(ctx context.Context, kind sdk.Kind, spec Spec) (*part, error) {
+	if spec.Kind != kind || spec.program == nil {
+		return nil, fmt.Errorf("%v is not a %s from a catalog", spec.Entry, kind)
+	}
+	opened := &part{pool: p, spec: spec}
+	if _, err := opened.connect(ctx); err != nil {
+		return nil, opened.blame("open", err)
+	}
+	return opened, nil
+}

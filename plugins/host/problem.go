@@ -1,0 +1,111 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	pb "github.com/bolab-project/bolab/plugins/proto/pluginv1"
+	"github.com/bolab-project/bolab/plugins/proto/wire"
+	"github.com/bolab-project/bolab/plugins/sdk"
+)
+
+// Problem is an sdk.Evaluator in a plugin.
+type Problem struct {
+	*part
+	declaration sdk.Declaration
+}
+
+// Problem opens a problem, which should be closed at the end of its run.
+func (p *Pool) Problem(ctx context.Context, spec Spec) (*Problem, error) {
+	opened, err := p.open(ctx, sdk.KindProblem, spec)
+	if err != nil {
+		return nil, err
+	}
+	problem := &Problem{part: opened}
+	request := &pb.PartRequest{Request: &pb.PartRequest_Declare{Declare: &pb.Declare{}}}
+	answer, err := ask(ctx, opened.stream, p.patience.limit(0), request, (*pb.PartResponse).GetDeclaration)
+	if err == nil {
+		problem.declaration = decodeDeclaration(answer)
+		err = problem.declaration.Check()
+	}
+	if err != nil {
+		opened.Close()
+		return nil, opened.blame("declare", err)
+	}
+	return problem, nil
+}
+
+// Declare returns what the problem declared when it was opened. It never fails.
+func (p *Problem) Declare(context.Context) (sdk.Declaration, error) { return p.declaration, nil }
+
+// Evaluate implements sdk.Evaluator. It has no deadline but that of ctx. A
+// value that is not finite makes the result a failure.
+func (p *Problem) Evaluate(ctx context.Context, setting []sdk.Value, seed core.Seed) (sdk.Result, error) {
+	result, err := p.evaluate(ctx, setting, seed)
+	return result, p.blame("evaluate", err)
+}
+
+func (p *Problem) evaluate(ctx context.Context, setting []sdk.Value, seed core.Seed) (sdk.Result, error) {
+	parameters := p.declaration.Parameters
+	if len(setting) != len(parameters) {
+		return sdk.Result{}, fmt.Errorf("the setting has %d values, want %d", len(setting), len(parameters))
+	}
+	m := &pb.Setting{Seed: uint64(seed)}
+	for i, value := range setting {
+		m.Values = append(m.Values, encodeValue(value, parameters[i].Type))
+	}
+	stream, err := p.connect(ctx)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	answer, err := ask(ctx, stream, noLimit, &pb.PartRequest{Request: &pb.PartRequest_Evaluate{Evaluate: m}}, (*pb.PartResponse).GetResult)
+	if err != nil {
+		return sdk.Result{}, err
+	}
+	return p.decodeResult(answer)
+}
+
+func encodeValue(value sdk.Value, kind sdk.ParameterType) *pb.Value {
+	switch {
+	case value.Inactive:
+		return wire.EncodeValue(nil)
+	case kind.IsText():
+		return wire.EncodeValue(value.Text)
+	}
+	return wire.EncodeValue(value.Number)
+}
+
+func (p *Problem) decodeResult(m *pb.Result) (sdk.Result, error) {
+	if m.Failure != "" {
+		return sdk.Result{Failure: m.Failure}, nil
+	}
+	var d wire.Decoder
+	values, objectives := d.Floats("the result", m.Values), p.declaration.Objectives
+	if d.Err != nil {
+		return sdk.Result{}, d.Err
+	}
+	if len(values) != len(objectives) {
+		return sdk.Result{}, fmt.Errorf("the result has %d values, want %d", len(values), len(objectives))
+	}
+	if k := slices.IndexFunc(values, notFinite); k >= 0 {
+		return sdk.Result{Failure: fmt.Sprintf("%v gave %v for %s", p.spec.Entry, values[k], objectives[k].Name)}, nil
+	}
+	return sdk.Result{Values: values}, nil
+}
+
+func decodeDeclaration(m *pb.Declaration) sdk.Declaration {
+	return sdk.Declaration{
+		Parameters: wire.Map(m.Parameters, func(p *pb.Parameter) sdk.Parameter {
+			return sdk.Parameter{
+				Name: p.Name, Type: sdk.ParameterType(p.Type),
+				Low: p.Low, High: p.High, Step: p.Step, Log: p.Log, Values: p.Values, When: p.When,
+			}
+		}),
+		Objectives: wire.Map(m.Objectives, func(o *pb.Objective) sdk.Objective {
+			return sdk.Objective{Name: o.Name, Maximize: o.Maximize}
+		}),
+		Optimum: m.Optimum,
+	}
+}
