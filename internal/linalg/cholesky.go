@@ -20,25 +20,78 @@ func Cholesky(a Matrix, done int) bool {
 	}
 	g := a.grid()
 	if done > 0 {
-		border := g.From(0, done)
-		forward(g.T(), border, done, n-done)
-		update(simd.Subtract, g.From(done, done), border.T(), border, n-done, n-done, done)
+		solveBorder(a, done)
+		downdate(g.From(done, done), g.From(0, done), n-done, done)
 	}
-	return factorRows(g.From(done, done), n-done, n-done)
+	return factor(g.From(done, done), n-done)
 }
 
-// factorRows turns the first rows of a matrix with cols columns into those of
-// its factor.
-func factorRows(a simd.Grid, rows, cols int) bool {
+// factor factorises a panel of rows, takes its part out of the rows below, and
+// goes on with those.
+func factor(a simd.Grid, n int) bool {
+	for {
+		height := panelHeight(a.T(), n, n)
+		if !factorPanel(a, height) {
+			return false
+		}
+		if n -= height; n == 0 {
+			return true
+		}
+		right := a.From(0, height)
+		substitute(a.T(), right, height, n)
+		a = a.From(height, height)
+		downdate(a, right, n, height)
+	}
+}
+
+// fewColumns is the most columns that are faster solved one at a time.
+const fewColumns = 2
+
+// solveBorder computes the factor's first done rows in the new columns.
+func solveBorder(a Matrix, done int) {
+	u, border := a.View(0, 0, done, done), a.View(0, done, done, a.Cols-done)
+	if border.Cols > fewColumns {
+		SolveT(u, border)
+		return
+	}
+	scratch, g := a.Row(done)[:done], border.grid()
+	for j := range border.Cols {
+		for i := range scratch {
+			scratch[i] = *g.At(i, j)
+		}
+		SolveTVec(u, scratch)
+		for i, x := range scratch {
+			*g.At(i, j) = x
+		}
+	}
+}
+
+// downdate subtracts BᵀB from the upper triangle of the n×n matrix C.
+func downdate(c, b simd.Grid, n, depth int) {
 	step := simd.TileRows()
-	for i := 0; i < rows; i += step {
-		size := min(step, rows-i)
+	for k := 0; k < depth; k += panelRows {
+		height, panel := min(panelRows, depth-k), b.From(k, 0)
+		for j := 0; j < n; j += panelCols {
+			end := min(j+panelCols, n)
+			for i := 0; i < end; i += step {
+				start, rows := max(i, j), min(step, end-i)
+				simd.Product(simd.Subtract, c.From(i, start), panel.From(0, i).T(), panel.From(0, start), rows, end-start, height)
+			}
+		}
+	}
+}
+
+// factorPanel factorises a panel's diagonal block, a few rows at a time.
+func factorPanel(a simd.Grid, n int) bool {
+	step := simd.TileRows()
+	for i := 0; i < n; i += step {
+		size := min(step, n-i)
 		block, above := a.From(i, i), a.From(0, i)
 		simd.Product(simd.Subtract, block, above.T(), above, size, size, i)
 		if !factorBlock(block, size) {
 			return false
 		}
-		if rest := cols - i - size; rest > 0 {
+		if rest := n - i - size; rest > 0 {
 			simd.Product(simd.Substitute, block.From(0, size), above.T(), above.From(0, size), size, rest, i)
 		}
 	}
@@ -58,33 +111,11 @@ func factorBlock(a simd.Grid, n int) bool {
 			pivot[j] *= scale
 		}
 		for i := k + 1; i < n; i++ {
-			row, factor := a.Row(i, n), -pivot[i]
+			row, multiple := a.Row(i, n), -pivot[i]
 			for j := i; j < n; j++ {
-				row[j] = math.FMA(factor, pivot[j], row[j])
+				row[j] = math.FMA(multiple, pivot[j], row[j])
 			}
 		}
 	}
 	return true
-}
-
-// Inverse writes the upper triangle of (UᵀU)⁻¹ to dst, whose strict lower
-// triangle is scratch space. It reshapes and overwrites work.
-func Inverse(dst, u Matrix, work *Matrix) {
-	n := u.Rows
-	need(u.Cols == n && dst.is(n, n))
-	work.Reshape(n, n)
-	// The result is ZᵀZ with Z = U⁻ᵀ. Z is lower triangular, so a strip of its
-	// columns starts at the diagonal.
-	for j := 0; j < n; j += simd.TileCols {
-		width := min(simd.TileCols, n-j)
-		strip := work.View(j, j, n-j, width)
-		strip.Zero()
-		for i := range width {
-			strip.Set(i, i, 1)
-		}
-		SolveT(u.View(j, j, n-j, n-j), strip)
-		out := dst.View(0, j, j+width, width)
-		out.Zero()
-		MulAddT(out, work.View(j, 0, n-j, j+width), strip)
-	}
 }

@@ -27,7 +27,7 @@ func TestCholesky(t *testing.T) {
 				t.Fatal("the test matrix is not positive definite")
 			}
 			t.near(u, want)
-			for _, done := range []int{1, n / 2, max(0, n-3), n - 1, n} {
+			for _, done := range []int{1, n / 2, max(0, n-3), max(0, n-2), n - 1, n} {
 				grown := t.clone(a)
 				grown.View(0, 0, done, done).CopyFrom(u.View(0, 0, done, done))
 				t.factor(grown, done)
@@ -69,7 +69,7 @@ func TestInverse(t *testing.T) {
 	var work Matrix
 	for _, n := range upTo(50, 100, 131, 451) {
 		onEveryPath(t, func(t *trial) Matrix {
-			u, dst := t.triangle(n), t.blank(n, n)
+			u, dst := t.definite(n), t.blank(n, n)
 			for i := range work.Data {
 				work.Data[i] = math.NaN()
 			}

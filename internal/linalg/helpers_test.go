@@ -78,7 +78,7 @@ func (t *trial) transpose(m Matrix) Matrix {
 }
 
 // definite returns the upper triangle of a well-conditioned positive definite
-// matrix, with NaN below it.
+// matrix, with NaN below it. It also serves as a well-conditioned factor.
 func (t *trial) definite(n int) Matrix {
 	return t.filled(n, n, func(i, j int) float64 {
 		switch {
@@ -90,9 +90,6 @@ func (t *trial) definite(n int) Matrix {
 		return 2*t.values.Float64() - 1
 	})
 }
-
-// triangle returns a well-conditioned upper triangle, with NaN below it.
-func (t *trial) triangle(n int) Matrix { return t.definite(n) }
 
 func (t *trial) same(as string, got, want Matrix) {
 	t.Helper()

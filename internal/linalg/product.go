@@ -18,9 +18,38 @@ func MulAddT(c, a, b Matrix) {
 	}
 }
 
+// Large operations work on one panel of B at a time, which stays in the cache
+// while the rows of A and C pass by. Panels are taken from the top down, so
+// their shape has no effect on any result.
+const (
+	panelRows = 64
+	panelCols = 10 * simd.TileCols
+)
+
+// panelHeight returns how many of the remaining rows of B to take next.
+func panelHeight(a simd.Grid, cols, remaining int) int {
+	if remaining < 2*panelRows {
+		return remaining
+	}
+	if a.ColStep == 1 || a.ColStep == -1 {
+		// A is read along its rows, which is fastest in long runs, so a narrow
+		// panel may as well be tall.
+		return min(remaining, panelRows*panelCols/min(cols, panelCols))
+	}
+	return panelRows
+}
+
+// update computes C ± A B.
 func update(op simd.Op, c, a, b simd.Grid, rows, cols, depth int) {
 	step := simd.TileRows()
-	for i := 0; i < rows; i += step {
-		simd.Product(op, c.From(i, 0), a.From(i, 0), b, min(step, rows-i), cols, depth)
+	for k := 0; k < depth; {
+		height := panelHeight(a, cols, depth-k)
+		for j := 0; j < cols; j += panelCols {
+			panel, width := b.From(k, j), min(panelCols, cols-j)
+			for i := 0; i < rows; i += step {
+				simd.Product(op, c.From(i, j), a.From(i, k), panel, min(step, rows-i), width, height)
+			}
+		}
+		k += height
 	}
 }

@@ -31,7 +31,7 @@ func SolveTVec(u Matrix, b []float64) {
 	for i := 0; i < n; i += vectorBlock {
 		size := min(vectorBlock, n-i)
 		block, x := u.grid().From(i, i), simd.RowMajor(b[i:], 1)
-		forward(block.T(), x, size, 1)
+		substitute(block.T(), x, size, 1)
 		if rest := n - i - size; rest > 0 {
 			simd.Product(simd.Subtract, x.From(0, size), x, block.From(0, size), 1, rest, size)
 		}
@@ -61,8 +61,23 @@ func backward(u, b simd.Grid, n, cols int) {
 
 // forward computes B ← L⁻¹ B for a lower triangle L.
 func forward(l, b simd.Grid, n, cols int) {
+	for k := 0; k < n; {
+		height, panel := panelHeight(l, cols, n-k), b.From(k, 0)
+		substitute(l.From(k, k), panel, height, cols)
+		if end := k + height; end < n {
+			update(simd.Subtract, b.From(end, 0), l.From(end, k), panel, n-end, cols, height)
+		}
+		k += height
+	}
+}
+
+// substitute is forward for at most one panel's rows.
+func substitute(l, b simd.Grid, n, cols int) {
 	step := simd.TileRows()
-	for i := 0; i < n; i += step {
-		simd.Product(simd.Substitute, b.From(i, 0), l.From(i, 0), b, min(step, n-i), cols, i)
+	for j := 0; j < cols; j += panelCols {
+		panel, width := b.From(0, j), min(panelCols, cols-j)
+		for i := 0; i < n; i += step {
+			simd.Product(simd.Substitute, panel.From(i, 0), l.From(i, 0), panel, min(step, n-i), width, i)
+		}
 	}
 }

@@ -25,7 +25,7 @@ func referenceSolve(transpose blas.Transpose, u, b Matrix) *mat.Dense {
 }
 
 func TestSolves(t *testing.T) {
-	shapes := [][2]int{{100, 16}, {133, 77}, {301, 3}, {530, 19}, {420, 70}, {40, 530}}
+	shapes := [][2]int{{100, 16}, {133, 77}, {301, 3}, {530, 19}, {420, 70}, {40, 530}, {1100, 17}, {200, 250}}
 	for _, n := range upTo(17) {
 		for _, cols := range []int{1, 3, 4, 7, 8, 11, 12, 16, 21, 24, 29, 33} {
 			shapes = append(shapes, [2]int{n, cols})
@@ -36,7 +36,7 @@ func TestSolves(t *testing.T) {
 			for _, shape := range shapes {
 				n, cols := shape[0], shape[1]
 				onEveryPath(t, func(t *trial) Matrix {
-					u, b := t.triangle(n), t.random(n, cols)
+					u, b := t.definite(n), t.random(n, cols)
 					want, alone := referenceSolve(solve.transpose, u, b), t.clone(b.View(0, cols/2, n, 1))
 					solve.matrix(u, b)
 					t.near(b, want)
@@ -54,7 +54,7 @@ func TestVectorSolves(t *testing.T) {
 		t.Run(solve.name, func(t *testing.T) {
 			for _, n := range upTo(42, 100, 333) {
 				onEveryPath(t, func(t *trial) Matrix {
-					u, b := t.triangle(n), t.random(1, n)
+					u, b := t.definite(n), t.random(1, n)
 					column := t.transpose(b)
 					solve.vector(u, b.Row(0))
 					t.near(b, referenceSolve(solve.transpose, u, column).T())

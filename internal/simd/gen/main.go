@@ -1,6 +1,7 @@
 package main
 
 import (
+	"log"
 	"os"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -11,7 +12,7 @@ func main() {
 	// Signatures and struct layouts come from package simd, and -out is
 	// relative to it.
 	if err := os.Chdir(".."); err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
 	Package(".")
 	ConstraintExpr("!purego")

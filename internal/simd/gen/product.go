@@ -14,6 +14,11 @@ const (
 	opSubstitute = 2
 )
 
+const (
+	cacheLine    = 64 // Bytes.
+	prefetchRows = 24 // How far down A to fetch ahead.
+)
+
 // tile is a block of C that is held in registers. It has at most as many rows
 // as a vector has lanes, and is at most three vectors wide.
 type tile struct {
@@ -108,6 +113,7 @@ func (p *productKernel) tile(t tile) {
 		p.c.eachRow(t.rows, nil, func(i int, at Mem) {
 			sums[i] = p.take(t.vectors)
 			p.loadRow(t, at, sums[i])
+			p.prefetchNext(t, at)
 		})
 		p.compute(t, sums, b)
 		p.c.eachRow(t.rows, nil, func(i int, at Mem) {
@@ -120,6 +126,16 @@ func (p *productKernel) tile(t tile) {
 	ADDQ(U32(p.bytes(t.vectors)), p.b.origin)
 	SUBQ(U8(t.vectors*p.lanes), p.left)
 	JMP(LabelRef(rowsLabel(t.rows)))
+}
+
+// prefetchNext fetches the row of C that the tile after a largest one starts from.
+func (p *productKernel) prefetchNext(t tile, row Mem) {
+	if t.rows < p.lanes || t.vectors < 3 {
+		return
+	}
+	for ahead := 0; ahead < p.bytes(t.vectors); ahead += cacheLine {
+		PREFETCHT0(row.Offset(p.bytes(t.vectors) + ahead))
+	}
 }
 
 func (p *productKernel) loadRow(t tile, at Mem, regs []reg.VecPhysical) {
@@ -136,6 +152,11 @@ func (p *productKernel) compute(t tile, sums [][]reg.VecPhysical, b []reg.VecPhy
 			p.loadRow(t, Mem{Base: bRow}, b)
 			for i, row := range sums {
 				p.axpy(fma, p.aElement(aColumn, i), b, row)
+			}
+			if t.rows == p.lanes {
+				// A transposed A is read down its columns, a pattern that
+				// processors do not foresee. Fetch a later call's rows.
+				PREFETCHT0(p.aElement(aColumn, prefetchRows))
 			}
 			ADDQ(p.aColStep, aColumn)
 			ADDQ(p.b.step, bRow)
