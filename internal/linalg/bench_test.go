@@ -34,7 +34,8 @@ type process struct {
 	weight, limit, sums            []float64
 }
 
-func newProcess(n, dims int) *process {
+func newProcess(n int) *process {
+	const dims = 6
 	x := uniform(n, dims)
 	p := &process{
 		x: x, xT: fill(New(dims, n), func(k, i int) float64 { return x.At(i, k) }),
@@ -88,7 +89,7 @@ var orders = []int{20, 50, 100, 200, 500, 1000, 2000}
 
 func BenchmarkLikelihoodStep(b *testing.B) {
 	for _, n := range orders {
-		measure(b, fmt.Sprint(n), 0, newProcess(n, 6).step)
+		measure(b, fmt.Sprint(n), 0, newProcess(n).step)
 	}
 }
 
@@ -97,7 +98,7 @@ func BenchmarkLikelihoodStep(b *testing.B) {
 
 func BenchmarkCholesky(b *testing.B) {
 	for _, n := range orders {
-		a, u := newProcess(n, 6).u, New(n, n)
+		a, u := newProcess(n).u, New(n, n)
 		for _, done := range []int{0, n - 1} {
 			measure(b, fmt.Sprintf("%d/done=%d", n, done), (n*n*n-done*done*done)/3, func() {
 				if done == 0 {
@@ -111,14 +112,14 @@ func BenchmarkCholesky(b *testing.B) {
 				}
 				Cholesky(u, done)
 			})
-			u.CopyFrom(newProcess(n, 6).factor())
+			u.CopyFrom(newProcess(n).factor())
 		}
 	}
 }
 
 func BenchmarkInverse(b *testing.B) {
 	for _, n := range orders {
-		p := newProcess(n, 6)
+		p := newProcess(n)
 		u := p.factor()
 		measure(b, fmt.Sprint(n), 2*n*n*n/3, func() { Inverse(p.inverse, u, &p.work) })
 	}
@@ -126,7 +127,7 @@ func BenchmarkInverse(b *testing.B) {
 
 func BenchmarkSolve(b *testing.B) {
 	for _, n := range []int{100, 500, 2000} {
-		u := newProcess(n, 6).factor()
+		u := newProcess(n).factor()
 		for _, solve := range solves {
 			start, x := uniform(1, n).Row(0), make([]float64, n)
 			measure(b, fmt.Sprintf("%s/%d", solve.name, n), n*n, func() {
@@ -159,10 +160,10 @@ func BenchmarkProduct(b *testing.B) {
 
 func BenchmarkElementwise(b *testing.B) {
 	const n = 96
-	p := newProcess(n, 6)
+	p := newProcess(n)
 	for _, cols := range []int{16, n} {
 		r2, value, slope := uniform(n, cols), New(n, cols), New(n, cols)
-		bT, sums, name := uniform(6, cols), make([]float64, cols), fmt.Sprintf("/%dx%d", n, cols)
+		bT, sums, name := uniform(p.x.Cols, cols), make([]float64, cols), fmt.Sprintf("/%dx%d", n, cols)
 		measure(b, "Distances"+name, 0, func() { Distances(value, p.x, bT, p.weight, p.limit) })
 		measure(b, "DistanceSums"+name, 0, func() { DistanceSums(p.sums, r2, p.x, bT, p.limit) })
 		measure(b, "Decay"+name, 0, func() { matern52.Apply(value, slope, r2) })
