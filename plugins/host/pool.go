@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
@@ -75,10 +76,15 @@ func (p *Pool) Close() {
 
 func (p *Pool) open(ctx context.Context, kind sdk.Kind, spec Spec) (*part, error) {
 	if spec.Kind != kind || spec.program == nil {
-		return nil, fmt.Errorf("%v is not a %s from a catalog", spec.Entry, kind)
+		return nil, fmt.Errorf("%v is not of kind %s, or not from a catalog", spec.Entry, kind)
 	}
 	opened := &part{pool: p, spec: spec}
-	if _, err := opened.connect(ctx); err != nil {
+	_, err := opened.connect(ctx)
+	if errors.Is(err, core.ErrUnavailable) {
+		// The caller has no part yet on which to try again.
+		_, err = opened.connect(ctx)
+	}
+	if err != nil {
 		return nil, opened.blame("open", err)
 	}
 	return opened, nil
