@@ -1,0 +1,101 @@
+package benchmarks
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// Problem is something to optimise. It is safe for concurrent use, and what it
+// refers to must not be modified.
+type Problem struct {
+	Space      *space.Space
+	Objectives []Objective
+	// Optimum is nil when it is unknown.
+	Optimum *Optimum
+	// Noisy reports that evaluating a setting again can give another observation.
+	Noisy bool
+	// Evaluator does the work of [Problem.Evaluate].
+	Evaluator Evaluator
+}
+
+// Objective is an outcome to optimise.
+type Objective struct {
+	Name     string
+	Maximize bool
+}
+
+// Optimum is the best noise-free value of a problem with one objective.
+type Optimum struct {
+	// Value is in the user's sign.
+	Value float64
+	// At lists settings in the space that reach it, though perhaps not all.
+	At []space.Setting
+	// Global reports that the evaluator also takes settings beyond the space's
+	// bounds, and that none of those is better.
+	Global bool
+}
+
+// Evaluator evaluates a setting, which it must not modify, drawing any noise
+// from seed. It must be safe for concurrent use. A trial that fails is a
+// Result; an error means that the run cannot go on.
+type Evaluator func(ctx context.Context, setting space.Setting, seed core.Seed) (Result, error)
+
+// Result is what came of one evaluation.
+type Result struct {
+	// Value holds the noise-free value of each objective, in the user's sign.
+	Value []float64
+	// Observed holds what a method is told.
+	Observed []float64
+	// Failure, if not empty, says why there are no values.
+	Failure string
+}
+
+// Exact returns the result of observing values without noise.
+func Exact(values ...float64) Result {
+	return Result{Value: slices.Clone(values), Observed: slices.Clone(values)}
+}
+
+// Evaluate evaluates a setting, which may lie beyond the space's bounds. Pass
+// a different seed for each evaluation of a run. Unless the result is a failure
+// it holds a finite value and observation per objective.
+func (p Problem) Evaluate(ctx context.Context, setting space.Setting, seed core.Seed) (Result, error) {
+	if len(setting) != p.Space.Dim() {
+		return Result{}, fmt.Errorf("the problem has %d inputs, but %d were given", p.Space.Dim(), len(setting))
+	}
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	result, err := p.Evaluator(ctx, setting, seed)
+	if err != nil || result.Failure != "" {
+		return Result{Failure: result.Failure}, err
+	}
+	for _, values := range [][]float64{result.Value, result.Observed} {
+		if len(values) != len(p.Objectives) {
+			return Result{}, fmt.Errorf("the evaluation gave %d values for %d objectives", len(values), len(p.Objectives))
+		}
+		for k, v := range values {
+			if math.IsNaN(v) || math.IsInf(v, 0) {
+				return Result{Failure: fmt.Sprintf("%s is %v", p.Objectives[k].Name, v)}, nil
+			}
+		}
+	}
+	return result, nil
+}
+
+// Regret returns how far a noise-free value falls short of the optimum, and
+// whether that is known. Rounding never makes it negative.
+func (p Problem) Regret(value float64) (float64, bool) {
+	switch {
+	case p.Optimum == nil:
+		return 0, false
+	case p.Objectives[0].Maximize:
+		return max(p.Optimum.Value-value, 0), true
+	default:
+		return max(value-p.Optimum.Value, 0), true
+	}
+}
