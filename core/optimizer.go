@@ -23,6 +23,7 @@ const (
 )
 
 // History is a run so far, with its trials in the order in which they were made.
+// Unlike other arguments, its Y and Records change after the call.
 type History struct {
 	Columns    []Column
 	Objectives int

@@ -34,6 +34,13 @@ type Data struct {
 	// number where it is unknown. It is nil when none is known, and for
 	// surrogates that do not provide KnownNoise.
 	Noise []float64
+	// Assumed counts the last rows, whose outcomes are stand-ins for pending
+	// and failed trials. A surrogate that can should condition on them without
+	// letting them affect its hyperparameters or its warp.
+	Assumed int
+	// Neutral asks for the most truthful model, without any bias that the
+	// surrogate adds to guide a search.
+	Neutral bool
 	// Seed is the same for every fit of one outcome in one run.
 	Seed Seed
 	// State is the State of an earlier fit of this outcome with these columns, or nil.

@@ -1,0 +1,105 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// ErrExhausted is returned by Ask when every setting has been tried.
+var ErrExhausted = errors.New("space exhausted")
+
+// Suggestion is a new pending trial.
+type Suggestion struct {
+	Index   int
+	Setting space.Setting
+	// Note tells of an approximation or a fallback, and is usually empty.
+	Note string
+	// FellBack reports that the method failed, for the reason in Note.
+	FellBack bool
+}
+
+// step is the making of one suggestion. It changes nothing in the loop but its caches.
+type step struct {
+	*Loop
+	// within is the part of the task's space from which to suggest.
+	within *space.Space
+	seed   core.Seed
+	// next becomes the loop's state if the step succeeds.
+	next state
+	note string
+}
+
+// Ask suggests a setting and records it as a pending trial.
+func (l *Loop) Ask(ctx context.Context) (Suggestion, error) {
+	return l.AskWithin(ctx, l.task.Space)
+}
+
+// AskWithin is like Ask, but keeps to a part of the task's space, such as [space.Space.Fix] gives.
+func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, error) {
+	var s *step
+	setting, err := retry(ctx, l, func() (space.Setting, error) {
+		s = l.newStep(within)
+		return s.suggest(ctx)
+	})
+	fellBack := err != nil && l.task.Fallback && ctx.Err() == nil && !errors.Is(err, ErrExhausted)
+	if fellBack {
+		s = l.newStep(within)
+		s.note = fmt.Sprintf("chose a space-filling point, because the method failed: %v", err)
+		setting, err = s.fillGap()
+	}
+	if err != nil {
+		return Suggestion{}, err
+	}
+	l.state = s.next
+	index := l.append(Trial{Setting: slices.Clone(setting), Suggested: true})
+	return Suggestion{Index: index, Setting: slices.Clone(setting), Note: s.note, FellBack: fellBack}, nil
+}
+
+func (l *Loop) newStep(within *space.Space) *step {
+	return &step{Loop: l, within: within, seed: l.task.Seed.For("step", len(l.trials)), next: l.state.clone()}
+}
+
+// suggest decides who chooses the next setting.
+func (s *step) suggest(ctx context.Context) (space.Setting, error) {
+	switch {
+	case s.suggested < s.task.Initial:
+		return s.sharedStart()
+	case s.method.Surrogate == nil && s.method.Optimizer == nil:
+		return s.followDesign(s.design, s.method.Design)
+	case len(s.trials)-s.statuses[core.Withdrawn] < s.method.Initial:
+		return s.followDesign(s.design, s.method.Design)
+	case s.method.Optimizer != nil:
+		return s.propose(ctx)
+	case s.statuses[core.Complete] < min(s.method.Initial, 3) || !s.hasContrast():
+		return s.fillGap()
+	}
+	return s.choose(ctx)
+}
+
+// hasContrast reports whether two results differ, without which a model learns nothing.
+func (l *Loop) hasContrast() bool {
+	complete := l.indices(core.Complete)
+	return slices.ContainsFunc(complete, func(i int) bool { return l.loss(i) != l.loss(complete[0]) })
+}
+
+// retry calls attempt, and once more if a part stopped answering. As the
+// answer depends on nothing that a plugin remembers, a restart changes nothing.
+func retry[T any](ctx context.Context, l *Loop, attempt func() (T, error)) (result T, err error) {
+	for range 2 {
+		if err = ctx.Err(); err != nil {
+			break
+		}
+		if result, err = attempt(); err != nil {
+			l.fitted = nil
+		}
+		if !errors.Is(err, core.ErrUnavailable) {
+			break
+		}
+	}
+	return result, err
+}

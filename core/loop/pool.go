@@ -1,0 +1,107 @@
+package loop
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// Sizes of a space up to which it is worth listing: for every suggestion, and
+// when a sample of it holds nothing new.
+const (
+	alwaysListed = 2048
+	everListed   = 2e6
+)
+
+// pool is a list of settings with their points and keys.
+type pool struct {
+	of       *space.Space
+	settings []space.Setting
+	points   core.Points
+	keys     []string
+}
+
+func newPool(of *space.Space, settings []space.Setting) *pool {
+	p := &pool{of: of, settings: settings, points: of.Encode(settings...), keys: make([]string, len(settings))}
+	for i, setting := range settings {
+		p.keys[i] = setting.Key()
+	}
+	return p
+}
+
+func (p *pool) only(indices []int) *pool {
+	part := &pool{of: p.of, points: p.points.Select(indices)}
+	part.settings, part.keys = make([]space.Setting, len(indices)), make([]string, len(indices))
+	for k, i := range indices {
+		part.settings[k], part.keys[k] = p.settings[i], p.keys[i]
+	}
+	return part
+}
+
+// pick returns the setting whose point has the highest merit.
+func (p *pool) pick(merit func(point []float64) float64) space.Setting {
+	best, highest := 0, math.Inf(-1)
+	for i := range p.settings {
+		if m := merit(p.points.Row(i)); m > highest {
+			best, highest = i, m
+		}
+	}
+	return p.settings[best]
+}
+
+// isListed reports whether the step chooses from a list of all settings, and does not search.
+func (s *step) isListed() bool {
+	return s.within.Candidates() != nil || s.within.Combinations() <= alwaysListed
+}
+
+// listed returns every setting.
+func (s *step) listed() *pool {
+	if s.pool == nil || s.pool.of != s.within {
+		s.pool = newPool(s.within, slices.Collect(s.within.All()))
+	}
+	return s.pool
+}
+
+// openSample returns new settings: all of them if the space is listed, or else
+// a sample. If none is left, a noisy task gets those that were tried least.
+func (s *step) openSample() (*pool, error) {
+	var from *pool
+	if s.isListed() {
+		from = s.listed()
+	} else {
+		const size = 64
+		points := s.within.Sample(s.seed.For("sample", 0).Rand(), size)
+		settings := make([]space.Setting, points.Len())
+		for i := range settings {
+			settings[i] = s.within.Decode(points.Row(i))
+		}
+		from = newPool(s.within, settings)
+		if !slices.ContainsFunc(settings, s.isNew) && s.within.Combinations() <= everListed {
+			from = s.listed()
+		}
+	}
+	fewest := 0
+	if s.task.Noisy {
+		fewest = math.MaxInt
+		for _, key := range from.keys {
+			fewest = min(fewest, s.uses[key])
+		}
+	}
+	return from.filter(func(key string) bool { return s.uses[key] == fewest })
+}
+
+// filter returns the settings whose keys pass a test, or ErrExhausted if there are none.
+func (p *pool) filter(keep func(key string) bool) (*pool, error) {
+	indices := make([]int, 0, len(p.keys))
+	for i, key := range p.keys {
+		if keep(key) {
+			indices = append(indices, i)
+		}
+	}
+	if len(indices) == 0 {
+		return nil, ErrExhausted
+	}
+	return p.only(indices), nil
+}

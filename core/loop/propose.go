@@ -1,0 +1,28 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// propose asks the optimizer for a point, and returns the nearest setting that may be suggested.
+func (s *step) propose(ctx context.Context) (space.Setting, error) {
+	history := s.history
+	history.X.Dim, history.State = s.within.Dim(), s.state.Optimizer
+	proposal, err := s.method.Optimizer.Suggest(ctx, history)
+	if err != nil {
+		return nil, err
+	}
+	if err := proposal.Check(history); err != nil {
+		return nil, fmt.Errorf("optimizer: %w", err)
+	}
+	s.next.Optimizer = proposal.State
+	if legal := s.within.NewPoints(1); s.within.Candidates() == nil && s.within.Add(&legal, proposal.Point) {
+		if setting := s.within.Decode(legal.Data); s.task.Noisy || s.isNew(setting) {
+			return setting, nil
+		}
+	}
+	return s.nearest(proposal.Point)
+}

@@ -1,0 +1,102 @@
+package loop
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/design"
+	"github.com/bolab-project/bolab/core/search"
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// Task is what to optimise. Only Space is required.
+type Task struct {
+	Space *space.Space
+	// Objectives defaults to one that is minimised.
+	Objectives []Objective
+	Seed       core.Seed
+	// Noisy allows a setting to be suggested more than once.
+	Noisy bool
+	// Budget is the planned number of suggestions, or 0. It informs the
+	// method, and does not stop the loop.
+	Budget int
+	// Initial, if not 0, replaces the method's starting points with this many
+	// that depend on the seed alone, so that methods can share them.
+	Initial int
+	// Fallback makes Ask give a space-filling point, and a note of why, when
+	// the method fails. Otherwise Ask returns the error.
+	Fallback bool
+}
+
+// Objective is an outcome to optimise.
+type Objective struct {
+	Name     string
+	Maximize bool
+}
+
+// loss returns an outcome with the sign that makes lower better. It is its own inverse.
+func (o Objective) loss(outcome float64) float64 {
+	if o.Maximize {
+		return 0 - outcome
+	}
+	return outcome + 0
+}
+
+// Method is how to choose points: by a surrogate and an acquisition, by an
+// optimizer, or with neither by the design alone. Zero options take their defaults.
+type Method struct {
+	Surrogate   core.Surrogate
+	Acquisition core.Acquisition
+	Optimizer   core.Optimizer
+
+	// Design lays out the starting points. The default is a Latin hypercube.
+	Design design.Kind
+	// Initial is the number of starting points, towards which past results count.
+	Initial int
+	Search  search.Options
+	// Batch says what to assume of pending trials.
+	Batch Batch
+}
+
+// Batch names an outcome to assume for a pending trial.
+type Batch string
+
+// The kinds of Batch. The default is Believer for a surrogate that provides
+// [core.Covariance], as its deviation then shrinks around a pending trial, and Liar for any other.
+const (
+	// Believer assumes the model's own prediction.
+	Believer Batch = "believer"
+	// Liar assumes the median result so far, or the prediction if that is worse.
+	Liar Batch = "liar"
+)
+
+// Check reports why the method cannot work on a task with the given number of objectives.
+func (m Method) Check(objectives int) error {
+	switch {
+	case m.Optimizer != nil && (m.Surrogate != nil || m.Acquisition != nil):
+		return errors.New("a method has either an optimizer, or a surrogate and an acquisition")
+	case (m.Surrogate == nil) != (m.Acquisition == nil):
+		return errors.New("a surrogate and an acquisition must be given together")
+	case m.Batch != "" && m.Batch != Believer && m.Batch != Liar:
+		return fmt.Errorf("unknown batch %q; expected believer or liar", m.Batch)
+	case min(m.Initial, m.Search.Samples, m.Search.Restarts, m.Search.Iterations) < 0:
+		return errors.New("the method's counts must not be negative")
+	case m.Surrogate != nil && objectives > 1:
+		return fmt.Errorf("the acquisition handles one objective, not %d", objectives)
+	}
+	return CheckPair(core.TraitsOf(m.Surrogate), core.TraitsOf(m.Acquisition))
+}
+
+// CheckPair reports what an acquisition needs that a surrogate does not provide.
+func CheckPair(surrogate, acquisition core.Traits) error {
+	for _, need := range acquisition.Needs {
+		if !surrogate.Has(need) {
+			return fmt.Errorf("the acquisition needs the capability %q, which the surrogate does not provide", need)
+		}
+	}
+	return nil
+}
+
+// defaultInitial is small, as a model with sensible priors beats a blind design almost at once.
+func defaultInitial(dim int) int { return min(max(dim+1, 5), 10) }

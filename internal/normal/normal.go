@@ -1,0 +1,61 @@
+// Package normal computes functions of the standard normal distribution that
+// stay accurate far into its lower tail.
+package normal
+
+import "math"
+
+const logSqrt2Pi = 0.91893853320467274178
+
+// tailStart is where direct formulas begin to lose digits and the continued fraction converges fast.
+const tailStart = -4
+
+// PDF returns the density φ(z).
+func PDF(z float64) float64 { return math.Exp(logPDF(z)) }
+
+// CDF returns the probability Φ(z) of a value below z.
+func CDF(z float64) float64 { return 0.5 * math.Erfc(-z/math.Sqrt2) }
+
+func logPDF(z float64) float64 { return -0.5*z*z - logSqrt2Pi }
+
+// LogCDF returns log Φ(z) and its derivative.
+func LogCDF(z float64) (value, slope float64) {
+	if z < tailStart {
+		slope = -z + tailExcess(-z)
+		return logPDF(z) - math.Log(slope), slope
+	}
+	if z > 0 {
+		above := CDF(-z)
+		return math.Log1p(-above), PDF(z) / (1 - above)
+	}
+	p := CDF(z)
+	return math.Log(p), PDF(z) / p
+}
+
+// LogShortfall returns the logarithm of h = φ(z) + zΦ(z), the expected amount
+// by which a value falls short of z, and the ratios Φ(z)/h and φ(z)/h.
+func LogShortfall(z float64) (value, cdfRatio, pdfRatio float64) {
+	if z < tailStart {
+		excess := tailExcess(-z)
+		pdfRatio = (excess - z) / excess
+		return logPDF(z) - math.Log(pdfRatio), 1 / excess, pdfRatio
+	}
+	cdf, pdf := CDF(z), PDF(z)
+	h := pdf + z*cdf
+	return math.Log(h), cdf / h, pdf / h
+}
+
+// tailExcess returns E[Z - x | Z > x] for x ≥ 4, by Laplace's continued fraction 1/(x + 2/(x + 3/(x + ...))).
+func tailExcess(x float64) float64 {
+	denominator := x
+	for k := math.Floor(5 + 140/x); k > 1; k-- {
+		denominator = x + k/denominator
+	}
+	return 1 / denominator
+}
+
+// Standardize returns (x - mean)/std and the deviation that it used, which is
+// raised just enough to keep the result, its square and their derivatives finite.
+func Standardize(x, mean, std float64) (z, usedStd float64) {
+	usedStd = max(std, 1e-40*math.Abs(x-mean), 1e-40)
+	return (x - mean) / usedStd, usedStd
+}
