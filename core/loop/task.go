@@ -82,14 +82,17 @@ func (m Method) Check(objectives int) error {
 		return fmt.Errorf("unknown batch %q; expected believer or liar", m.Batch)
 	case min(m.Initial, m.Search.Samples, m.Search.Restarts, m.Search.Iterations) < 0:
 		return errors.New("the method's counts must not be negative")
-	case m.Surrogate != nil && objectives > 1:
-		return fmt.Errorf("the acquisition handles one objective, not %d", objectives)
+	case m.Surrogate == nil:
+		return nil
 	}
-	return CheckPair(core.TraitsOf(m.Surrogate), core.TraitsOf(m.Acquisition))
+	return CheckPair(core.TraitsOf(m.Surrogate), core.TraitsOf(m.Acquisition), objectives)
 }
 
-// CheckPair reports what an acquisition needs that a surrogate does not provide.
-func CheckPair(surrogate, acquisition core.Traits) error {
+// CheckPair reports why a surrogate and an acquisition cannot work together on the given number of objectives.
+func CheckPair(surrogate, acquisition core.Traits, objectives int) error {
+	if objectives > 1 {
+		return fmt.Errorf("the acquisition handles one objective, not %d", objectives)
+	}
 	for _, need := range acquisition.Needs {
 		if !surrogate.Has(need) {
 			return fmt.Errorf("the acquisition needs the capability %q, which the surrogate does not provide", need)

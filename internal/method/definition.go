@@ -1,0 +1,39 @@
+// Package method turns what a study or an experiment says of a method into one that runs on plugins.
+package method
+
+import "github.com/bolab-project/bolab/internal/yamlfile"
+
+// Definition is a method as a file gives it. The zero Definition is the default method.
+type Definition struct {
+	yamlfile.Node
+	Surrogate   *Component `yaml:"surrogate" doc:"the model of the objective"`
+	Acquisition *Component `yaml:"acquisition" doc:"what makes a point worth evaluating"`
+	Optimizer   *Component `yaml:"optimizer" doc:"a whole method, in place of a surrogate and an acquisition"`
+	Design      Design     `yaml:"design" doc:"the starting points"`
+	Search      Search     `yaml:"search" doc:"the effort spent on maximising the acquisition"`
+	Batch       string     `yaml:"batch" enum:"believer,liar" doc:"the outcome to assume for a pending trial"`
+}
+
+// Component chooses a surrogate, an acquisition, an optimizer or a problem.
+type Component struct {
+	yamlfile.Node
+	Name    string                      `yaml:"name,short" doc:"a name that bolab plugin list shows, or one that the plugin serves"`
+	Plugin  string                      `yaml:"plugin" doc:"the path of a plugin's program or folder"`
+	Options yamlfile.Map[yamlfile.Node] `yaml:",rest"`
+}
+
+// isNamed reports whether c replaces the default's component, and does not merely change its options.
+func (c *Component) isNamed() bool { return c != nil && (c.Name != "" || c.Plugin != "") }
+
+// Design chooses the starting points.
+type Design struct {
+	Name   string `yaml:"name,short" enum:"lhs,sobol,random" doc:"how the starting points are laid out" json:"name,omitempty"`
+	Points int    `yaml:"points" min:"1" max:"100000" doc:"the number of starting points" json:"points,omitempty"`
+}
+
+// Search sets the effort of the acquisition search.
+type Search struct {
+	Samples    int `yaml:"samples" min:"1" max:"100000" doc:"points screened" json:"samples,omitempty"`
+	Restarts   int `yaml:"restarts" min:"1" max:"1000" doc:"screened points that are then improved" json:"restarts,omitempty"`
+	Iterations int `yaml:"iterations" min:"1" max:"10000" doc:"most rounds of improvement" json:"iterations,omitempty"`
+}

@@ -1,0 +1,124 @@
+package method
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/internal/spelling"
+	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/plugins/sdk"
+)
+
+// Resolver checks definitions against the components that exist.
+type Resolver struct {
+	Catalog *host.Catalog
+	// Dir is the folder to which plugins' paths are relative.
+	Dir string
+}
+
+// preset is a component and the options in which it differs from its own defaults.
+type preset struct {
+	name    string
+	options map[string]string
+}
+
+// The default method.
+var (
+	defaultSurrogate   = preset{name: "gp"}
+	defaultAcquisition = preset{name: "logei"}
+)
+
+// Resolve returns the method that d defines, for a task with the given number
+// of objectives. Its errors are [*yamlfile.Error], at the line of the mistake.
+func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Spec, error) {
+	spec := Spec{Design: d.Design, Search: d.Search, Batch: d.Batch}
+	if d.Optimizer != nil {
+		return spec, r.resolveOptimizer(ctx, d, &spec)
+	}
+	surrogate, surrogateErr := r.component(ctx, sdk.KindSurrogate, d.Surrogate, defaultSurrogate)
+	acquisition, acquisitionErr := r.component(ctx, sdk.KindAcquisition, d.Acquisition, defaultAcquisition)
+	if err := errors.Join(surrogateErr, acquisitionErr); err != nil {
+		return spec, err
+	}
+	spec.Surrogate, spec.Acquisition = &surrogate, &acquisition
+	if err := loop.CheckPair(surrogate.Traits, acquisition.Traits, objectives); err != nil {
+		return spec, d.Errorf("%s with %s cannot run: %w", surrogate.Name, acquisition.Name, err)
+	}
+	return spec, nil
+}
+
+func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec) error {
+	for _, key := range []string{"surrogate", "acquisition", "search", "batch"} {
+		if d.Has(key) {
+			return d.Key(key).Errorf("an optimizer is a whole method, and takes no %s", key)
+		}
+	}
+	c := d.Optimizer
+	var baselines []string
+	for _, b := range Baselines {
+		baselines = append(baselines, string(b.Design))
+	}
+	if name := strings.ToLower(c.Name); c.Plugin == "" && slices.Contains(baselines, name) {
+		if len(c.Options) > 0 {
+			return c.Options[0].Errorf("%s has no options", name)
+		}
+		if d.Has("design") {
+			return d.Key("design").Errorf("%s is a design already", name)
+		}
+		spec.Design.Name = name
+		return nil
+	}
+	optimizer, err := r.Component(ctx, sdk.KindOptimizer, *c)
+	if _, near := spelling.Nearest(c.Name, baselines); err != nil && c.Plugin == "" && near {
+		return c.Errorf("unknown optimizer %q%s", c.Name, spelling.Hint(c.Name, baselines))
+	}
+	spec.Optimizer = &optimizer
+	return err
+}
+
+// Component finds the component that c names, and checks its options.
+func (r Resolver) Component(ctx context.Context, kind sdk.Kind, c Component) (host.Spec, error) {
+	if !c.isNamed() {
+		return host.Spec{}, c.Errorf("the %s needs a name or a plugin", kind)
+	}
+	return r.component(ctx, kind, &c, preset{})
+}
+
+// component resolves c, or else the preset with c's options on top of its own.
+func (r Resolver) component(ctx context.Context, kind sdk.Kind, c *Component, otherwise preset) (host.Spec, error) {
+	c = cmp.Or(c, &Component{})
+	ref, options := host.Ref{Kind: kind, Name: c.Name, Plugin: c.Plugin}, map[string]string{}
+	if !c.isNamed() {
+		ref.Name = otherwise.name
+		maps.Copy(options, otherwise.options)
+	}
+	if ref.Plugin != "" && !filepath.IsAbs(ref.Plugin) {
+		ref.Plugin = filepath.Join(r.Dir, ref.Plugin)
+	}
+	entry, err := r.Catalog.Resolve(ctx, ref)
+	if err != nil {
+		return host.Spec{}, c.Errorf("%w", err)
+	}
+	for _, option := range c.Options {
+		var text string
+		if err := option.Value.Decode(&text); err != nil {
+			return host.Spec{}, err
+		}
+		delete(options, strings.ToLower(option.Name))
+		options[option.Name] = text
+	}
+	spec, err := r.Catalog.Configure(ctx, entry, options)
+	if mistake, ok := errors.AsType[*sdk.OptionError](err); ok {
+		return spec, c.Key(mistake.Option).Errorf("%w", err)
+	}
+	if err != nil {
+		return spec, c.Errorf("%w", err)
+	}
+	return spec, nil
+}

@@ -1,0 +1,5 @@
+package gp
+
+import "github.com/bolab-project/bolab/plugins/sdk"
+
+func Components() []sdk.Component { return nil }
