@@ -2,8 +2,11 @@
 // outlives this process, even when this process is killed. The program needs
 // to know nothing of this.
 //
-// On Unix the program leads a process group. One small shell per process, the
-// watchdog, holds a pipe from us and kills the groups when the pipe closes. A
-// descendant that moves to a group of its own, as daemons do, is out of reach.
+// On Unix the program leads a session and a process group, so it has no
+// terminal and does not feel Ctrl-C. One small shell per process, the watchdog,
+// holds a pipe from us and kills the groups when the pipe closes. A descendant
+// that leaves the session, as daemons do, is out of reach, and so is one that
+// leaves the group on systems other than Linux.
+//
 // On Windows the program runs in a job object.
 package procgroup

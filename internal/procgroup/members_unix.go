@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// members is a process group.
+// members is a session, whose first process group has the same id.
 type members struct {
 	id int
 }
@@ -26,8 +26,14 @@ func start(cmd *exec.Cmd) (*members, error) {
 	return m, nil
 }
 
-// The only error of a signal is that nobody is left to receive it.
-func (m *members) send(signal syscall.Signal) bool { return syscall.Kill(-m.id, signal) == nil }
+// send reports whether anyone was left to receive the signal.
+func (m *members) send(signal syscall.Signal) bool {
+	received := syscall.Kill(-m.id, signal) == nil
+	for _, group := range otherGroups(m.id) {
+		received = syscall.Kill(-group, signal) == nil || received
+	}
+	return received
+}
 
 func (m *members) alive() bool { return m.send(0) }
 

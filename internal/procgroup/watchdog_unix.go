@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,8 +17,9 @@ import (
 
 // watchdogScript keeps a list by the lines "+ITEM" and "-ITEM", in which an item
 // is a process group or an absolute path. At the end of its input it kills the
-// groups and removes the paths. A shell starts in a millisecond, weighs little,
-// and asks nothing of the main function of programs that use this package.
+// groups (and their sessions, where pkill can) and removes the paths. A shell
+// starts in a millisecond, weighs little, and asks nothing of the main function
+// of programs that use this package.
 const watchdogScript = `trap '' HUP INT TERM
 set -f
 IFS='
@@ -31,15 +33,17 @@ while read -r line; do
 	esac
 done
 for item in $held; do case $item in [1-9]*) kill -s KILL -- "-$item" ;; esac; done
+for item in $held; do case $item in [1-9]*) pkill -KILL -s "$item" ;; esac; done
 for item in $held; do case $item in /*) rm -rf "$item" || rm -rf "$item" ;; esac; done`
 
 var guard watchdog
 
 // watchdog is our end of the process that cleans up after our death.
 type watchdog struct {
-	mu    sync.Mutex
-	held  map[string]bool
-	input io.WriteCloser // nil while none runs
+	mu      sync.Mutex
+	held    map[string]bool
+	process *os.Process
+	input   io.WriteCloser // nil while none runs
 }
 
 // RemoveOnExit has folder removed when this process ends, however it ends,
@@ -80,7 +84,7 @@ func (w *watchdog) start() error {
 	if err != nil {
 		return fmt.Errorf("starting the watchdog: %w", err)
 	}
-	w.input = input
+	w.process, w.input = cmd.Process, input
 	for item := range w.held {
 		w.tell("+", item)
 	}
