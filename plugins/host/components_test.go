@@ -38,6 +38,9 @@ func misbehave(order string) error {
 		os.Exit(3)
 	case "hang":
 		time.Sleep(time.Hour)
+	case "spin":
+		for began := time.Now(); time.Since(began) < 30*time.Second; {
+		}
 	case "print":
 		fmt.Println("to stdout")
 		fmt.Fprintln(os.Stderr, `{"@message": 1, "@level": []}`)

@@ -23,6 +23,7 @@ func TestMain(m *testing.M) {
 		roles[os.Args[1]]()
 		return
 	}
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // or each plugin takes a second to exit under -race
 	os.Exit(m.Run())
 }
 

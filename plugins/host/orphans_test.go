@@ -20,11 +20,15 @@ import (
 )
 
 func init() {
-	// A host that runs the plugin in its second argument, until it is killed.
+	// A host that keeps the plugin in its second argument busy, until it is killed.
 	roles["--host"] = func() {
 		ctx, catalog := context.Background(), NewCatalog(os.Stderr)
 		entry := must(catalog.Resolve(ctx, Ref{Kind: sdk.KindSurrogate, Plugin: os.Args[2]}))
-		fmt.Println(catalog.pool.processes[entry.program].runner.folder)
+		surrogate := must(catalog.pool.Surrogate(ctx, Spec{Entry: entry}))
+		folder := surrogate.stream.process.runner.folder
+		time.Sleep(60 * time.Millisecond) // for the plugin to fall idle
+		time.AfterFunc(20*time.Millisecond, func() { fmt.Println(folder) })
+		_, _ = surrogate.Fit(ctx, dataWith("spin"))
 		time.Sleep(time.Minute)
 	}
 	// A wrapper that puts its plugin out of reach of signals to its group.

@@ -80,6 +80,7 @@ func TestLifetimes(t *testing.T) {
 	wantEqual(t, must(second.Fit(b.ctx, dataWith("pid"))).Note, fit.Note)
 	wantError(t, errorOf(b.pool.Optimizer(b.ctx, b.spec(planeRef))), false, "not of kind optimizer")
 
+	second.stream.process.client.Kill() // a request to exit, with more grace than Close gives
 	b.pool.Close()
 	wantError(t, errorOf(second.Fit(b.ctx, dataWith(""))), false, "pool is closed")
 	wantEqual(t, second.stream.process.runner.cmd.ProcessState.Success(), true)

@@ -2,10 +2,10 @@ package host
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -69,12 +69,15 @@ func startProcess(program *program, user io.Writer, limit time.Duration, secure 
 	return p
 }
 
-// needsTLS is true where plugins listen on TCP.
-const needsTLS = runtime.GOOS == "windows"
-
 func (p *process) connect(program *program) (err error) {
 	if p.runner.cmd, err = program.newCommand(); err != nil {
 		return err
+	}
+	var tlsConfig *tls.Config
+	if p.runner.secure {
+		if tlsConfig, p.runner.cmd.Env, err = mutualTLS(); err != nil {
+			return err
+		}
 	}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:     wire.Handshake(),
@@ -82,8 +85,8 @@ func (p *process) connect(program *program) (err error) {
 		AllowedProtocols:    []plugin.Protocol{plugin.ProtocolGRPC},
 		RunnerFunc:          p.runner.prepare,
 		UnixSocketConfig:    &plugin.UnixSocketConfig{TempDir: socketParent()},
-		GRPCDialOptions:     wire.DialOptions(),
-		AutoMTLS:            p.runner.secure,
+		GRPCDialOptions:     wire.DialOptions(p.runner.secure),
+		TLSConfig:           tlsConfig,
 		SkipHostEnv:         true,
 		StartTimeout:        noLimit, // the alarm sees to it
 		Logger:              hclog.NewNullLogger(),

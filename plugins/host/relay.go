@@ -22,7 +22,7 @@ func converse(ctx context.Context, s *stream, limit time.Duration, situation cor
 	var failed error
 	for spent := time.Duration(0); spent < limit; {
 		began := time.Now()
-		response, err := s.roundTrip(ctx, limit-spent, request)
+		response, err := s.roundTrip(ctx, limit, request)
 		spent += time.Since(began)
 		switch {
 		case err != nil:

@@ -44,7 +44,7 @@ type runner struct {
 
 // prepare is go-plugin's RunnerFunc. It has made folder, and put its variables in spec.
 func (r *runner) prepare(_ hclog.Logger, spec *exec.Cmd, folder string) (pluginrunner.Runner, error) {
-	r.cmd.Env, r.folder = environment(spec.Env), folder
+	r.cmd.Env, r.folder = environment(append(spec.Env, r.cmd.Env...)), folder
 	return r, nil
 }
 

@@ -55,6 +55,6 @@ func newServer(options []grpc.ServerOption) *grpc.Server {
 		}
 		return handle(service, stream)
 	}
-	server = grpc.NewServer(append(append(options, wire.ServerOptions()...), grpc.StreamInterceptor(watch))...)
+	server = grpc.NewServer(append(append(wire.ServerOptions(), options...), grpc.StreamInterceptor(watch))...)
 	return server
 }

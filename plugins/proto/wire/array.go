@@ -14,8 +14,8 @@ import (
 // Arrays travel as they lie in memory, so a big-endian build must not compile.
 var _ = map[bool]struct{}{true: {}, cpu.IsBigEndian: {}}
 
-// Bytes returns the memory of values, which for numbers and flags is their packed form.
-func Bytes[T float64 | bool | core.Record](values []T) []byte {
+// Bytes returns the memory of values, which is their packed form.
+func Bytes[T float64 | bool](values []T) []byte {
 	var one T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }

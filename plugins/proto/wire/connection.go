@@ -3,9 +3,12 @@ package wire
 import (
 	"context"
 	"math"
+	"net"
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
 
 	pb "github.com/bolab-project/bolab/plugins/proto/pluginv1"
 )
@@ -23,9 +26,10 @@ func Handshake() plugin.HandshakeConfig {
 	return plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "BOLAB_PLUGIN", MagicCookieValue: "bolab.plugin"}
 }
 
-// DialOptions returns the host's settings for a connection.
-func DialOptions() []grpc.DialOption {
-	return []grpc.DialOption{
+// DialOptions returns the host's settings for a connection, to follow those of go-plugin.
+func DialOptions(tls bool) []grpc.DialOption {
+	options := []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.ForceCodecV2(newCodec())),
 		grpc.WithStaticStreamWindowSize(window),
 		grpc.WithStaticConnWindowSize(window),
 		grpc.WithReadBufferSize(buffer),
@@ -33,11 +37,18 @@ func DialOptions() []grpc.DialOption {
 		grpc.WithDisableRetry(),
 		grpc.WithIdleTimeout(0),
 	}
+	if !tls {
+		options = append(options, grpc.WithTransportCredentials(plainText{insecure.NewCredentials()}))
+	}
+	return options
 }
 
-// ServerOptions returns a plugin's settings for a connection.
+// ServerOptions returns a plugin's settings for a connection, to precede those
+// of go-plugin, which may call for TLS.
 func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
+		grpc.Creds(plainText{insecure.NewCredentials()}),
+		grpc.ForceServerCodecV2(newCodec()),
 		grpc.StaticStreamWindowSize(window),
 		grpc.StaticConnWindowSize(window),
 		grpc.ReadBufferSize(buffer),
@@ -45,6 +56,26 @@ func ServerOptions() []grpc.ServerOption {
 		grpc.MaxRecvMsgSize(math.MaxInt32),
 	}
 }
+
+// plainText adds no security. Credentials are just the one place where both
+// ends of go-plugin let us at the connection.
+type plainText struct {
+	credentials.TransportCredentials
+}
+
+func (p plainText) ClientHandshake(_ context.Context, _ string, conn net.Conn) (net.Conn, credentials.AuthInfo, error) {
+	return p.ServerHandshake(conn)
+}
+
+func (p plainText) ServerHandshake(conn net.Conn) (net.Conn, credentials.AuthInfo, error) {
+	conn, err := quiet(conn)
+	if err != nil {
+		return nil, nil, err
+	}
+	return p.TransportCredentials.ServerHandshake(conn)
+}
+
+func (p plainText) Clone() credentials.TransportCredentials { return p }
 
 // PluginName is the service's key in a set of go-plugin.
 const PluginName = "bolab"

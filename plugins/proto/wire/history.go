@@ -76,14 +76,13 @@ func (m *Mirror) appendChanged(changed []int, history *core.History, from, to in
 
 func (m *Mirror) matches(history *core.History, from, to int) bool {
 	old, d, k := &m.history, len(history.Columns), history.Objectives
-	return sameBits(old.Records, history.Records, from, to) &&
+	return slices.Equal(old.Records[from:to], history.Records[from:to]) &&
 		sameBits(old.Y, history.Y, from*k, to*k) &&
 		sameBits(old.X.Data, history.X.Data, from*d, to*d) &&
 		(len(old.X.Inactive) == 0 || sameBits(old.X.Inactive, history.X.Inactive, from*d, to*d))
 }
 
-// sameBits may find equal records different, by their padding, which only sends them again.
-func sameBits[T float64 | bool | core.Record](a, b []T, from, to int) bool {
+func sameBits[T float64 | bool](a, b []T, from, to int) bool {
 	return bytes.Equal(Bytes(a[from:to]), Bytes(b[from:to]))
 }
 
