@@ -2,4 +2,7 @@ package gp
 
 import "github.com/bolab-project/bolab/plugins/sdk"
 
-func Components() []sdk.Component { return nil }
+// Components lists the Gaussian process with its default options.
+func Components() []sdk.Component {
+	return []sdk.Component{sdk.Surrogate("gp", "Gaussian process with a length scale per input.", New())}
+}

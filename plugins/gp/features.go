@@ -1,0 +1,80 @@
+package gp
+
+import (
+	"math"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/linalg"
+)
+
+// features are the coordinates that the kernel compares, each with a length
+// scale of its own: every column, and then a flag for each conditional numeric
+// column that says whether it is active. An inactive choice is one more value.
+type features struct {
+	columns []core.Column
+	// flagged lists the columns that have a flag.
+	flagged []int
+	// limits caps each feature's squared difference.
+	limits []float64
+}
+
+func newFeatures(columns []core.Column) features {
+	f := features{columns: columns}
+	for j, column := range columns {
+		if column.Kind == core.Choice {
+			f.limits = append(f.limits, 1)
+			continue
+		}
+		f.limits = append(f.limits, math.Inf(1))
+		if column.Conditional {
+			f.flagged = append(f.flagged, j)
+		}
+	}
+	for range f.flagged {
+		f.limits = append(f.limits, 1)
+	}
+	return f
+}
+
+func (f features) count() int { return len(f.limits) }
+
+func (f features) isNumeric(k int) bool { return f.limits[k] > 1 }
+
+// inputs holds the features of some points, in both layouts that the kernels need.
+type inputs struct {
+	byPoint, byFeature linalg.Matrix
+}
+
+func (in *inputs) count() int { return in.byPoint.Rows }
+
+func (in *inputs) load(f features, points core.Points) {
+	n := points.Len()
+	in.byPoint.Reshape(n, f.count())
+	in.byFeature.Reshape(f.count(), n)
+	for i := range n {
+		row := in.byPoint.Row(i)
+		copy(row, points.Row(i))
+		if points.Inactive != nil {
+			f.markInactive(row, points, i)
+		} else {
+			clear(row[points.Dim:])
+		}
+		for k, v := range row {
+			in.byFeature.Set(k, i, v)
+		}
+	}
+}
+
+func (f features) markInactive(row []float64, points core.Points, i int) {
+	for j, column := range f.columns {
+		if column.Kind == core.Choice && points.IsInactive(i, j) {
+			row[j] = -1
+		}
+	}
+	for k, j := range f.flagged {
+		row[points.Dim+k] = 0
+		if points.IsInactive(i, j) {
+			row[points.Dim+k] = 1
+		}
+	}
+}

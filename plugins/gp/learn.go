@@ -1,0 +1,121 @@
+package gp
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/fnv"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/lbfgs"
+)
+
+// learned is the state of a fit: hyperparameters, and what they were learned from.
+type learned struct {
+	rows, digest uint64
+	theta        []float64
+}
+
+func (s learned) marshal() []byte {
+	// Appending numbers cannot fail.
+	state, _ := binary.Append(nil, binary.LittleEndian, []uint64{s.rows, s.digest})
+	state, _ = binary.Append(state, binary.LittleEndian, s.theta)
+	return state
+}
+
+func unmarshal(state []byte, l *layout) (s learned, err error) {
+	if len(state) == 0 {
+		return s, nil
+	}
+	if len(state) != 8*(2+len(l.priors)) {
+		return s, errors.New("the stored state is not from these options and columns")
+	}
+	s = learned{binary.LittleEndian.Uint64(state), binary.LittleEndian.Uint64(state[8:]), make([]float64, len(l.priors))}
+	_, err = binary.Decode(state[16:], binary.LittleEndian, s.theta)
+	return s, err
+}
+
+func digestOf(y []float64) uint64 {
+	hash := fnv.New64a()
+	_ = binary.Write(hash, binary.LittleEndian, y) // a hash takes any bytes
+	return hash.Sum64()
+}
+
+// learnRows is the most rows from which hyperparameters are learned.
+const learnRows = 320
+
+var tEvals, tTol, tFresh = int(tune("EVALS", 25)), tune("TOL", 0.01), int(tune("FRESH", 4))
+
+// learn returns hyperparameters for the measured rows of data: those in its
+// state while they are recent enough, and otherwise better ones found from there.
+func (g *GP) learn(l *layout, data core.Data, all outcomes) (learned, error) {
+	last, err := unmarshal(data.State, l)
+	if err != nil {
+		return last, err
+	}
+	n := len(data.Y) - data.Assumed
+	next := learned{rows: uint64(n), digest: digestOf(data.Y[:n])}
+	// One more row changes little once there are many.
+	if last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+last.rows/32 {
+		return last, nil
+	}
+	data = subset(data, chooseRows(data, learnRows, 0))
+	e := &g.evidence
+	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, warp: all.warp, pessimistic: all.pessimistic && tFitPess}
+	e.x.load(l.features, data.X)
+
+	problem := lbfgs.Problem{
+		Func:      func(theta, gradient []float64) float64 { return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient) },
+		Tolerance: tTol, Evaluations: tEvals,
+	}
+	fresh := make([]float64, len(l.priors))
+	for k, p := range l.priors {
+		fresh[k] = p.centre
+		problem.Low, problem.High = append(problem.Low, p.low), append(problem.High, p.high)
+		problem.Scales = append(problem.Scales, min(p.deviation, 3)/math.Sqrt(1+float64(len(data.Y))/8))
+	}
+	best := math.Inf(-1)
+	if last.theta != nil {
+		next.theta, best = last.theta, lbfgs.Maximize(problem, last.theta)
+	}
+	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
+	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
+		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*tEvals
+		if value := lbfgs.Maximize(problem, fresh); value > best || math.IsInf(best, -1) {
+			next.theta = fresh
+		}
+	}
+	return next, nil
+}
+
+var tFitPess = tune("FITPESS", 1) == 1
+
+// epoch rises by one each time the rows grow by a fixed share.
+func epoch(rows uint64) int { return int(float64(tFresh) * math.Log2(float64(rows+1))) }
+
+// chooseRows returns, in order, at most count measured rows of data and then
+// the last assumed of its rows. If it must choose, it takes a quarter of count
+// from the best rows and the rest at random.
+func chooseRows(data core.Data, count, assumed int) []int {
+	rows := make([]int, len(data.Y)-data.Assumed)
+	for i := range rows {
+		rows[i] = i
+	}
+	if len(rows) > count {
+		threshold := slices.Sorted(slices.Values(data.Y[:len(rows)]))[count/4]
+		// A row's lot never changes, so the choice changes little from one fit to the next.
+		lots := make([]core.Seed, len(rows))
+		for i := range lots {
+			if data.Y[i] >= threshold {
+				lots[i] = data.Seed.For("row", i)
+			}
+		}
+		cutoff := slices.Sorted(slices.Values(lots))[count]
+		rows = slices.DeleteFunc(rows, func(i int) bool { return lots[i] >= cutoff })
+	}
+	for i := len(data.Y) - assumed; i < len(data.Y); i++ {
+		rows = append(rows, i)
+	}
+	return rows
+}
