@@ -1,0 +1,77 @@
+package outcome
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Values holds a trial's finite measurements by name, and their standard errors by [ErrorName].
+type Values map[string]float64
+
+// ErrorName returns the name of an outcome's standard error.
+func ErrorName(name string) string { return name + "_se" }
+
+// Names lists what a study measures.
+type Names struct {
+	// Objectives are needed for a trial to be complete. Others may be absent.
+	Objectives, Others []string
+}
+
+// All returns the objectives and then the others.
+func (n Names) All() []string { return slices.Concat(n.Objectives, n.Others) }
+
+// WithErrors is like All, with each name followed by that of its standard error.
+func (n Names) WithErrors() []string {
+	var names []string
+	for _, name := range n.All() {
+		names = append(names, name, ErrorName(name))
+	}
+	return names
+}
+
+// Lacking returns an objective that has no value, or "".
+func (n Names) Lacking(values Values) string {
+	for _, name := range n.Objectives {
+		if _, ok := values[name]; !ok {
+			return name
+		}
+	}
+	return ""
+}
+
+// CheckErrors reports a standard error that is negative or belongs to no value.
+func (n Names) CheckErrors(values Values) error {
+	for _, name := range n.All() {
+		_, measured := values[name]
+		switch se, given := values[ErrorName(name)]; {
+		case se < 0:
+			return fmt.Errorf("%s is %v, but a standard error cannot be negative", ErrorName(name), se)
+		case given && !measured:
+			return fmt.Errorf("%s is given without %s", ErrorName(name), name)
+		}
+	}
+	return nil
+}
+
+// ParseNumber reads a decimal number, which may be NaN or infinite.
+func ParseNumber(text string) (float64, error) {
+	text = strings.ReplaceAll(strings.TrimSpace(text), "−", "-")
+	if strings.EqualFold(text, "-nan") { // as C prints it
+		return math.NaN(), nil
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	switch {
+	case (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.ContainsAny(text, "_xX"):
+		return v, nil
+	case strings.Contains(text, ",") && strings.Trim(text, "0123456789,.+-eE") == "":
+		return 0, fmt.Errorf("%.80q is not a number; write it with a decimal point and no comma", text)
+	}
+	return 0, fmt.Errorf("%.80q is not a number", text)
+}
+
+// IsFinite reports whether v is neither NaN nor infinite.
+func IsFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

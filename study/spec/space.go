@@ -1,0 +1,115 @@
+package spec
+
+import (
+	"errors"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bolab-project/bolab/core/space"
+)
+
+// MaxConstraints limits the number of constraints.
+const MaxConstraints = 1000
+
+func (s *Study) setParameters(f file) error {
+	var errs []error
+	parameters := make([]space.Parameter, len(f.Parameters))
+	for j, entry := range f.Parameters {
+		p := entry.Value
+		parameters[j] = space.Parameter{
+			Name: entry.Name, Type: space.Type(p.Type), Low: p.Low, High: p.High, Step: p.Step, Log: p.Log, Values: p.Values, When: p.When,
+		}
+		isRange := parameters[j].Type == space.TypeFloat || parameters[j].Type == space.TypeInt
+		if isRange && !p.Has("values") && (!p.Has("low") || !p.Has("high")) {
+			errs = append(errs, entry.Errorf("type %s needs both low and high", p.Type))
+		}
+	}
+	if errs != nil {
+		return errors.Join(errs...)
+	}
+	var err error
+	s.Space, err = space.New(parameters...)
+	if mistake, ok := errors.AsType[*space.ParameterError](err); ok {
+		return f.Parameters[mistake.Index].Value.Key(mistake.Field).Errorf("%w", mistake.Err)
+	}
+	if err != nil {
+		return f.Key("parameters").Errorf("%w", err)
+	}
+	return nil
+}
+
+func (s *Study) setAssumed(f file) (err error) {
+	s.Assumed = s.Blank()
+	for j, entry := range f.Parameters {
+		if p := entry.Value; p.Assume != nil {
+			if s.Assumed[j], err = s.Space.Parse(j, *p.Assume); err != nil {
+				return p.Key("assume").Errorf("%w", err)
+			}
+		}
+	}
+	return nil
+}
+
+// Blank returns a setting in which no parameter has a value.
+func (s *Study) Blank() space.Setting { return slices.Repeat(space.Setting{math.NaN()}, s.Space.Dim()) }
+
+// restrict applies the candidates and then the constraints.
+func (s *Study) restrict(f file) error {
+	if len(f.Constraints) > MaxConstraints {
+		return f.Key("constraints").Errorf("there are more than the limit of %d constraints", MaxConstraints)
+	}
+	if f.Candidates != "" {
+		if err := s.setCandidates(f); err != nil {
+			return err
+		}
+	}
+	for i, constraint := range f.Constraints {
+		part, err := s.Space.Constrain(constraint)
+		if err == nil {
+			s.Space = part
+			continue
+		}
+		at := f.Key("constraints").Item(i)
+		if name := s.outcomeIn(constraint); name != "" {
+			return at.Errorf("%q is an outcome, and constraints on outcomes are not supported; a constraint can name only parameters", name)
+		}
+		return at.Errorf("%w", err)
+	}
+	return nil
+}
+
+// outcomeIn returns an outcome that an expression names, or "".
+func (s *Study) outcomeIn(expression string) string {
+	for _, name := range s.Space.Names() {
+		// An outcome's name may be a word within a parameter's.
+		if slices.ContainsFunc(s.Outcomes.All(), func(outcome string) bool { return strings.Contains(name, outcome) }) {
+			expression = strings.ReplaceAll(expression, name, " ")
+		}
+	}
+	for _, name := range s.Outcomes.All() {
+		if regexp.MustCompile(`(^|[^\pL\pN_"'])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_"'])`).MatchString(expression) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (s *Study) setCandidates(f file) error {
+	path := f.Candidates
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(s.Path), path)
+	}
+	settings, err := s.ReadSettings(path)
+	if err != nil {
+		return err
+	}
+	part, err := s.Space.Among(settings)
+	if err != nil {
+		return f.Key("candidates").Errorf("%w", err)
+	}
+	s.Space = part
+	return nil
+}

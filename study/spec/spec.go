@@ -1,0 +1,97 @@
+package spec
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/yamlfile"
+	"github.com/bolab-project/bolab/study/command"
+	"github.com/bolab-project/bolab/study/outcome"
+)
+
+// Study is a checked study file.
+type Study struct {
+	// Node places later errors in the file.
+	yamlfile.Node
+	// Path is the file's path as it was given, and Dir the absolute path of its folder.
+	Path, Dir string
+	// Seed is nil, and Budget 0, if the file gives none.
+	Seed   *uint64
+	Budget int
+	Noisy  bool
+	// Space includes the constraints and the candidates.
+	Space       *space.Space
+	Constraints []string
+	// Assumed holds each parameter's value in trials that were stored without it, or NaN.
+	Assumed    space.Setting
+	Objectives []loop.Objective
+	Outcomes   outcome.Names
+	// Command is nil if the file gives none.
+	Command *command.Command
+	Stop    Stop
+	Method  method.Definition
+}
+
+// Load reads a study file. Its errors are [*yamlfile.Error], or those of package sheet for the candidates.
+func Load(path string) (*Study, error) {
+	var f file
+	if err := yamlfile.Load(path, &f); err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	s := &Study{
+		Node: f.Node, Path: path, Dir: dir, Seed: f.Seed, Budget: f.Budget, Noisy: f.Noisy,
+		Constraints: f.Constraints, Stop: f.Stop, Method: f.Method,
+	}
+	if err := errors.Join(checkNames(f), s.setObjectives(f), s.setParameters(f)); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(s.setAssumed(f), s.restrict(f), s.setCommand(f)); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Study) setObjectives(f file) error {
+	for _, entry := range f.Objectives {
+		s.Objectives = append(s.Objectives, loop.Objective{Name: entry.Name, Maximize: strings.HasPrefix(entry.Value.Goal, "max")})
+		s.Outcomes.Objectives = append(s.Outcomes.Objectives, entry.Name)
+	}
+	s.Outcomes.Others = f.Outcomes
+	if len(f.Objectives) > 1 {
+		return f.Objectives[1].Errorf("several objectives are not supported; keep one, and list the others under outcomes to record them")
+	}
+	return nil
+}
+
+func (s *Study) setCommand(f file) (err error) {
+	if !f.Has("command") {
+		return nil
+	}
+	s.Command, err = command.New(command.Config{Arguments: f.Command, Dir: s.Dir, Timeout: f.Timeout, Space: s.Space, Outcomes: s.Outcomes})
+	if mistake, ok := errors.AsType[*command.ArgumentError](err); ok {
+		return f.Key("command").Item(mistake.Index).Errorf("%w", err)
+	}
+	if err != nil {
+		return f.Key("command").Errorf("%w", err)
+	}
+	return nil
+}
+
+// Runnable returns the study's command, or an error if it has none or its program cannot be found.
+func (s *Study) Runnable() (*command.Command, error) {
+	if s.Command == nil {
+		return nil, s.Errorf("the study has no command to run; add one, or use bolab ask and bolab tell")
+	}
+	if err := s.Command.Check(); err != nil {
+		return nil, s.Key("command").Item(0).Errorf("%w", err)
+	}
+	return s.Command, nil
+}
