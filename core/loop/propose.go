@@ -19,10 +19,14 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 		return nil, fmt.Errorf("optimizer: %w", err)
 	}
 	s.next.Optimizer = proposal.State
+	repeats := s.task.Noisy || s.task.Verbatim
 	if legal := s.within.NewPoints(1); s.within.Candidates() == nil && s.within.Add(&legal, proposal.Point) {
-		if setting := s.within.Decode(legal.Data); s.task.Noisy || s.isNew(setting) {
+		if setting := s.within.Decode(legal.Data); repeats || s.isNew(setting) {
 			return setting, nil
 		}
+	}
+	if repeats && s.isListed() {
+		return s.listed().pick(func(point []float64) float64 { return -s.distance(proposal.Point, point) }), nil
 	}
 	return s.nearest(proposal.Point)
 }

@@ -18,6 +18,9 @@ type Task struct {
 	Seed       core.Seed
 	// Noisy allows a setting to be suggested more than once.
 	Noisy bool
+	// Verbatim lets an optimizer's proposal stand even if it repeats a trial,
+	// so that a benchmark shows the method as it is.
+	Verbatim bool
 	// Budget is the planned number of suggestions, or 0. It informs the
 	// method, and does not stop the loop.
 	Budget int

@@ -1343,7 +1343,11 @@ type Data struct {
 	Noise []byte `protobuf:"bytes,6,opt,name=noise,proto3" json:"noise,omitempty"`
 	Seed  uint64 `protobuf:"fixed64,7,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Opaque: the state of an earlier fit.
-	State         []byte `protobuf:"bytes,8,opt,name=state,proto3" json:"state,omitempty"`
+	State []byte `protobuf:"bytes,8,opt,name=state,proto3" json:"state,omitempty"`
+	// The number of last rows whose outcomes stand in for pending and failed trials.
+	Assumed uint32 `protobuf:"varint,9,opt,name=assumed,proto3" json:"assumed,omitempty"`
+	// Whether to leave out any bias that is meant to guide a search.
+	Neutral       bool `protobuf:"varint,10,opt,name=neutral,proto3" json:"neutral,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1432,6 +1436,20 @@ func (x *Data) GetState() []byte {
 		return x.State
 	}
 	return nil
+}
+
+func (x *Data) GetAssumed() uint32 {
+	if x != nil {
+		return x.Assumed
+	}
+	return 0
+}
+
+func (x *Data) GetNeutral() bool {
+	if x != nil {
+		return x.Neutral
+	}
+	return false
 }
 
 type Fit struct {
@@ -2701,7 +2719,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x06Points\x12\x10\n" +
 	"\x03dim\x18\x01 \x01(\rR\x03dim\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x1a\n" +
-	"\binactive\x18\x03 \x01(\fR\binactive\"\xdc\x01\n" +
+	"\binactive\x18\x03 \x01(\fR\binactive\"\x90\x02\n" +
 	"\x04Data\x12\x18\n" +
 	"\aoutcome\x18\x01 \x01(\rR\aoutcome\x121\n" +
 	"\acolumns\x18\x02 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12%\n" +
@@ -2710,7 +2728,10 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04unit\x18\x05 \x01(\x01R\x04unit\x12\x14\n" +
 	"\x05noise\x18\x06 \x01(\fR\x05noise\x12\x12\n" +
 	"\x04seed\x18\a \x01(\x06R\x04seed\x12\x14\n" +
-	"\x05state\x18\b \x01(\fR\x05state\"\xa0\x01\n" +
+	"\x05state\x18\b \x01(\fR\x05state\x12\x18\n" +
+	"\aassumed\x18\t \x01(\rR\aassumed\x12\x18\n" +
+	"\aneutral\x18\n" +
+	" \x01(\bR\aneutral\"\xa0\x01\n" +
 	"\x03Fit\x12\x1b\n" +
 	"\twarp_from\x18\x01 \x01(\fR\bwarpFrom\x12\x17\n" +
 	"\awarp_to\x18\x02 \x01(\fR\x06warpTo\x12\x14\n" +

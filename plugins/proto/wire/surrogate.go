@@ -14,6 +14,8 @@ func EncodeData(data core.Data) *pb.Data {
 		Y:       Bytes(data.Y),
 		Unit:    data.Unit,
 		Noise:   Bytes(data.Noise),
+		Assumed: uint32(data.Assumed),
+		Neutral: data.Neutral,
 		Seed:    uint64(data.Seed),
 		State:   data.State,
 	}
@@ -29,6 +31,8 @@ func DecodeData(m *pb.Data) (core.Data, error) {
 		Y:       d.Floats("y", m.Y),
 		Unit:    m.Unit,
 		Noise:   d.Floats("noise", m.Noise),
+		Assumed: int(m.Assumed),
+		Neutral: m.Neutral,
 		Seed:    core.Seed(m.Seed),
 		State:   m.State,
 	}
