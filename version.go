@@ -1,5 +1,5 @@
-// Package bolab identifies this version of the Bayesian-optimisation framework.
-// To optimise from Go, start at package core/loop.
+// Package bolab holds the default method of the Bayesian-optimisation
+// framework, and its version. Package core/loop runs a method.
 package bolab
 
 import (

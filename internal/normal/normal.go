@@ -56,6 +56,6 @@ func tailExcess(x float64) float64 {
 // Standardize returns (x - mean)/std and the deviation that it used, which is
 // raised just enough to keep the result, its square and their derivatives finite.
 func Standardize(x, mean, std float64) (z, usedStd float64) {
-	usedStd = max(std, 1e-40*math.Abs(x-mean), 1e-40)
+	usedStd = max(std, 1e-80*math.Abs(x-mean), 1e-40)
 	return (x - mean) / usedStd, usedStd
 }

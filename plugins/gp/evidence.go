@@ -40,7 +40,7 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	}
 	n := e.x.count()
 	s := e.solve(e.factor, e.layout, theta, e.pessimistic)
-	rows, misfit := float64(n+1), s.misfit+1
+	rows, misfit := float64(n), s.misfit
 	value := -(misfit/s.variance + rows*math.Log(2*math.Pi*s.variance)) / 2
 	for i := range n {
 		value -= math.Log(e.factor.At(i, i))

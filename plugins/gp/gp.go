@@ -46,11 +46,7 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 	}
 	data.Noise = g.knownNoise(data)
 	measured := len(data.Y) - data.Assumed
-	o := outcomes{pessimistic: g.Mean == "worst" && !data.Neutral}
-	if g.Warp == "log" {
-		o.warp = newWarp(data.Y[:measured])
-	}
-	l := newLayout(data.Columns, g.Options)
+	l, o := newLayout(data.Columns, g.Options), g.outcomes(data)
 	state, err := g.learn(l, data, o)
 	if err != nil {
 		return core.Fit{}, err
@@ -72,6 +68,14 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 		fit.LengthScales = append(fit.LengthScales, math.Exp(logScale))
 	}
 	return fit, nil
+}
+
+func (g *GP) outcomes(data core.Data) outcomes {
+	o := outcomes{y: data.Y, known: data.Noise, assumed: data.Assumed, pessimistic: g.Mean == "worst" && !data.Neutral}
+	if g.Warp == "log" {
+		o.warp = newWarp(data.Y[:len(data.Y)-data.Assumed])
+	}
+	return o
 }
 
 func (g *GP) model(outcome int) *model {

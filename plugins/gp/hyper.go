@@ -21,7 +21,7 @@ type layout struct {
 
 	// noise is log g.
 	noise int
-	// variance is log s², which has a closed form unless some noise is known.
+	// variance is log s², which has a closed form unless some noise is known or the outcomes are all equal.
 	variance int
 	// offset is that of the warp.
 	offset int

@@ -53,9 +53,8 @@ func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64, pessi
 	linalg.Axpy(-s.mean, ones, z)
 	s.misfit = linalg.Dot(z[:measured], z[:measured])
 	linalg.SolveVec(factor, z)
-	// One made-up row of unit variance keeps the estimate positive whatever the data.
-	s.variance = (s.misfit + 1) / float64(measured+1)
-	if o.known != nil {
+	s.variance = s.misfit / float64(measured)
+	if o.known != nil || !(s.variance > 1e-20) {
 		s.variance = math.Exp(theta[l.variance])
 	}
 	return s
