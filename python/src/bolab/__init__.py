@@ -1,0 +1,62 @@
+"""Plugins for bolab, the Bayesian-optimisation framework.
+
+A plugin is a script that hands its components to `serve`:
+
+    import bolab
+
+    def lcb(mean, std, beta=4.0):
+        return beta**0.5 * std - mean
+
+    if __name__ == "__main__":
+        bolab.serve(bolab.acquisition(lcb))
+
+Every component sees the same simplified problem: outcomes are minimised,
+numeric columns lie on the unit interval, and choices are indices.
+"""
+
+from bolab._plugin.acquisition import Objective, Plan, Situation, acquisition
+from bolab._plugin.arrays import Array, Column, Mask
+from bolab._plugin.component import Component
+from bolab._plugin.errors import OptionError, PluginError, TrialError
+from bolab._plugin.optimizer import History, Proposal, Record, Status, optimizer
+from bolab._plugin.options import Option
+from bolab._plugin.problem import Choice, Float, Int, Ordinal, Parameter, Setting, problem
+from bolab._plugin.regressor import sklearn_surrogate
+from bolab._plugin.relay import Model
+from bolab._plugin.scorer import Scores
+from bolab._plugin.serve import serve
+from bolab._plugin.surrogate import Data, Fit, surrogate
+
+__all__ = [
+    "Array",
+    "Choice",
+    "Column",
+    "Component",
+    "Data",
+    "Fit",
+    "Float",
+    "History",
+    "Int",
+    "Mask",
+    "Model",
+    "Objective",
+    "Option",
+    "OptionError",
+    "Ordinal",
+    "Parameter",
+    "Plan",
+    "PluginError",
+    "Proposal",
+    "Record",
+    "Scores",
+    "Setting",
+    "Situation",
+    "Status",
+    "TrialError",
+    "acquisition",
+    "optimizer",
+    "problem",
+    "serve",
+    "sklearn_surrogate",
+    "surrogate",
+]

@@ -1,0 +1,1 @@
+"""The plugin SDK. Its public names are exported by the bolab package."""

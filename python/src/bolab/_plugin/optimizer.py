@@ -1,0 +1,150 @@
+"""Optimizers: whole methods that propose points themselves."""
+
+import enum
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bolab._plugin.arrays import Array, Column, Mask, decode, decode_columns, decode_inactive, decode_points, encode
+from bolab._plugin.component import Component, component, require
+from bolab._plugin.options import Options
+from bolab._plugin.randomness import seed_globals
+from bolab._proto import plugin_pb2 as pb
+
+
+class Status(enum.Enum):
+    """What has become of a trial."""
+
+    PENDING = pb.STATUS_PENDING
+    COMPLETE = pb.STATUS_COMPLETE
+    FAILED = pb.STATUS_FAILED
+    WITHDRAWN = pb.STATUS_WITHDRAWN
+    """To be ignored."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """The circumstances of a trial, from which a run can be replayed in its order."""
+
+    status: Status
+    proposed: bool
+    """Whether the optimizer proposed the trial itself."""
+    ended_at: int
+    """The number of trials that existed when this one ended; 0 while it is pending."""
+
+
+@dataclass(frozen=True)
+class History:
+    """A run so far, with its n trials in the order in which they were made."""
+
+    columns: tuple[Column, ...]
+    x: Array
+    """(n, d)"""
+    inactive: Mask
+    y: Array
+    """(n, objectives), in the user's units but with lower always better. NaN unless the trial is complete."""
+    records: tuple[Record, ...]
+    budget: int = 0
+    """The planned number of suggestions, or 0."""
+    seed: int = 0
+    """The run's seed, exactly as the user gave it."""
+    state: bytes = b""
+    """The state of the last Proposal."""
+
+    @property
+    def complete(self) -> Mask:
+        """Marks the trials that have a result."""
+        return np.array([record.status is Status.COMPLETE for record in self.records], np.bool_)
+
+    def rng(self) -> np.random.Generator:
+        """Returns a new generator that depends only on the run's seed and the number of trials."""
+        return np.random.default_rng([self.seed, len(self.records)])
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A point, with a few bytes that come back as the next History's state."""
+
+    point: ArrayLike
+    state: bytes = b""
+
+
+def optimizer(source: Callable[..., Any], *, name: str | None = None, version: str = "") -> Component:
+    """Makes an optimizer of a function of `history`, or of a class with a method `suggest(history)`.
+
+    Either returns d numbers, which bolab moves to the nearest legal point, or a
+    Proposal. Keyword defaults are the options. An instance serves one run, but a
+    resumed run gets a new one, so whatever it keeps must follow from the history.
+    """
+    if inspect.isclass(source):
+        require(source, "suggest")
+
+    def new(options: Options) -> Callable[[History], Any]:
+        if inspect.isclass(source):
+            instance: Any = source(**options)
+            return lambda history: instance.suggest(history)
+        return lambda history: source(history=history, **options)
+
+    return component(
+        "optimizer",
+        source,
+        name,
+        version,
+        pb.Traits(),
+        lambda options, _: OptimizerPart(partial(new, options)),
+        ["history"],
+    )
+
+
+class OptimizerPart:
+    def __init__(self, new: Callable[[], Callable[[History], Any]]) -> None:
+        self.traits, self._new = pb.Traits(), new
+        self._suggest = new()  # the constructor checks the options
+        self._mirror = _Mirror((), 0)
+
+    def suggest(self, request: pb.HistoryUpdate) -> pb.PartResponse:
+        if request.restart:
+            self._mirror = _Mirror(decode_columns(request.columns), request.objectives)
+            seed_globals(request.seed)
+            self._suggest = self._new()
+        history = self._mirror.update(request)
+        # Not the first draw of history.rng(), which the optimizer may use too.
+        seed_globals(int(np.random.SeedSequence([history.seed, len(history.records), 1]).generate_state(1)[0]))
+        answer = self._suggest(history)
+        proposal = answer if isinstance(answer, Proposal) else Proposal(answer)
+        point = encode("the point", proposal.point, len(history.columns))
+        return pb.PartResponse(proposal=pb.Proposal(point=point, state=proposal.state))
+
+
+class _Mirror:
+    """The plugin's copy of a run's trials."""
+
+    def __init__(self, columns: tuple[Column, ...], objectives: int) -> None:
+        self._columns, self._records = columns, dict[int, Record]()
+        self._x: Array = np.empty((0, len(columns)))
+        self._y: Array = np.empty((0, objectives))
+        self._inactive: Mask = np.empty((0, len(columns)), np.bool_)
+
+    def update(self, request: pb.HistoryUpdate) -> History:
+        rows = [record.index for record in request.records]
+        for record in request.records:
+            self._records[record.index] = Record(Status(record.status), record.proposed, record.ended_at)
+        x, y = decode_points(request.x, len(self._columns)), decode(request.y, -1, self._y.shape[1])
+        y[[record.status != pb.STATUS_COMPLETE for record in request.records]] = np.nan
+        self._x, self._y = self._with(self._x, rows, x), self._with(self._y, rows, y)
+        self._inactive = self._with(self._inactive, rows, decode_inactive(request.x, x))
+        arrays = self._x.copy(), self._inactive.copy(), self._y.copy()
+        return History(
+            self._columns, *arrays, tuple(self._records.values()), request.budget, request.seed, request.state
+        )
+
+    def _with(self, array: Any, rows: list[int], values: Any) -> Any:
+        grown = np.empty((len(self._records), array.shape[1]), array.dtype)
+        grown[: len(array)] = array
+        grown[rows] = values
+        return grown

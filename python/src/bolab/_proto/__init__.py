@@ -1,0 +1,1 @@
+"""The messages of the plugin protocol, written by generate.sh."""

@@ -1,0 +1,123 @@
+"""Drives an optimiser that keeps its own state, by replaying the run to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from bolab import Array, History, Mask, PluginError, Status
+from bolab._plugin.randomness import narrow, save_globals, seed_globals
+from bolab.peers._space import Space, Values
+
+_ROUNDING = 1e-9  # how far a coordinate may move on its way to the user's units and back
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a peer is told at the start."""
+
+    space: Space
+    seed: int
+    budget: int
+
+
+class Peer(Protocol):
+    """Another library's ask/tell interface, for minimising. A trial is whatever the peer needs to know it again."""
+
+    def ask(self) -> tuple[Any, Values]:
+        """Returns a new pending trial and its values."""
+
+    def adopt(self, values: Values) -> Any:
+        """Returns a new pending trial that the peer did not propose."""
+
+    def tell(self, trial: Any, y: float) -> None: ...
+
+    def fail(self, trial: Any) -> None: ...
+
+    def drop(self, trial: Any) -> None:
+        """Ends a trial that was never run, or that is to be ignored."""
+
+
+class _Event(NamedTuple):
+    """Something that happened to a trial. Equal lists of these leave a peer in equal states."""
+
+    kind: Literal["ask", "place", "end"]
+    trial: int
+    numbers: bytes = b""
+    status: Status = Status.PENDING
+
+
+def _events(history: History) -> list[_Event]:
+    """Lists the run in its order, up to the ask that is now due."""
+    timed: list[tuple[float, _Event]] = []
+    for i, record in enumerate(history.records):
+        if record.proposed:
+            timed.append((i, _Event("ask", i)))
+        timed.append((i, _Event("place", i, history.x[i].tobytes())))
+        if record.status is not Status.PENDING:
+            timed.append((max(record.ended_at - 0.5, i), _Event("end", i, history.y[i].tobytes(), record.status)))
+    timed.sort(key=lambda pair: pair[0])
+    return [*(event for _, event in timed), _Event("ask", len(history.records))]
+
+
+class Replay:
+    """An optimizer that passes on to a peer what is new, and starts it afresh when the past has changed."""
+
+    def __init__(self, new: Callable[[Run], Peer]) -> None:
+        self._new = new
+        self._player: _Player | None = None
+
+    def suggest(self, history: History) -> Array:
+        if history.y.shape[1] != 1:
+            raise PluginError(f"it handles one objective, not {history.y.shape[1]}")
+        run, events = Run(Space(history.columns), narrow(history.seed), history.budget), _events(history)
+        if not run.space.axes:
+            return run.space.point([])
+        player, self._player = self._player, None  # an exception leaves the peer in an unknown state
+        if player is None or player.run != run or events[: len(player.events)] != player.events:
+            player = _Player(self._new, run)
+        point = player.play(events, history)
+        self._player = player
+        return point
+
+
+class _Player:
+    def __init__(self, new: Callable[[Run], Peer], run: Run) -> None:
+        self.run, self.events = run, list[_Event]()
+        # Some peers draw from the global generators, which must run on from the seed as in a script of their own.
+        seed_globals(run.seed)
+        self._peer = new(run)
+        self._restore = save_globals()
+        self._pending: dict[int, Any] = {}
+        self._asked: Array = np.empty(0)
+
+    def play(self, events: list[_Event], history: History) -> Array:
+        self._restore()
+        for kind, i, _, status in events[len(self.events) :]:
+            if kind == "ask":
+                self._pending[i], values = self._peer.ask()
+                self._asked = self.run.space.point(values)
+            elif kind == "place":
+                self._place(i, history.x[i], history.inactive[i])
+            elif i in self._pending:
+                self._end(self._pending.pop(i), status, float(history.y[i, 0]))
+        self.events, self._restore = events, save_globals()
+        return self._asked
+
+    def _place(self, i: int, point: Array, inactive: Mask) -> None:
+        """Tells the peer where a trial really is, unless that is where it asked."""
+        if i in self._pending:
+            if np.all(inactive | (np.abs(point - self._asked) <= _ROUNDING)):
+                return
+            self._peer.drop(self._pending.pop(i))
+        if (values := self.run.space.values(point)) is not None:
+            self._pending[i] = self._peer.adopt(values)
+
+    def _end(self, trial: Any, status: Status, y: float) -> None:
+        if status is Status.COMPLETE:
+            self._peer.tell(trial, y)
+        elif status is Status.FAILED:
+            self._peer.fail(trial)
+        else:
+            self._peer.drop(trial)
