@@ -1,5 +1,86 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
 
-func studyCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/study"
+	"github.com/bolab-project/bolab/study/spec"
+)
+
+func studyCommands() []*cobra.Command {
+	return []*cobra.Command{
+		newStudyInit(), newStudyRun(), newStudyAsk(), newStudyAdd(), newStudyTell(),
+		newStudyImport(), newStudyTrials(), newStudyBest(), newStudyPredict(),
+	}
+}
+
+// studyCall is a call of a command whose first argument is a study's file.
+type studyCall struct {
+	*cobra.Command
+	file *spec.Study
+	// args holds the arguments after the file.
+	args []string
+}
+
+// onStudy gives a command the flag --store, and an action on the loaded file.
+func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Command {
+	command.Flags().String("store", "", "the store's `path` (default STUDY.db beside STUDY.yaml)")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		file, err := spec.Load(args[0])
+		if err == nil {
+			err = action(studyCall{command, file, args[1:]})
+		}
+		if errors.As(err, new(study.InputError)) {
+			return usageError{err}
+		}
+		return err
+	}
+	return command
+}
+
+func (c studyCall) storePath() string { return c.Flag("store").Value.String() }
+
+// open runs an action on the study with its store.
+func (c studyCall) open(action func(*study.Study) error) error {
+	s, err := study.Open(c.Context(), c.file, c.storePath())
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return action(s)
+}
+
+// studyMethod is study.NewAdviser or study.NewForecaster.
+type studyMethod func(context.Context, *spec.Study, *host.Catalog) (*study.Adviser, error)
+
+// advise is like open, but first starts a method, whose plugins load while the store is read.
+func (c studyCall) advise(start studyMethod, action func(*study.Study, *study.Adviser) error) error {
+	return c.withAdviser(start, func(adviser *study.Adviser) error {
+		return c.open(func(s *study.Study) error { return action(s, adviser) })
+	})
+}
+
+func (c studyCall) withAdviser(start studyMethod, action func(*study.Adviser) error) error {
+	catalog := newCatalog(c.Command)
+	adviser, err := start(c.Context(), c.file, catalog)
+	catalog.Close()
+	if err != nil {
+		return err
+	}
+	defer adviser.Close()
+	return action(adviser)
+}
+
+// say prints lines that are not data.
+func (c studyCall) say(lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			fmt.Fprintln(c.ErrOrStderr(), line)
+		}
+	}
+}

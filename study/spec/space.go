@@ -2,6 +2,7 @@ package spec
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"path/filepath"
 	"regexp"
@@ -112,4 +113,34 @@ func (s *Study) setCandidates(f file) error {
 	}
 	s.Space = part
 	return nil
+}
+
+// Objection says why a setting would not be suggested, or is "" if it might be.
+func (s *Study) Objection(setting space.Setting) string {
+	for j, v := range setting {
+		if !math.IsNaN(v) && !s.Space.Contains(j, v) && s.Space.Candidates() == nil {
+			return fmt.Sprintf("%s=%s is not among the values that the file allows", s.Space.Columns()[j].Name, s.Space.Format(j, v))
+		}
+	}
+	if !s.Space.Allows(setting) {
+		return "it breaks a constraint"
+	}
+	return ""
+}
+
+// Stray names a value that lies outside its parameter's range, as a typing slip would, or is "".
+func (s *Study) Stray(setting space.Setting) string {
+	for j, p := range s.Space.Parameters() {
+		low, high := p.Low, p.High
+		if s.Space.IsText(j) {
+			continue
+		} else if len(p.Values) > 0 {
+			low, _ = s.Space.Parse(j, p.Values[0])
+			high, _ = s.Space.Parse(j, p.Values[len(p.Values)-1])
+		}
+		if v := setting[j]; v < low || v > high {
+			return fmt.Sprintf("%s=%s lies outside %s to %s", p.Name, s.Space.Format(j, v), s.Space.Format(j, low), s.Space.Format(j, high))
+		}
+	}
+	return ""
 }

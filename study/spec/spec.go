@@ -24,8 +24,7 @@ type Study struct {
 	Budget int
 	Noisy  bool
 	// Space includes the constraints and the candidates.
-	Space       *space.Space
-	Constraints []string
+	Space *space.Space
 	// Assumed holds each parameter's value in trials that were stored without it, or NaN.
 	Assumed    space.Setting
 	Objectives []loop.Objective
@@ -48,7 +47,7 @@ func Load(path string) (*Study, error) {
 	}
 	s := &Study{
 		Node: f.Node, Path: path, Dir: dir, Seed: f.Seed, Budget: f.Budget, Noisy: f.Noisy,
-		Constraints: f.Constraints, Stop: f.Stop, Method: f.Method,
+		Stop: f.Stop, Method: f.Method,
 	}
 	if err := errors.Join(checkNames(f), s.setObjectives(f), s.setParameters(f)); err != nil {
 		return nil, err

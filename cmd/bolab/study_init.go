@@ -1,0 +1,69 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bolab-project/bolab/study/starter"
+)
+
+type studyInitFlags struct {
+	from, minimize, maximize string
+}
+
+func newStudyInit() *cobra.Command {
+	var flags studyInitFlags
+	command := &cobra.Command{
+		Use:     "init [study|experiment] [FILE.yaml]",
+		Short:   "Write a commented study or experiment that runs as it is",
+		Example: "  bolab init\n  bolab init experiment\n  bolab init blend.yaml --from past.csv --maximize yield",
+		Args:    cobra.MaximumNArgs(2),
+		RunE:    func(command *cobra.Command, args []string) error { return flags.write(command, args) },
+	}
+	command.Flags().StringVar(&flags.from, "from", "", "draft a study from the columns of a CSV `file`")
+	command.Flags().StringVar(&flags.minimize, "minimize", "", "with --from: the `column` to minimise")
+	command.Flags().StringVar(&flags.maximize, "maximize", "", "with --from: the `column` to maximise")
+	return command
+}
+
+func (f studyInitFlags) write(command *cobra.Command, args []string) error {
+	kind := "study"
+	if len(args) > 0 && (args[0] == "study" || args[0] == "experiment") {
+		kind, args = args[0], args[1:]
+	} else if len(args) > 1 {
+		return usageError{fmt.Errorf("expected study or experiment, not %q", args[0])}
+	}
+	path := append(args, kind+".yaml")[0]
+	text, next, err := f.text(kind, path)
+	if err == nil {
+		err = starter.Write(path, text)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return usageError{fmt.Errorf("%s already exists, and was left as it is; give another name", path)}
+	}
+	if err == nil {
+		fmt.Fprintf(command.ErrOrStderr(), "wrote %s; next: bolab %s\n", path, next)
+	}
+	return err
+}
+
+// text returns what to write, and the command to run on it.
+func (f studyInitFlags) text(kind, path string) (text, next string, err error) {
+	next = "import " + path + " " + f.from
+	switch {
+	case f == studyInitFlags{} && kind == "study":
+		return starter.Study, "run " + path, nil
+	case f == studyInitFlags{}:
+		return starter.Experiment, "bench " + path, nil
+	case kind != "study" || f.from == "" || (f.minimize == "") == (f.maximize == ""):
+		err = usageError{errors.New("to draft a study from a table, give --from and one of --minimize and --maximize")}
+	case f.minimize != "":
+		text, err = starter.FromTable(f.from, f.minimize, "minimize")
+	default:
+		text, err = starter.FromTable(f.from, f.maximize, "maximize")
+	}
+	return text, next, err
+}

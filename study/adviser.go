@@ -1,0 +1,121 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/bolab-project/bolab"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/study/spec"
+)
+
+// Adviser is a study's method, running in its plugins. It serves one [Study],
+// and one goroutine at a time.
+type Adviser struct {
+	spec   *spec.Study
+	method method.Spec
+	pool   *host.Pool
+	// parts is nil until the method is first needed.
+	parts *loop.Method
+
+	// loop is nil unless it holds the ledger's places as of the last catchUp, under seed.
+	loop *loop.Loop
+	seed uint64
+}
+
+// NewAdviser checks the study's method, and starts its plugins without waiting
+// for them. The adviser must be closed.
+func NewAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
+	return newAdviser(ctx, file, catalog, file.Method)
+}
+
+// NewForecaster is like [NewAdviser] for [Study.Predict], for which the default
+// surrogate stands in if the method has none.
+func NewForecaster(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
+	return newAdviser(ctx, file, catalog, method.Definition{Node: file.Method.Node, Surrogate: file.Method.Surrogate})
+}
+
+func newAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition) (*Adviser, error) {
+	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, len(file.Objectives))
+	if err != nil {
+		return nil, err
+	}
+	a := &Adviser{spec: file, method: resolved, pool: catalog.NewPool()}
+	resolved.Start(a.pool)
+	return a, nil
+}
+
+// Close ends the method's plugins.
+func (a *Adviser) Close() { a.pool.Close() }
+
+func (a *Adviser) open(ctx context.Context) error {
+	if a.parts != nil {
+		return nil
+	}
+	running, err := a.method.Open(ctx, a.pool)
+	if err == nil {
+		a.parts = &running.Method
+	}
+	return err
+}
+
+// newLoop starts a loop on the open method.
+func (a *Adviser) newLoop(objectives []loop.Objective, seed uint64) (*loop.Loop, error) {
+	return loop.New(loop.Task{
+		Space: a.spec.Space, Objectives: objectives, Seed: core.Seed(seed), Noisy: a.spec.Noisy, Budget: a.spec.Budget, Fallback: true,
+	}, *a.parts)
+}
+
+// catchUp shows the loop what has changed in the ledger, and the state that the last suggestion left.
+func (a *Adviser) catchUp(l *ledger) (err error) {
+	seed := *cmp.Or(a.spec.Seed, l.header.Seed, new(rand.Uint64()))
+	slices.Sort(l.moved)
+	places := slices.Compact(l.moved)
+	if a.loop == nil || a.seed != seed {
+		if a.loop, err = a.newLoop(a.spec.Objectives, seed); err != nil {
+			return err
+		}
+		a.seed, places = seed, make([]int, len(l.places))
+		for i := range places {
+			places[i] = i + 1
+		}
+	}
+	l.moved = nil
+	for _, place := range places {
+		// A suggestion whose place somebody else took first is overwritten here, and comes again later.
+		if place <= len(a.loop.Trials()) {
+			err = a.loop.Update(place-1, l.atPlace(place))
+		} else {
+			_, err = a.loop.Add(l.atPlace(place))
+		}
+		if err != nil {
+			return fmt.Errorf("trial %d: %w", l.places[place-1], err)
+		}
+	}
+	if l.header.Method != a.identity() {
+		return a.loop.Restore(nil)
+	}
+	return a.loop.Restore(l.header.MethodState)
+}
+
+// saveState puts the method's state in the same write as its suggestions.
+func (a *Adviser) saveState(d *draft) {
+	d.header.Seed, d.header.Method, d.header.MethodState = new(a.seed), a.identity(), a.loop.State()
+	d.newHeader = true
+}
+
+// identity changes whenever the method's state would lose its meaning.
+func (a *Adviser) identity() string {
+	hash := sha256.New()
+	// Text and finite numbers always marshal.
+	_ = json.NewEncoder(hash).Encode([]any{bolab.Digest(), a.method.Record(), a.spec.Space.Parameters(), a.spec.Objectives, a.seed})
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}

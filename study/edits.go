@@ -1,0 +1,139 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/sheet"
+	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// difference is a way in which an edited file would misread a stored trial.
+type difference struct {
+	// section and name are the keys of the place in the file.
+	section, name string
+	// what completes a sentence that starts with the trial, and remedy keeps the store in use.
+	what, remedy string
+}
+
+// interpret returns a stored trial's setting under the file, or why it has none.
+func interpret(file *spec.Study, stored store.Content) (space.Setting, *difference) {
+	setting, found := slices.Clone(file.Assumed), 0
+	for j, column := range file.Space.Columns() {
+		if value, ok := stored.Parameters[column.Name]; ok {
+			var why *difference
+			if setting[j], why = interpretValue(file.Space, j, value); why != nil {
+				return nil, why
+			}
+			found++
+		}
+	}
+	if found < len(stored.Parameters) {
+		return nil, removedParameter(file, stored)
+	}
+	complete, err := file.Space.Complete(setting)
+	if err != nil {
+		return nil, addedParameter(file, setting)
+	}
+	if name := file.Outcomes.Lacking(stored.Outcomes); name != "" && stored.State == store.Complete {
+		return nil, &difference{
+			"objectives", name, fmt.Sprintf("has no %q, only %q", name, slices.Sorted(maps.Keys(stored.Outcomes))), "put the old name back",
+		}
+	}
+	return complete, nil
+}
+
+// interpretValue accepts a change of type only where the value plainly means the same.
+func interpretValue(s *space.Space, j int, value any) (v float64, why *difference) {
+	name := s.Columns()[j].Name
+	v, isNumber := value.(float64)
+	text, _ := value.(string)
+	var err error
+	switch {
+	case isNumber && s.IsText(j):
+		text = sheet.FormatNumber(v)
+		v, err = s.Parse(j, text)
+	case isNumber:
+		if err = s.CheckNumber(j, v); err != nil {
+			return 0, &difference{"parameters", name, "has a value that does not fit: " + err.Error(), "put the old range back"}
+		}
+	default:
+		v, err = s.Parse(j, text)
+	}
+	switch {
+	case !s.IsText(j) && err != nil:
+		return 0, &difference{"parameters", name, fmt.Sprintf("has the value %q, which is no %s", text, s.Parameters()[j].Type), "put the old type back"}
+	case s.IsText(j) && (err != nil || !isNumber && s.Format(j, v) != text):
+		remedy := fmt.Sprintf("list it again (the constraint %s != %q keeps it from being suggested)", name, text)
+		if isNumber {
+			remedy = "put the old type back"
+		}
+		return 0, &difference{"parameters", name, fmt.Sprintf("has the value %q, which is not among the values now", text), remedy}
+	}
+	return v, nil
+}
+
+func removedParameter(file *spec.Study, stored store.Content) *difference {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(stored.Parameters)), func(name string) bool { return file.Space.Index(name) >= 0 })
+	return &difference{
+		"parameters", names[0], fmt.Sprintf("has the parameter %q, which the file no longer has", names[0]),
+		"put it back (equal bounds, or a constraint, hold it at one value)",
+	}
+}
+
+// addedParameter finds the active parameter that a setting lacks.
+func addedParameter(file *spec.Study, setting space.Setting) *difference {
+	// Give every gap a value: the first that is still there afterwards is active.
+	filler := slices.Clone(setting)
+	for j, p := range file.Space.Parameters() {
+		if filler[j] = p.Low; len(p.Values) > 0 {
+			filler[j], _ = file.Space.Parse(j, p.Values[0])
+		}
+	}
+	filled, _ := file.Complete(setting, filler)
+	name := ""
+	for j, v := range filled {
+		if math.IsNaN(setting[j]) && !math.IsNaN(v) && name == "" {
+			name = file.Space.Columns()[j].Name
+		}
+	}
+	return &difference{
+		"parameters", name, fmt.Sprintf("has no value for %q", name), `add "assume: VALUE" to the parameter, with the value that it had in those trials`,
+	}
+}
+
+func goalOf(objective loop.Objective) string {
+	if objective.Maximize {
+		return "maximize"
+	}
+	return "minimize"
+}
+
+// misfit returns an error at the place in the file that would misread the store, if there is one.
+func (l *ledger) misfit(storePath string) error {
+	report := func(subject string, why difference) error {
+		return l.spec.Key(why.section).Key(why.name).Errorf("in %s, %s %s\n"+
+			"To go on with this store, %s. To start a new one, use --store; the results carry over if you first undo the edit "+
+			"and save them with 'bolab trials --format csv', for 'bolab import'.", storePath, subject, why.what, why.remedy)
+	}
+	if len(l.misfits) > 0 {
+		first := slices.Min(slices.Collect(maps.Keys(l.misfits)))
+		subject := fmt.Sprint("trial ", first)
+		if len(l.misfits) > 1 {
+			subject += fmt.Sprintf(" (one of %d that no longer fit)", len(l.misfits))
+		}
+		return report(subject, *l.misfits[first])
+	}
+	for _, objective := range l.spec.Objectives {
+		if stored := l.header.Goals[objective.Name]; stored != "" && stored != goalOf(objective) && l.complete > 0 {
+			what := fmt.Sprintf("were recorded to %s %s, not to %s it", stored, objective.Name, goalOf(objective))
+			return report("the results", difference{"objectives", objective.Name, what, "put the old goal back"})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,238 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/bolab-project/bolab/internal/sheet"
+	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// ImportOptions settles what a sheet leaves in doubt.
+type ImportOptions struct {
+	// Amend lets a row correct the trial whose number it has.
+	Amend bool
+	// IgnoreNumbers treats the trial column as somebody else's.
+	IgnoreNumbers bool
+}
+
+// Imported counts what became of a sheet's rows.
+type Imported struct {
+	// Added rows became new trials, and Told rows gave open trials their results.
+	Added, Told, Amended int
+	// Known rows were stored already, and Skipped ones have no result.
+	Known, Skipped int
+	// Remarks point out what may be a slip, or a surprise.
+	Remarks []string
+}
+
+// Import stores the results in a CSV file, all or none. A row is matched with
+// a stored trial by its number, or else by its content, and is added if it has no match.
+func (s *Study) Import(ctx context.Context, path string, options ImportOptions) (Imported, error) {
+	table, err := readTable(s.Spec, path)
+	if err != nil {
+		return Imported{}, err
+	}
+	rows, err := readRows(s.Spec, table)
+	if err != nil {
+		return Imported{}, err
+	}
+	var result Imported
+	err = s.write(ctx, func(d *draft) (err error) {
+		if err := d.ledger.misfit(s.StorePath); err != nil {
+			return err
+		}
+		im := &importer{draft: d, spec: s.Spec, table: table, ImportOptions: options, taken: map[int]bool{}, remarks: map[string]int{}}
+		result, err = im.run(rows)
+		return err
+	})
+	return result, err
+}
+
+// importer drafts one import.
+type importer struct {
+	*draft
+	ImportOptions
+	spec  *spec.Study
+	table *sheet.Table
+	// taken holds the numbers of the trials that rows have been matched with.
+	taken    map[int]bool
+	mistakes mistakes
+	result   Imported
+	// remarks counts the remarks of each kind.
+	remarks map[string]int
+}
+
+// entry is a row with a result.
+type entry struct {
+	row
+	// trial is what the row says, with gaps in its setting filled from named.
+	trial Trial
+	// named is the stored trial whose number the row has, or nil.
+	named *Trial
+}
+
+func (im *importer) run(rows []row) (Imported, error) {
+	if ignored := im.table.Ignored(); len(ignored) > 0 {
+		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("these columns are not in the study, and were left out: %.300q", ignored))
+	}
+	entries := im.entries(rows)
+	entries = slices.DeleteFunc(entries, im.matchNumber)
+	if len(entries) > 0 {
+		stored := newContents(im.ledger, im.taken)
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchContent(e, stored.takeExact) })
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchContent(e, stored.takeRounded) })
+		entries = slices.DeleteFunc(entries, im.changeNamed)
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchPending(e, stored) })
+		im.addAll(entries)
+	}
+	im.countRemarks()
+	return im.result, im.mistakes.err()
+}
+
+// entries returns the rows that hold results, and deals with the others.
+func (im *importer) entries(rows []row) []entry {
+	entries := make([]entry, 0, len(rows))
+	for _, r := range rows {
+		e := entry{row: r}
+		if t, ok := im.ledger.find(r.number); ok && !im.IgnoreNumbers {
+			e.named = new(t)
+		}
+		if !r.isResult(im.spec) {
+			im.skip(e)
+		} else if err := e.read(im.spec); err != nil {
+			im.mistakes.add(im.table.Errorf(r.index, "", "%w", err))
+		} else {
+			entries = append(entries, e)
+		}
+	}
+	im.checkNumbers(entries)
+	return entries
+}
+
+// read sets e.trial.
+func (e *entry) read(file *spec.Study) (err error) {
+	r := e.Report
+	if e.named != nil && e.named.Setting != nil {
+		if r.Setting, err = file.Complete(r.Setting, e.named.Setting); err != nil {
+			return err
+		}
+	}
+	e.trial, err = newGiven(file, r)
+	return err
+}
+
+func (im *importer) skip(e entry) {
+	im.result.Skipped++
+	switch {
+	case e.said == store.Retracted && e.named != nil && e.named.State != store.Retracted:
+		im.remark(e, "retracted", "it is marked retracted, but trial %d is not; bolab tell --retract does that", e.number)
+	case e.said != store.Retracted && len(e.Values) > 0:
+		im.remark(e, "partial", "it has no %s yet, so its other outcomes were not stored", im.spec.Outcomes.Lacking(e.Values))
+	}
+}
+
+// checkNumbers drops the trial numbers if most of them show that they are another study's, and refuses repeats.
+func (im *importer) checkNumbers(entries []entry) {
+	numbered, named, alien := 0, 0, 0
+	for _, e := range entries {
+		if e.number > 0 {
+			numbered++
+		}
+		if e.named != nil {
+			named++
+		}
+		if e.number > 0 && (e.named == nil || im.contradicts(e)) {
+			alien++
+		}
+	}
+	foreign := named > 0 && 2*alien > numbered && !im.Amend
+	if foreign {
+		im.result.Remarks = append(im.result.Remarks, "the trial numbers are not this study's, so the rows were matched by content")
+	}
+	seen := map[int]bool{}
+	for i, e := range entries {
+		// Only a sheet from ask has results in pending rows, and a row that lacks a part of its setting needs its number.
+		switch unnamed := (entry{row: e.row}); {
+		case e.named == nil:
+		case foreign && e.said != store.Pending && unnamed.read(im.spec) == nil:
+			entries[i] = unnamed
+		case seen[e.number]:
+			im.mistakes.add(im.table.Errorf(e.index, spec.TrialColumn, "trial %d is in the file twice; for a replicate leave the number out", e.number))
+			entries[i].named = nil
+		default:
+			seen[e.number] = true
+		}
+	}
+}
+
+// contradicts reports whether a row reads like the export of a trial other than the one that it names.
+func (im *importer) contradicts(e entry) bool {
+	exported := e.said == store.Complete || e.said == store.Failed && !e.named.isOpen()
+	objective := im.spec.Outcomes.Objectives[0]
+	v, ok := e.named.Outcomes[objective]
+	return exported && !(ok && isRounding(e.Values[objective], v, numberedDigits)) && isFar(im.spec.Space, e.trial.Setting, e.named.Setting)
+}
+
+// matchNumber deals with a row that plainly is the trial that it names.
+func (im *importer) matchNumber(e entry) bool {
+	if e.named == nil {
+		return false
+	}
+	named, s := *e.named, im.spec.Space
+	versions, digits := append(im.ledger.history(named.Number), named), numberedDigits
+	if im.Amend {
+		versions, digits = versions[len(versions)-1:], closeDigits
+	}
+	switch {
+	case named.isOpen() && (e.said == store.Pending || im.Amend || sameSetting(s, e.trial.Setting, named.Setting, closeDigits)):
+		im.tell(e, named)
+	case slices.ContainsFunc(versions, func(t Trial) bool { return agrees(s, e.trial, t, digits) }):
+		im.confirm(e, named)
+	case im.Amend:
+		im.tell(e, named)
+	default:
+		return false
+	}
+	im.taken[named.Number] = true
+	return true
+}
+
+func (im *importer) matchContent(e entry, take func(Trial) (Trial, bool)) bool {
+	t, found := take(e.trial)
+	if found {
+		im.confirm(e, im.ledger.trials[t.Number-1])
+	}
+	return found
+}
+
+// changeNamed deals with a row that differs from the trial that it names, and is not stored under another number.
+func (im *importer) changeNamed(e entry) bool {
+	switch {
+	case e.named == nil:
+		return false
+	case e.named.isOpen() && !im.contradicts(e):
+		im.taken[e.number] = true
+		im.tell(e, *e.named)
+	default:
+		im.mistakes.add(im.table.Errorf(e.index, "", "the row differs from trial %d, which is %s%s; "+
+			"use --amend if it is a correction, or --ignore-numbers if the file's trial numbers are not this study's",
+			e.number, Describe(im.spec, *e.named), im.changes(e.named.Setting, e.trial.Setting, numberedDigits, " (", ")")))
+	}
+	return true
+}
+
+// matchPending gives a row's result to a pending trial with its setting.
+func (im *importer) matchPending(e entry, stored *contents) bool {
+	wanted := Trial{Trial: store.Trial{Content: store.Content{State: store.Pending}}, Setting: e.trial.Setting}
+	t, found := stored.takeExact(wanted)
+	if !found {
+		t, found = stored.takeRounded(wanted)
+	}
+	if found {
+		im.tell(e, t)
+	}
+	return found
+}

@@ -1,0 +1,115 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/study/outcome"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// tell gives a stored trial a row's result and setting, but keeps the digits that a spreadsheet dropped.
+func (im *importer) tell(e entry, old Trial) {
+	r := Report{Setting: slices.Clone(e.trial.Setting), Values: maps.Clone(e.Values), Failed: e.Failed}
+	for j, v := range old.Setting {
+		if isRounding(r.Setting[j], v, closeDigits) {
+			r.Setting[j] = v
+		}
+	}
+	for name, cell := range r.Values {
+		if v, ok := old.Outcomes[name]; ok && isRounding(cell, v, closeDigits) {
+			r.Values[name] = v
+		}
+	}
+	t, err := applyReport(im.spec, old, r)
+	if err != nil {
+		im.mistakes.add(im.table.Errorf(e.index, "", "%w", err))
+		return
+	}
+	if im.revise(t); old.isOpen() {
+		im.result.Told++
+	} else {
+		im.result.Amended++
+	}
+	if changes := im.changes(old.Setting, t.Setting, closeDigits, "", ""); changes != "" {
+		im.remark(e, "changed", "in trial %d, %s", t.Number, changes)
+		im.remarkIfStray(e)
+	}
+}
+
+// confirm counts a row as stored already, and takes from it any outcome that the trial lacks.
+func (im *importer) confirm(e entry, t Trial) {
+	more := outcome.Values(maps.Clone(e.Values))
+	maps.Copy(more, t.Outcomes)
+	if len(more) == len(t.Outcomes) || t.State != e.trial.State || len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
+		im.result.Known++
+		return
+	}
+	t.Outcomes = more
+	im.revise(t)
+	im.result.Amended++
+}
+
+// addAll adds the rows that match nothing.
+func (im *importer) addAll(entries []entry) {
+	// A result that was corrected in the sheet looks just like a replicate.
+	unmatched := map[string]int{}
+	for _, t := range im.ledger.trials {
+		if len(im.taken) > 0 && !im.taken[t.Number] && t.Origin == store.Given && t.State != store.Retracted {
+			unmatched[t.Setting.Key()] = t.Number
+		}
+	}
+	im.trials = slices.Grow(im.trials, len(entries))
+	for _, e := range entries {
+		added := im.add(e.trial)
+		im.result.Added++
+		im.remarkIfStray(e)
+		if len(unmatched) > 0 && unmatched[added.Setting.Key()] > 0 {
+			im.remark(e, "replicate", "added as trial %d, a replicate of trial %d; if it was meant to correct that one, retract trial %[2]d",
+				added.Number, unmatched[added.Setting.Key()])
+		}
+	}
+}
+
+// changes lists the parameters in which a row differs from a stored setting, between two texts if there are any.
+func (im *importer) changes(stored, cells space.Setting, digits int, before, after string) string {
+	var changes []string
+	for j, v := range stored {
+		if s := im.spec.Space; !isRounding(cells[j], v, digits) {
+			changes = append(changes, fmt.Sprintf("%s is %s in place of %s", s.Columns()[j].Name, cmp.Or(s.Format(j, cells[j]), "inactive"), cmp.Or(s.Format(j, v), "inactive")))
+		}
+	}
+	if changes == nil {
+		return ""
+	}
+	return before + strings.Join(changes, ", ") + after
+}
+
+func (im *importer) remarkIfStray(e entry) {
+	if stray := im.spec.Stray(e.trial.Setting); stray != "" {
+		im.remark(e, "stray", "%s; it was kept, and informs the model", stray)
+	}
+}
+
+// maxRemarks is the most remarks of one kind that are spelt out.
+const maxRemarks = 8
+
+func (im *importer) remark(e entry, kind, format string, args ...any) {
+	if im.remarks[kind]++; im.remarks[kind] <= maxRemarks {
+		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("line %d: ", im.table.Line(e.index))+fmt.Sprintf(format, args...))
+	}
+}
+
+func (im *importer) countRemarks() {
+	unsaid := 0
+	for _, count := range im.remarks {
+		unsaid += max(count-maxRemarks, 0)
+	}
+	if unsaid > 0 {
+		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("and %d more like these", unsaid))
+	}
+}

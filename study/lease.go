@@ -1,0 +1,137 @@
+package study
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bolab-project/bolab/study/command"
+	"github.com/bolab-project/bolab/study/internal/process"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// Owner is a run that holds trials, for as long as it keeps renewing its lease.
+type Owner struct {
+	id, process string
+	term        time.Duration
+}
+
+// NewOwner returns an owner for this process, whose lease lasts for term after each renewal.
+func NewOwner(term time.Duration) *Owner {
+	return &Owner{id: strings.ToLower(rand.Text()[:12]), process: process.Self(), term: term}
+}
+
+func (o *Owner) name() string {
+	if o == nil {
+		return ""
+	}
+	return o.id
+}
+
+func (o *Owner) renew(d *draft) {
+	if o != nil {
+		now := d.ledger.now
+		d.leases = []store.Lease{{Owner: o.id, Process: o.process, Renewed: now, Expires: now.Add(o.term)}}
+	}
+}
+
+// Renew extends an owner's lease.
+func (s *Study) Renew(ctx context.Context, owner *Owner) error {
+	return s.write(ctx, func(d *draft) error {
+		owner.renew(d)
+		return nil
+	})
+}
+
+// Release ends an owner's lease. Any trial that it still holds is then lost.
+func (s *Study) Release(ctx context.Context, owner *Owner) error {
+	return s.write(ctx, func(d *draft) error {
+		d.released = []string{owner.id}
+		return nil
+	})
+}
+
+// Unconfirmed returns the trials of runs on other machines that have shown no
+// sign of life since a time. They may yet turn out to be lost.
+func (s *Study) Unconfirmed(since time.Time) []Trial {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(s.ledger.listed(s.ledger.owned), func(t Trial) bool {
+		lease, held := s.ledger.lease(t.Owner)
+		return !held || lease.Renewed.After(since) || process.Check(lease.Process) != process.Unknown
+	})
+}
+
+// Job returns the job that runs a trial, in its folder beside the store.
+func (s *Study) Job(t Trial) command.Job {
+	dir := filepath.Join(withExtension(s.StorePath, ".trials"), strconv.Itoa(t.Number))
+	return command.Job{Setting: t.Setting, Trial: t.Number, Dir: dir, Tag: "-" + t.Owner}
+}
+
+func (l *ledger) lease(owner string) (store.Lease, bool) {
+	i := slices.IndexFunc(l.leases, func(lease store.Lease) bool { return lease.Owner == owner })
+	if i < 0 {
+		return store.Lease{}, false
+	}
+	return l.leases[i], true
+}
+
+// sweep reads the store, and settles the trials of runs that have died.
+func (s *Study) sweep(ctx context.Context, self *Owner) (reaped []Trial, err error) {
+	if err := s.read(ctx); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	look := s.ledger.newDraft()
+	s.reap(look, self)
+	s.mu.Unlock()
+	if len(look.trials)+len(look.released) == 0 {
+		return nil, nil
+	}
+	err = s.write(ctx, func(d *draft) error {
+		s.reap(d, self)
+		reaped = d.trials
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return reaped, nil
+}
+
+// reap drafts the end of every lease but self's that has lapsed, and of its trials.
+func (s *Study) reap(d *draft, self *Owner) {
+	l := d.ledger
+	alive, fate := map[string]bool{self.name(): true}, map[string]string{}
+	for _, lease := range l.leases {
+		switch {
+		case lease.Owner == self.name():
+		case process.Check(lease.Process) == process.Dead:
+			d.released = append(d.released, lease.Owner)
+		case l.now.After(lease.Expires):
+			d.released = append(d.released, lease.Owner)
+			fate[lease.Owner] = fmt.Sprintf("its run was silent for %v", l.now.Sub(lease.Renewed).Round(time.Second))
+		default:
+			alive[lease.Owner] = true
+		}
+	}
+	for _, t := range l.listed(l.owned) {
+		if alive[t.Owner] || t.Setting == nil {
+			continue
+		}
+		if t.State, t.Note = store.Lost, "its run ended before it did"; fate[t.Owner] != "" {
+			t.Note = fate[t.Owner]
+		}
+		if s.Spec.Command != nil {
+			if values := s.Spec.Command.Recover(s.Job(t)); values != nil {
+				t.State, t.Outcomes, t.Note = store.Complete, values, "recovered from its result file"
+			}
+		}
+		d.put(t)
+	}
+}

@@ -1,0 +1,170 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// ledger is this process's copy of the store. It keeps its totals up to date
+// trial by trial, so that a step of a long study costs no more than one of a short study.
+type ledger struct {
+	spec     *spec.Study
+	revision int64
+	now      time.Time
+	header   store.Header
+	leases   []store.Lease
+	// trials is indexed by number less one, and places holds the number at each place.
+	trials   []Trial
+	places   []int
+	versions map[int][]store.Version
+
+	// moved lists the places whose trials have changed since the method last looked.
+	moved []int
+	// misfits holds the reason why the file would misread a trial, by number.
+	misfits map[int]*difference
+	// waiting holds the numbers of trials to hand out, and owned of those that runs hold.
+	waiting, owned  map[int]bool
+	spent, complete int
+	standing        standing
+}
+
+func newLedger(file *spec.Study) ledger {
+	return ledger{
+		spec: file, versions: map[int][]store.Version{},
+		misfits: map[int]*difference{}, waiting: map[int]bool{}, owned: map[int]bool{},
+	}
+}
+
+// absorb takes in what others have written.
+func (l *ledger) absorb(snapshot store.Snapshot) error {
+	l.trials = slices.Grow(l.trials, len(snapshot.Trials))
+	for _, stored := range snapshot.Trials {
+		if stored.Number < 1 || stored.Number > len(l.trials)+1 {
+			return fmt.Errorf("the store is damaged: it lacks trial %d", len(l.trials)+1)
+		}
+		t := Trial{Trial: stored}
+		var why *difference
+		t.Setting, why = interpret(l.spec, stored.Content)
+		if l.put(t); why != nil && t.State != store.Lost && t.State != store.Retracted {
+			l.misfits[t.Number] = why
+		}
+	}
+	if gap := slices.Index(l.places[len(l.places)-min(len(snapshot.Trials), len(l.places)):], 0); gap >= 0 {
+		return fmt.Errorf("the store is damaged: its trials' places have a gap")
+	}
+	l.remember(snapshot.Versions)
+	l.revision, l.now, l.header, l.leases = snapshot.Revision, snapshot.Now, snapshot.Header, snapshot.Leases
+	return nil
+}
+
+// adopt takes in what this process has written.
+func (l *ledger) adopt(d *draft) {
+	l.trials = slices.Grow(l.trials, d.added)
+	for _, t := range d.trials {
+		l.put(t)
+	}
+	l.remember(d.versions)
+	l.header = d.header
+	l.leases = append(slices.DeleteFunc(l.leases, func(lease store.Lease) bool {
+		return slices.Contains(d.released, lease.Owner) || slices.ContainsFunc(d.leases, func(own store.Lease) bool { return own.Owner == lease.Owner })
+	}), d.leases...)
+}
+
+func (l *ledger) remember(versions []store.Version) {
+	for _, v := range versions {
+		l.versions[v.Trial] = append(l.versions[v.Trial], v)
+	}
+}
+
+func (l *ledger) put(t Trial) {
+	if t.Number > len(l.trials) {
+		l.trials = append(l.trials, Trial{})
+	}
+	old := l.trials[t.Number-1]
+	l.trials[t.Number-1] = t
+	l.count(old, -1)
+	l.count(t, 1)
+	delete(l.misfits, t.Number)
+	mark(l.waiting, t.Number, t.IsQueued() || l.needsRerun(t))
+	mark(l.owned, t.Number, t.isOwned())
+	l.standing.note(l, old, t)
+	if t.Place > 0 {
+		l.places = append(l.places, make([]int, max(t.Place-len(l.places), 0))...)
+		l.places[t.Place-1] = t.Number
+		l.moved = append(l.moved, t.Place)
+	}
+}
+
+func (l *ledger) count(t Trial, change int) {
+	if t.isSpent() {
+		l.spent += change
+	}
+	if t.State == store.Complete {
+		l.complete += change
+	}
+}
+
+func mark(set map[int]bool, number int, member bool) {
+	if member {
+		set[number] = true
+	} else {
+		delete(set, number)
+	}
+}
+
+// needsRerun reports whether t was lost, and the file has not since ruled its setting out.
+func (l *ledger) needsRerun(t Trial) bool {
+	return t.State == store.Lost && t.Rerun == 0 && t.Setting != nil && (t.Origin != store.Suggested || l.spec.Objection(t.Setting) == "")
+}
+
+// find returns the trial with a number, if there is one.
+func (l *ledger) find(number int) (Trial, bool) {
+	if number < 1 || number > len(l.trials) {
+		return Trial{}, false
+	}
+	return l.trials[number-1], true
+}
+
+// listed returns the trials whose numbers are in a set, in order.
+func (l *ledger) listed(set map[int]bool) []Trial {
+	var trials []Trial
+	for _, number := range slices.Sorted(maps.Keys(set)) {
+		trials = append(trials, l.trials[number-1])
+	}
+	return trials
+}
+
+func (l *ledger) history(number int) []Trial {
+	var earlier []Trial
+	for _, v := range l.versions[number] {
+		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Ended: v.Until}}
+		t.Setting, _ = interpret(l.spec, v.Content)
+		earlier = append(earlier, t)
+	}
+	return earlier
+}
+
+// atPlace returns the trial at a place as the method is to see it.
+func (l *ledger) atPlace(place int) loop.Trial {
+	t := l.trials[l.places[place-1]-1]
+	trial := loop.Trial{Setting: t.Setting, Status: core.Withdrawn}
+	switch {
+	case t.Setting == nil:
+		trial.Setting = l.spec.Space.Decode(make([]float64, l.spec.Space.Dim()))
+	case t.State == store.Complete:
+		trial = t.measured(l.spec.Outcomes.Objectives...)
+	case t.State == store.Failed:
+		trial.Status = core.Failed
+	case t.State == store.Pending || l.waiting[t.Number]:
+		trial.Status = core.Pending
+	}
+	trial.Suggested = t.Origin == store.Suggested && t.Rerun == 0
+	return trial
+}

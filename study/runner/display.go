@@ -1,0 +1,127 @@
+package runner
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+// Display shows a run's progress: a line for each event, and the study's status
+// in a bar below them on a terminal, or at the end of a line anywhere else. It
+// is also a writer of whole lines, and is safe for concurrent use.
+type Display struct {
+	mu  sync.Mutex
+	out io.Writer
+	// bars and bar are nil unless a bar is showing.
+	bars *mpb.Progress
+	bar  *mpb.Bar
+
+	status atomic.Pointer[status]
+}
+
+// status is how far a study has come.
+type status struct {
+	// total is 0 if there is no budget.
+	done, total int
+	best        string
+	// left is the time to the end as of at, or 0 if that is unknown.
+	left time.Duration
+	at   time.Time
+}
+
+func (s *status) String() string {
+	text := fmt.Sprint(s.done, " done")
+	if s.total > 0 {
+		text = fmt.Sprintf("%d/%d", s.done, s.total)
+	}
+	if s.best != "" {
+		text += ", best " + s.best
+	}
+	if left := s.left - time.Since(s.at); left >= time.Second {
+		text += ", about " + brief(left.Round(time.Second)) + " left"
+	}
+	return text
+}
+
+// brief writes a duration to two or three digits.
+func brief(d time.Duration) string {
+	switch {
+	case d >= 10*time.Minute:
+		return strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
+	case d >= 10*time.Second:
+		return d.Round(time.Second).String()
+	case d >= time.Second:
+		return d.Round(time.Second / 10).String()
+	}
+	return d.Round(time.Millisecond).String()
+}
+
+// NewDisplay returns a display on out.
+func NewDisplay(out io.Writer) *Display {
+	d := &Display{out: out}
+	d.status.Store(&status{})
+	return d
+}
+
+func (d *Display) start() {
+	if file, ok := d.out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.bars = mpb.New(mpb.WithOutput(d.out), mpb.WithWidth(20))
+	// A bar that starts without a total does not end by itself.
+	d.bar = d.bars.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return d.status.Load().String() })))
+}
+
+func (d *Display) stop() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.bars != nil {
+		d.bar.Abort(true)
+		d.bars.Wait()
+		d.bars, d.bar = nil, nil
+	}
+}
+
+func (d *Display) show(s status) {
+	s.at = time.Now()
+	d.status.Store(&s)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.bars != nil {
+		d.bar.SetTotal(int64(s.total), false)
+		d.bar.SetCurrent(int64(s.done))
+	}
+}
+
+// Write passes on whole lines, above the bar.
+func (d *Display) Write(lines []byte) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.bars != nil {
+		return d.bars.Write(lines)
+	}
+	return d.out.Write(lines)
+}
+
+func (d *Display) printf(format string, args ...any) { fmt.Fprintf(d, format+"\n", args...) }
+
+// ended shows the end of a trial.
+func (d *Display) ended(line string) {
+	d.mu.Lock()
+	plain := d.bars == nil
+	d.mu.Unlock()
+	if plain {
+		line += " [" + d.status.Load().String() + "]"
+	}
+	d.printf("%s", line)
+}

@@ -1,0 +1,133 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Store holds one study. It is safe for concurrent use.
+type Store interface {
+	// Read returns the study as it is, but only the trials and versions written after a revision.
+	Read(ctx context.Context, since int64) (Snapshot, error)
+	// Write shows decide what Read would return, and makes its change before
+	// any other writer can act. The change is made whole or not at all, and is
+	// durable once Write returns nil. Unless it is empty, it raises the revision by one.
+	Write(ctx context.Context, since int64, decide func(Snapshot) (Change, error)) error
+	// TakeTurn waits until nobody else has the turn, which lasts until release
+	// is called or the process ends. It holds up neither Read nor Write.
+	TakeTurn(ctx context.Context) (release func(), err error)
+	Close() error
+}
+
+// Snapshot is a store at one revision.
+type Snapshot struct {
+	Revision int64
+	// Now is the time by the store's clock.
+	Now    time.Time
+	Header Header
+	// Trials are in the order of their numbers, and Versions in that of their writing.
+	Trials   []Trial
+	Versions []Version
+	Leases   []Lease
+}
+
+// Change is what one write does.
+type Change struct {
+	// Header, if not nil, replaces the stored one.
+	Header *Header
+	// Trials and Leases are added, or replace those with the same number or owner.
+	Trials   []Trial
+	Leases   []Lease
+	Versions []Version
+	// Released lists the owners whose leases are removed.
+	Released []string
+}
+
+// IsEmpty reports whether c changes nothing.
+func (c Change) IsEmpty() bool {
+	return c.Header == nil && len(c.Trials)+len(c.Leases)+len(c.Versions)+len(c.Released) == 0
+}
+
+// Header is what belongs to the study as a whole. It is stored as JSON.
+type Header struct {
+	// Seed is that of the last suggestion, or nil before the first.
+	Seed *uint64 `json:"seed,omitempty,string"`
+	// Goals holds "minimize" or "maximize" for each name that has been an objective.
+	Goals map[string]string `json:"goals,omitempty"`
+	// MethodState is what the last suggestion left for the next, and Method
+	// identifies everything that it depends on.
+	Method      string `json:"method,omitempty"`
+	MethodState []byte `json:"method_state,omitempty"`
+}
+
+// State says what has become of a trial.
+type State string
+
+// The states.
+const (
+	Pending   State = "pending"
+	Complete  State = "complete"
+	Failed    State = "failed"
+	Lost      State = "lost"
+	Retracted State = "retracted"
+)
+
+// States lists every state.
+var States = []State{Pending, Complete, Failed, Lost, Retracted}
+
+// Origin says who chose a trial's setting.
+type Origin string
+
+// The origins.
+const (
+	// Suggested settings come from the method.
+	Suggested Origin = "suggested"
+	// Queued settings come from the user, and are handed out like suggestions.
+	Queued Origin = "queued"
+	// Given settings come from the user together with their results.
+	Given Origin = "given"
+)
+
+// Content is the part of a trial that a user can correct.
+type Content struct {
+	State State
+	// Parameters holds a finite float64 or a string for each active parameter.
+	Parameters map[string]any
+	// Outcomes holds finite values and standard errors.
+	Outcomes map[string]float64
+	// Note is for people to read.
+	Note string
+}
+
+// Trial is a stored trial. Times keep their microseconds, and are zero until they apply.
+type Trial struct {
+	// Number counts from 1, without gaps.
+	Number int
+	Content
+	Origin Origin
+	// Place is the trial's position in the history that the method sees, from
+	// 1. It is 0 for a lost trial that has passed its place on.
+	Place int
+	// Rerun is the number of the trial that ran this one's setting again, or 0.
+	Rerun int
+	// Owner names the lease of the run that took the trial, if one did.
+	Owner string
+	// Started is when the trial was handed out.
+	Started, Ended time.Time
+}
+
+// Version is a trial as it was before a correction.
+type Version struct {
+	Trial int
+	Content
+	// Until is the time of the correction.
+	Until time.Time
+}
+
+// Lease shows that a run is alive.
+type Lease struct {
+	Owner string
+	// Process describes the run's process to others on its machine.
+	Process          string
+	Renewed, Expires time.Time
+}
