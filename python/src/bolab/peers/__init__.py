@@ -5,59 +5,25 @@ that peer is used.
 """
 
 import dataclasses
-import hashlib
-import importlib
 import sys
 import warnings
 from functools import partial
-from importlib import metadata
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import bolab
-from bolab._plugin.component import Host, Part
-from bolab._plugin.options import Options
+from bolab._plugin.options import declare_options
+from bolab.peers._library import Library
 from bolab.peers._replay import Replay
 
-
-@dataclasses.dataclass(frozen=True)
-class _Library:
-    """What an extra installs, and the module that adapts it."""
-
-    extra: str
-    module: str
-    packages: tuple[str, ...]
-
-    def load(self, name: str) -> Any:
-        try:
-            for package in self.packages:
-                metadata.version(package)
-            return getattr(importlib.import_module(f"bolab.peers._{self.module}"), name)
-        except ImportError as error:
-            raise bolab.PluginError(
-                f"it needs the extra {self.extra} ({error}). "
-                f"In a clone of bolab, run: {sys.executable} -m pip install './python[{self.extra}]'"
-            ) from error
-
-    def version(self) -> str:
-        """Names everything that decides the answers, as the plugin's own digest covers only the script that starts it."""
-        try:
-            releases = [f"{package} {metadata.version(package)}" for package in self.packages]
-        except metadata.PackageNotFoundError:
-            return "not installed"
-        sources = (Path(__file__).with_name(f"_{name}.py").read_text() for name in ("replay", "space", self.module))
-        return f"{', '.join(releases)}, adapter {hashlib.sha256(''.join(sources).encode()).hexdigest()[:8]}"
-
-
-_OPTUNA = _Library("optuna", "optuna", ("optuna",))
-_OPTUNA_GP = _Library("optuna-gp", "optuna", ("optuna", "scipy", "torch"))
-_BOTORCH = _Library("botorch", "botorch", ("botorch", "gpytorch", "torch"))
-_AX = _Library("ax", "ax", ("ax-platform", "botorch", "torch"))
-_SMAC = _Library("smac", "smac", ("smac", "scikit-learn"))
-_SKOPT = _Library("skopt", "skopt", ("scikit-optimize", "scikit-learn"))
-_HEBO = _Library("hebo", "hebo", ("HEBO", "gpytorch", "torch"))
-_VIZIER = _Library("vizier", "vizier", ("google-vizier", "jax"))
-_EGOBOX = _Library("egobox", "egobox", ("egobox",))
+_OPTUNA = Library("optuna", "optuna", ("optuna",))
+_OPTUNA_GP = Library("optuna-gp", "optuna", ("optuna", "scipy", "torch"))
+_BOTORCH = Library("botorch", "botorch", ("botorch", "gpytorch", "torch"))
+_AX = Library("ax", "ax", ("ax-platform", "botorch", "torch"))
+_SMAC = Library("smac", "smac", ("smac", "scikit-learn"))
+_SKOPT = Library("skopt", "skopt", ("scikit-optimize", "scikit-learn"))
+_HEBO = Library("hebo", "hebo", ("HEBO", "gpytorch", "torch"))
+_VIZIER = Library("vizier", "vizier", ("google-vizier", "jax"))
+_EGOBOX = Library("egobox", "egobox", ("egobox",))
 
 
 def components() -> list[bolab.Component]:
@@ -67,28 +33,53 @@ def components() -> list[bolab.Component]:
         _optimizer("optuna-tpe", "Optuna's TPESampler.", _OPTUNA, "Optuna", sampler="TPESampler"),
         _optimizer("botorch", "Ten Sobol points, then BoTorch's SingleTaskGP and LogEI.", _BOTORCH, "BoTorch"),
         _optimizer("ax", "Ax's Client.", _AX, "Ax"),
-        _optimizer("smac-gp", "SMAC's BlackBoxFacade.", _SMAC, "Smac", facade="BlackBoxFacade"),
-        _optimizer(
-            "smac-rf",
-            "SMAC's HyperparameterOptimizationFacade.",
-            _SMAC,
-            "Smac",
-            facade="HyperparameterOptimizationFacade",
-        ),
+        _smac("smac-gp", "BlackBoxFacade"),
+        _smac("smac-rf", "HyperparameterOptimizationFacade"),
         _optimizer("skopt-gp", "scikit-optimize's Optimizer with a Gaussian process.", _SKOPT, "Skopt", model="GP"),
         _optimizer("skopt-rf", "scikit-optimize's Optimizer with a random forest.", _SKOPT, "Skopt", model="RF"),
         _optimizer("hebo", "HEBO.", _HEBO, "Hebo"),
         _optimizer("vizier", "Vizier's default designer, GP-UCB-PE.", _VIZIER, "Vizier"),
         _optimizer("egobox", "egobox's Egor.", _EGOBOX, "Egobox"),
+        _botorch_model(),
     ]
 
 
-def _optimizer(name: str, doc: str, library: _Library, adapter: str, **settings: str) -> bolab.Component:
+def _optimizer(name: str, doc: str, library: Library, adapter: str, **settings: str) -> bolab.Component:
     class Optimizer(Replay):
-        def __init__(self) -> None:
-            super().__init__(partial(library.load(adapter), **settings))
+        def __init__(self, **options: Any) -> None:
+            super().__init__(partial(library.load(adapter), **settings, **options))
 
     return dataclasses.replace(bolab.optimizer(Optimizer, name=name, version=library.version()), doc=doc)
+
+
+def _smac(name: str, facade: str) -> bolab.Component:
+    def options(
+        deterministic: Annotated[
+            bool, bolab.Option("if false, SMAC repeats promising points, to allow for noise")
+        ] = True,
+    ) -> None: ...
+
+    component = _optimizer(name, f"SMAC's {facade}.", _SMAC, "Smac", facade=facade)
+    return dataclasses.replace(component, options=declare_options(options))
+
+
+def _botorch_model() -> bolab.Component:
+    class Surrogate:
+        """BoTorch's SingleTaskGP, or with choices its MixedSingleTaskGP."""
+
+        def __init__(self) -> None:
+            self._model = _BOTORCH.load("Model")()
+
+        def fit(self, x: bolab.Array, y: bolab.Array, data: bolab.Data) -> Any:
+            return self._model.fit(x, y, data)
+
+        def predict(self, x: bolab.Array) -> Any:
+            return self._model.predict(x)
+
+        def gradients(self, x: bolab.Array) -> Any:
+            return self._model.gradients(x)
+
+    return bolab.surrogate(Surrogate, name="botorch", version=_BOTORCH.version())
 
 
 def main() -> NoReturn:

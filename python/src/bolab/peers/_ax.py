@@ -1,0 +1,43 @@
+"""Ax, with pending trials as its running ones."""
+
+import logging
+from typing import Any
+
+from ax.api.client import Client
+from ax.api.configs import ChoiceParameterConfig, RangeParameterConfig
+from ax.utils.common.logger import set_ax_logger_levels
+
+from bolab.peers._replay import Run
+from bolab.peers._space import Axis, Values
+
+
+class Ax:
+    def __init__(self, run: Run) -> None:
+        set_ax_logger_levels(logging.ERROR)
+        self._space, self._client = run.space, Client(random_seed=run.seed)
+        self._client.configure_experiment([_parameter(axis) for axis in run.space.axes])
+        self._client.configure_optimization("-loss")
+        # Otherwise Ax gives no trial while too many of its starting points are pending.
+        self._client.configure_generation_strategy(allow_exceeding_initialization_budget=True)
+
+    def ask(self) -> tuple[Any, Values]:
+        ((trial, parameters),) = self._client.get_next_trials(1).items()
+        return trial, self._space.ordered(parameters)
+
+    def adopt(self, values: Values) -> Any:
+        return self._client.attach_trial(self._space.named(values))
+
+    def tell(self, trial: Any, y: float) -> None:
+        self._client.complete_trial(trial, {"loss": y})
+
+    def fail(self, trial: Any) -> None:
+        self._client.mark_trial_abandoned(trial)  # Ax suggests a merely failed one again
+
+    def drop(self, trial: Any) -> None:
+        self._client.mark_trial_failed(trial)
+
+
+def _parameter(axis: Axis) -> Any:
+    if axis.kind == "choice":
+        return ChoiceParameterConfig(axis.name, list(range(axis.high + 1)), "int", is_ordered=False)
+    return RangeParameterConfig(axis.name, (0, axis.high), axis.kind)

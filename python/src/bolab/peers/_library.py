@@ -1,0 +1,41 @@
+"""A peer's library, which may not be installed."""
+
+import dataclasses
+import hashlib
+import importlib
+import sys
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from bolab import PluginError
+
+
+@dataclasses.dataclass(frozen=True)
+class Library:
+    """What an extra installs, and the module that adapts it."""
+
+    extra: str
+    module: str
+    packages: tuple[str, ...]
+
+    def load(self, name: str) -> Any:
+        try:
+            for package in self.packages:
+                metadata.version(package)
+            return getattr(importlib.import_module(f"bolab.peers._{self.module}"), name)
+        except ImportError as error:
+            raise PluginError(
+                f"it needs the extra {self.extra} ({error}). "
+                f"In a clone of bolab, run: {sys.executable} -m pip install './python[{self.extra}]'"
+            ) from error
+
+    def version(self) -> str:
+        """Names what decides the answers, as the host digests only the script that starts the plugin."""
+        try:
+            releases = [f"{package} {metadata.version(package)}" for package in self.packages]
+        except metadata.PackageNotFoundError:
+            return "not installed"
+        names = "replay", "space", "table", self.module
+        sources = (Path(__file__).with_name(f"_{name}.py").read_text() for name in names)
+        return f"{', '.join(releases)}, adapter {hashlib.sha256(''.join(sources).encode()).hexdigest()[:8]}"
