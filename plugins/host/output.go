@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,6 +34,8 @@ func (l *lockedWriter) Write(p []byte) (int, error) {
 type output struct {
 	user io.Writer
 	name string
+	// dropped counts the bytes that are left out, and may be shared.
+	dropped *atomic.Int64
 
 	mu       sync.Mutex
 	recent   []byte
@@ -60,7 +63,9 @@ func (o *output) line(text []byte) {
 		o.dropping = false
 		o.spent += float64(len(o.name) + len(text) + len("[] \n"))
 		o.note(string(text))
+		return
 	}
+	o.dropped.Add(int64(len(text) + 1))
 }
 
 func (o *output) note(text string) { fmt.Fprintf(o.user, "[%s] %s\n", o.name, text) }
@@ -74,7 +79,11 @@ func (o *output) tail() string {
 		return ""
 	}
 	lines := strings.Split(strings.ToValidUTF8(text, "\uFFFD"), "\n")
-	return "; its last output:\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
+	lead := "; its last output:"
+	if o.dropping {
+		lead = "; it was flooding its output, which ends:"
+	}
+	return lead + "\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
 }
 
 // lineWriter cuts what is written to it into lines of bounded length.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/plugins/sdk"
@@ -18,6 +20,7 @@ type Pool struct {
 	patience  patience
 	secure    bool
 	processes map[*program]*process
+	dropped   atomic.Int64
 	// unusable is why the pool starts nothing, or nil.
 	unusable error
 }
@@ -46,12 +49,12 @@ func (p *Pool) start(program *program) *process {
 		return current
 	}
 	if current != nil {
-		current.close()
+		current.close(closeGrace)
 		if current.death == nil {
 			current.runner.output.note("starting again, since " + current.reason(0))
 		}
 	}
-	p.processes[program] = startProcess(program, p.output, p.patience.limit(0), p.secure)
+	p.processes[program] = startProcess(program, &output{user: p.output, name: program.name, dropped: &p.dropped}, p.patience.limit(0), p.secure)
 	return p.processes[program]
 }
 
@@ -65,14 +68,33 @@ func (p *Pool) process(ctx context.Context, program *program) (*process, error) 
 }
 
 // Close ends the pool's processes, and with them its parts.
-func (p *Pool) Close() {
+func (p *Pool) Close() { p.Shutdown(closeGrace) }
+
+// Conduct is how a pool's last processes behaved, apart from their answers.
+type Conduct struct {
+	// Running reports that any was still there to be asked to exit, and
+	// Lingered that one then had to be killed.
+	Running, Lingered bool
+}
+
+// Shutdown is like Close, but gives the processes grace in which to exit.
+func (p *Pool) Shutdown(grace time.Duration) Conduct {
 	var closing sync.WaitGroup
+	var running, lingered atomic.Bool
 	for _, process := range p.processes {
-		closing.Go(process.close)
+		closing.Go(func() {
+			asked, killed := process.close(grace)
+			running.CompareAndSwap(false, asked)
+			lingered.CompareAndSwap(false, killed)
+		})
 	}
 	closing.Wait()
 	p.processes, p.unusable = nil, errors.New("its pool is closed")
+	return Conduct{Running: running.Load(), Lingered: lingered.Load()}
 }
+
+// Dropped returns how many bytes of its plugins' output the pool has left out, as there was too much.
+func (p *Pool) Dropped() int64 { return p.dropped.Load() }
 
 func (p *Pool) open(ctx context.Context, kind sdk.Kind, spec Spec) (*part, error) {
 	if spec.Kind != kind || spec.program == nil {

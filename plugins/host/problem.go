@@ -3,9 +3,11 @@ package host
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
 	pb "github.com/bolab-project/bolab/plugins/proto/pluginv1"
 	"github.com/bolab-project/bolab/plugins/proto/wire"
 	"github.com/bolab-project/bolab/plugins/sdk"
@@ -65,6 +67,31 @@ func (p *Problem) evaluate(ctx context.Context, setting []sdk.Value, seed core.S
 		return sdk.Result{}, err
 	}
 	return p.decodeResult(answer)
+}
+
+// SpaceOf returns the search space that a problem declares.
+func SpaceOf(d sdk.Declaration) (*space.Space, error) {
+	return space.New(wire.Map(d.Parameters, func(p sdk.Parameter) space.Parameter {
+		return space.Parameter{
+			Name: p.Name, Type: space.Type(p.Type), Low: p.Low, High: p.High, Step: p.Step, Log: p.Log, Values: p.Values, When: p.When,
+		}
+	})...)
+}
+
+// ValuesOf returns a setting of a problem's space as the problem takes it.
+func ValuesOf(s *space.Space, setting space.Setting) []sdk.Value {
+	values := make([]sdk.Value, len(setting))
+	for j, p := range s.Parameters() {
+		switch v := setting[j]; {
+		case math.IsNaN(v):
+			values[j].Inactive = true
+		case sdk.ParameterType(p.Type).IsText():
+			values[j].Text = s.Format(j, v)
+		default:
+			values[j].Number = v
+		}
+	}
+	return values
 }
 
 func encodeValue(value sdk.Value, kind sdk.ParameterType) *pb.Value {

@@ -49,11 +49,11 @@ type process struct {
 }
 
 // startProcess starts a plugin in the background.
-func startProcess(program *program, user io.Writer, limit time.Duration, secure bool) *process {
+func startProcess(program *program, output *output, limit time.Duration, secure bool) *process {
 	p := &process{ready: make(chan struct{})}
 	p.ctx, p.end = context.WithCancelCause(context.Background())
 	p.alarm = time.AfterFunc(limit, func() { p.end(errLate) })
-	p.runner = &runner{ctx: p.ctx, output: &output{user: user, name: program.name}, secure: secure}
+	p.runner = &runner{ctx: p.ctx, output: output, secure: secure}
 	go func() {
 		defer close(p.ready)
 		defer p.alarm.Stop()
@@ -180,7 +180,7 @@ func (p *process) reason(limit time.Duration) string {
 func (p *process) gone() bool { return p.ctx.Err() != nil }
 
 // close asks the plugin to exit, kills it if it does not, and waits for its end.
-func (p *process) close() {
+func (p *process) close(grace time.Duration) (asked, killed bool) {
 	closed := errors.New("it was closed")
 	select {
 	case <-p.ready:
@@ -188,15 +188,17 @@ func (p *process) close() {
 		p.end(closed)
 		<-p.ready
 	}
-	if !p.gone() {
+	if asked = !p.gone(); asked {
 		go p.client.Kill() // which would wait for ever on a frozen plugin
 		select {
 		case <-p.runner.exited:
-		case <-time.After(closeGrace):
+		case <-time.After(grace):
+			killed = true
 		}
 		p.end(closed)
 	}
 	if p.runner.exited != nil {
 		<-p.runner.exited
 	}
+	return asked, killed
 }

@@ -1,0 +1,192 @@
+package conformance
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/bolab-project/bolab/core"
+)
+
+// scoreChecks returns the checks of a scorer as a function of predictions.
+func scoreChecks() []acquisitionCheck {
+	return []acquisitionCheck{
+		{
+			name: "prefers lower outcomes", run: withPlan(prefersLower),
+			expected: "no gain in score when a mean gets worse",
+			fix:      "outcomes are minimised and scores are maximised: an improvement is best − mean",
+		},
+		{
+			name: "ignores the rest of a batch", run: withPlan(scoresPointwise),
+			expected: "the same score for a point alone as among others",
+			fix:      "do not normalise over the batch, and draw random numbers once, while preparing",
+		},
+		{
+			name: "gradients", requires: []core.Capability{core.Gradients}, run: withPlan(hasPartials),
+			expected: "derivatives of the score that match differences",
+			fix:      "differentiate the score as it is returned, by the mean and by the deviation (not the variance)",
+		},
+		{
+			name: "zero deviation", run: withPlan(acceptsCertainty),
+			expected: "finite scores and derivatives when the deviation is 0 or 1e-12, for means below, at and above the best",
+			fix:      "raise the deviation to a small floor, such as 1e-9, before dividing by it or taking its logarithm",
+		},
+		{
+			name: "a mean 50 deviations worse", run: withPlan(acceptsHopelessness),
+			expected: "finite scores and derivatives far into both tails",
+			fix:      "a normal tail underflows to 0 there: compute its logarithm directly, or put a floor under it",
+		},
+		{
+			name: "keeps to its scale", run: withPlan(keepsToItsScale),
+			expected: "no negative score on the positive scale, except the logarithm of one too small to hold",
+			fix:      "raise rounding errors to 0, or declare the signed or the logarithmic scale",
+		},
+	}
+}
+
+// sample is a plan, with the reference model's predictions at some points.
+type sample struct {
+	prepared
+	prediction core.Prediction
+}
+
+func withPlan(try func(sample) error) func(*acquisitionSession) error {
+	return func(s *acquisitionSession) error {
+		p, err := prepare(s.ctx, s.part, plainData(12))
+		if err != nil {
+			return err
+		}
+		prediction, _, err := p.scoreAt(scatter(p.columns, 24, "batch"))
+		if err != nil {
+			return err
+		}
+		return try(sample{p, prediction})
+	}
+}
+
+// shifted returns the prediction with each mean z(i) deviations worse than the best.
+func (s sample) shifted(z func(i int) float64) core.Prediction {
+	p := s.prediction
+	p.Mean = make([]float64, len(p.Std))
+	for i, std := range p.Std {
+		p.Mean[i] = s.objective.Best + z(i)*std
+	}
+	return p
+}
+
+// prefersLower allows a score that ignores the mean, as pure exploration does.
+func prefersLower(s sample) error {
+	good, err := s.score(s.shifted(func(int) float64 { return 0 }))
+	if err != nil {
+		return err
+	}
+	bad, err := s.score(s.shifted(func(int) float64 { return 3 }))
+	if err != nil {
+		return err
+	}
+	var rose []int
+	for i, v := range bad.Value {
+		if v > good.Value[i] && !isClose(v, good.Value[i]) {
+			rose = append(rose, i)
+		}
+	}
+	if 2*len(rose) <= len(bad.Value) {
+		return nil
+	}
+	return fmt.Errorf("a mean equal to the best scores %.6g, but one 3 deviations worse scores %.6g", good.Value[rose[0]], bad.Value[rose[0]])
+}
+
+func scoresPointwise(s sample) error {
+	// Near the best, gains are large enough for a difference to show.
+	p := s.shifted(func(i int) float64 { return float64(i%5-2) / 2 })
+	together, err := s.score(p)
+	if err != nil {
+		return err
+	}
+	var alone []float64
+	for i, against := 0, s.Against.Len(); i < len(p.Mean); i++ {
+		one, err := s.score(core.Prediction{Mean: p.Mean[i : i+1], Std: p.Std[i : i+1], Cov: p.Cov[i*against : (i+1)*against]})
+		if err != nil {
+			return err
+		}
+		alone = append(alone, one.Value[0])
+	}
+	return differ(answer{arrays: []array{{"the score", together.Value}}}, answer{arrays: []array{{"the score", alone}}}, isClose, "in a batch", "alone")
+}
+
+func hasPartials(s sample) error {
+	base := s.shifted(func(i int) float64 { return float64(i)/3 - 2.1 })
+	scores, err := s.score(base)
+	if err != nil {
+		return err
+	}
+	// compare moves entry k of each point's row in the array that pick chooses.
+	compare := func(name string, all []float64, k int, pick func(*core.Prediction) *[]float64) error {
+		width, slopes := len(all)/len(base.Mean), make([]float64, len(base.Mean))
+		for i := range slopes {
+			slopes[i] = all[i*width+k]
+		}
+		return compareSlopes(slopes, func(step float64) ([]float64, error) {
+			moved := base
+			values := pick(&moved)
+			*values = slices.Clone(*values)
+			for i := range slopes {
+				(*values)[i*width+k] += step
+			}
+			scores, err := s.score(moved)
+			return scores.Value, err
+		}, func(i int) string {
+			return fmt.Sprintf("at mean %.4g, std %.4g and best %.4g, the derivative by the %s", base.Mean[i], base.Std[i], s.objective.Best, name)
+		})
+	}
+	d := scores.Partials[0]
+	if err = compare("mean", d.Mean, 0, func(p *core.Prediction) *[]float64 { return &p.Mean }); err == nil {
+		err = compare("std", d.Std, 0, func(p *core.Prediction) *[]float64 { return &p.Std })
+	}
+	for k := 0; err == nil && k < s.Against.Len(); k += 1 + s.Against.Len()/8 {
+		err = compare(fmt.Sprint("covariance with point ", k), d.Cov, k, func(p *core.Prediction) *[]float64 { return &p.Cov })
+	}
+	return err
+}
+
+func acceptsCertainty(s sample) error {
+	for _, factor := range []float64{0, 1e-12} {
+		p := s.shifted(func(i int) float64 { return float64(i%3 - 1) })
+		p.Std, p.Cov = slices.Clone(p.Std), slices.Clone(p.Cov)
+		floats.Scale(factor, p.Std)
+		floats.Scale(factor, p.Cov)
+		if _, err := s.score(p); err != nil {
+			return fmt.Errorf("with deviations of about %v: %w", factor, err)
+		}
+	}
+	return nil
+}
+
+func acceptsHopelessness(s sample) error {
+	for _, z := range []float64{50, -50} {
+		if _, err := s.score(s.shifted(func(int) float64 { return z })); err != nil {
+			return fmt.Errorf("with means of best %+v deviations: %w", z, err)
+		}
+	}
+	return nil
+}
+
+func keepsToItsScale(s sample) error {
+	// largestLog is about the logarithm of the least positive float32.
+	const largestLog = -80
+	if s.Scale != core.Positive {
+		return skip("its scores may have either sign")
+	}
+	for z := -3.0; z < 40; z += 3 {
+		at := func(i int) float64 { return z + float64(i)/8 }
+		scores, err := s.score(s.shifted(at))
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(scores.Value, func(v float64) bool { return largestLog < v && v < 0 }); i >= 0 {
+			return fmt.Errorf("a mean of best %+.3g deviations scores %.6g, which would be read as a logarithm", at(i), scores.Value[i])
+		}
+	}
+	return nil
+}
