@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bolab-project/bolab/experiments"
+	"github.com/bolab-project/bolab/experiments/progress"
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/experiments/stats"
+	"github.com/bolab-project/bolab/internal/output"
+)
+
+type benchFlags struct {
+	out      string
+	workers  int
+	noReport bool
+	format   *output.Format
+}
+
+func newBenchCommand() *cobra.Command {
+	var flags benchFlags
+	command := &cobra.Command{
+		Use:   "bench EXPERIMENT.yaml",
+		Short: "Compare methods on problems, and print their ranking",
+		Long: "Compare methods on problems, and print their ranking. Runs that the results folder\n" +
+			"already holds are not made again, so an experiment can be interrupted or extended.",
+		Example: "  bolab bench experiments/quickstart.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(command *cobra.Command, args []string) error { return flags.bench(command, args[0]) },
+	}
+	command.Flags().StringVar(&flags.out, "out", "", "the results `folder` (default results/EXPERIMENT)")
+	command.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "runs to make at a time")
+	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html and regret.svg")
+	flags.format = output.Flag(command.Flags())
+	return command
+}
+
+func (f benchFlags) bench(command *cobra.Command, path string) error {
+	const maxWorkers = 1024
+	if f.workers < 1 || f.workers > maxWorkers {
+		return usageError{fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, f.workers)}
+	}
+	display := progress.New(command.ErrOrStderr())
+	command.SetErr(display)
+	catalog := newCatalog(command)
+	experiment, err := experiments.Load(command.Context(), path, catalog)
+	catalog.Close()
+	if err != nil {
+		return err
+	}
+	folder := results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
+	runner := experiments.Runner{Folder: folder, Workers: f.workers, Progress: display}
+	stored, err := runner.Run(command.Context(), experiment)
+	if errors.Is(err, results.ErrForeign) {
+		return usageError{fmt.Errorf("%w; choose another with --out", err)}
+	} else if err != nil {
+		return err
+	}
+	ranking := stats.Rank(stored)
+	if err := ranking.Records().Write(command.OutOrStdout(), *f.format); err != nil {
+		return err
+	}
+	fmt.Fprintf(display, "Results are in %s.\n", folder)
+	return ranking.Failure()
+}

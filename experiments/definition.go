@@ -1,0 +1,86 @@
+package experiments
+
+import (
+	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/yamlfile"
+)
+
+// Definition is an experiment as a file gives it.
+type Definition struct {
+	Comparison
+	Problems []Problem `yaml:"problems,required" doc:"what the methods optimise"`
+}
+
+// Comparison is all of an experiment but its problems.
+type Comparison struct {
+	yamlfile.Node
+	Seeds   Seeds                           `yaml:"seeds,required" doc:"how often each method runs on each problem"`
+	Budget  int                             `yaml:"budget" min:"1" max:"100000" doc:"evaluations in a run, starting points included"`
+	Batch   int                             `yaml:"batch" min:"1" max:"100000" doc:"points that are suggested before any of them is evaluated"`
+	Initial int                             `yaml:"initial" min:"1" max:"100000" doc:"starting points that all methods with one seed share"`
+	Methods yamlfile.Map[method.Definition] `yaml:"methods" doc:"methods by name; {} is the default method"`
+	Matrix  *Matrix                         `yaml:"matrix" doc:"adds every pair of a surrogate and an acquisition, named like gp+ei"`
+}
+
+// Seeds is a range of seeds.
+type Seeds struct {
+	Count int `yaml:"count,short,required" min:"1" max:"100000" doc:"the number of seeds"`
+	From  int `yaml:"from" min:"0" max:"2000000000" doc:"the first seed"`
+}
+
+// Matrix stands for every pair of a surrogate and an acquisition.
+type Matrix struct {
+	Surrogate   []method.Component `yaml:"surrogate,required,single" doc:"surrogates, with or without options"`
+	Acquisition []method.Component `yaml:"acquisition,required,single" doc:"acquisitions, with or without options"`
+}
+
+// Problem has the keys of every kind of problem. One of plugin, table, study
+// and function settles the kind, and with it which other keys are allowed.
+type Problem struct {
+	problemKeys
+	Options yamlfile.Map[yamlfile.Node] `yaml:",rest"`
+}
+
+type problemKeys struct {
+	Common
+	Function
+	Table
+	Plugin string `yaml:"plugin" doc:"the path of a problem plugin, whose options are the other keys"`
+	Study  string `yaml:"study" doc:"the path of a study file, whose command is the problem"`
+}
+
+// Common has the keys that every kind of problem takes.
+type Common struct {
+	yamlfile.Node
+	Name   string `yaml:"name" doc:"what results call the problem"`
+	Budget int    `yaml:"budget" min:"1" max:"100000" doc:"evaluations in a run, in place of the experiment's"`
+	Noise  Noise  `yaml:"noise" doc:"Gaussian noise to add to what methods observe"`
+}
+
+// Noise gives a standard deviation in one of two ways.
+type Noise struct {
+	yamlfile.Node
+	Deviation float64 `yaml:"sd,short" min:"0" doc:"the standard deviation, in the objective's units"`
+	Share     float64 `yaml:"iqr" min:"0" max:"100" doc:"the standard deviation, as a share of the objective's interquartile range"`
+}
+
+// Function is a test function, and the ways in which it is made harder.
+type Function struct {
+	Function string       `yaml:"function,short" json:"function" doc:"a name that bolab problems shows, or one that the plugin serves"`
+	Dim      int          `yaml:"dim" json:"dim" min:"1" doc:"the number of inputs"`
+	Instance int          `yaml:"instance" json:"instance,omitempty" min:"1" doc:"the instance of a bbob function"`
+	Bounds   [][2]float64 `yaml:"bounds,single" json:"bounds" doc:"[low, high] for all inputs, or a list of such a pair for each"`
+
+	Shift     bool    `yaml:"shift" json:"shift,omitempty" doc:"move the optimum to a random place"`
+	Rotate    bool    `yaml:"rotate" json:"rotate,omitempty" doc:"turn the landscape at random about its optimum"`
+	Embed     int     `yaml:"embed" json:"embed,omitempty" min:"1" doc:"add irrelevant inputs, up to this many in all"`
+	Failures  float64 `yaml:"failures" json:"failures,omitempty" min:"0" max:"0.99" doc:"the share of the box in which evaluations fail"`
+	Landscape *int    `yaml:"landscape" json:"landscape,omitempty" min:"0" doc:"draw shift, rotate, embed and failures with this seed in every run, not with the run's own"`
+}
+
+// Table is a CSV file of measurements, among whose rows a method picks.
+type Table struct {
+	Table      string               `yaml:"table" doc:"the path of a CSV file"`
+	Inputs     []string             `yaml:"inputs,single" doc:"the table's columns that a method chooses; by default all but the objective"`
+	Objectives yamlfile.Map[string] `yaml:"objectives" enum:"minimize,maximize" doc:"the table's column to optimise, and in which direction"`
+}

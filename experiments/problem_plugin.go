@@ -1,0 +1,100 @@
+package experiments
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/benchmarks"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/yamlfile"
+	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/plugins/sdk"
+)
+
+func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source, error) {
+	var keys struct {
+		Common
+		Plugin   string                      `yaml:"plugin,required"`
+		Function string                      `yaml:"function"`
+		Options  yamlfile.Map[yamlfile.Node] `yaml:",rest"`
+	}
+	if err := entry.Decode(&keys); err != nil {
+		return source{}, err
+	}
+	served, err := l.Catalog.List(ctx, l.resolve(keys.Plugin))
+	if err != nil {
+		return source{}, entry.Key("plugin").Errorf("%w", err)
+	}
+	// As for any other component, a name can also choose among those that a plugin serves.
+	if keys.Function == "" && slices.ContainsFunc(served, func(e host.Entry) bool { return e.Kind == sdk.KindProblem && e.Name == keys.Name }) {
+		keys.Function = keys.Name
+	}
+	spec, err := l.Component(ctx, sdk.KindProblem, method.Component{Node: entry, Name: keys.Function, Plugin: keys.Plugin, Options: keys.Options})
+	if err != nil {
+		return source{}, err
+	}
+	outline, err := l.declared(ctx, spec)
+	if err != nil {
+		return source{}, entry.Errorf("%w", err)
+	}
+	return source{
+		Common: keys.Common, name: spec.Name, record: problemRecord{Plugin: method.RecordOf(&spec)}, outline: outline,
+		open: func(ctx context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
+			part, err := w.pool.Problem(ctx, spec)
+			if err != nil {
+				return benchmarks.Problem{}, nil, err
+			}
+			p := outline
+			p.Evaluator = pluginEvaluator(part, p.Space)
+			return p, part.Close, nil
+		},
+	}, nil
+}
+
+// declared returns the problem that a plugin declares, without its evaluator.
+func (l *loader) declared(ctx context.Context, spec host.Spec) (p benchmarks.Problem, err error) {
+	part, err := l.pool.Problem(ctx, spec)
+	if err != nil {
+		return p, err
+	}
+	defer part.Close()
+	declaration, err := part.Declare(ctx)
+	if err != nil {
+		return p, err
+	}
+	var parameters []space.Parameter
+	for _, q := range declaration.Parameters {
+		parameters = append(parameters, space.Parameter{
+			Name: q.Name, Type: space.Type(q.Type), Low: q.Low, High: q.High, Step: q.Step, Log: q.Log, Values: q.Values, When: q.When,
+		})
+	}
+	for _, objective := range declaration.Objectives {
+		p.Objectives = append(p.Objectives, benchmarks.Objective(objective))
+	}
+	if declaration.Optimum != nil {
+		p.Optimum = &benchmarks.Optimum{Value: *declaration.Optimum}
+	}
+	p.Space, err = space.New(parameters...)
+	return p, err
+}
+
+// pluginEvaluator evaluates in a plugin, and a second time if that dies.
+func pluginEvaluator(part *host.Problem, s *space.Space) benchmarks.Evaluator {
+	return func(ctx context.Context, setting space.Setting, seed core.Seed) (benchmarks.Result, error) {
+		values := make([]sdk.Value, len(setting))
+		for j, v := range setting {
+			values[j] = sdk.Value{Number: v, Text: s.Format(j, v), Inactive: math.IsNaN(v)}
+		}
+		answer, err := part.Evaluate(ctx, values, seed)
+		if errors.Is(err, core.ErrUnavailable) && ctx.Err() == nil {
+			answer, err = part.Evaluate(ctx, values, seed)
+		}
+		result := benchmarks.Exact(answer.Values...)
+		result.Failure = answer.Failure
+		return result, err
+	}
+}

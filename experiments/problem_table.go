@@ -1,0 +1,36 @@
+package experiments
+
+import (
+	"context"
+
+	"github.com/bolab-project/bolab/benchmarks"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/yamlfile"
+)
+
+func (l *loader) tableSource(entry yamlfile.Node) (source, error) {
+	var keys struct {
+		Common
+		Table
+	}
+	if err := entry.Decode(&keys); err != nil {
+		return source{}, err
+	}
+	if len(keys.Objectives) == 0 {
+		return source{}, entry.Key("objectives").Errorf("a table needs its objective, as in objectives: {yield: maximize}")
+	}
+	var objectives []benchmarks.Objective
+	for _, objective := range keys.Objectives {
+		objectives = append(objectives, benchmarks.Objective{Name: objective.Name, Maximize: objective.Value == "maximize"})
+	}
+	table, err := benchmarks.ReadTable(l.resolve(keys.Table.Table), keys.Inputs, objectives)
+	if err != nil {
+		return source{}, entry.Key("table").Errorf("%w", err)
+	}
+	return source{
+		Common: keys.Common, name: stem(keys.Table.Table), record: problemRecord{Table: table.Digest}, outline: table.Problem,
+		open: func(context.Context, *worker, core.Seed) (benchmarks.Problem, func(), error) {
+			return table.Problem, func() {}, nil
+		},
+	}, nil
+}

@@ -1,0 +1,166 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bolab-project/bolab/experiments/progress"
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/experiments/stats"
+	"github.com/bolab-project/bolab/internal/output"
+)
+
+// Runner runs experiments.
+type Runner struct {
+	Folder results.Folder
+	// Workers is the number of runs to make at a time, and at least 1.
+	Workers int
+	// Progress is told of the work, and is given lines for the user.
+	Progress *progress.Display
+	// Report, if not nil, adds its files to the folder once the tables are there.
+	Report func(*results.Results) error
+}
+
+// Run makes those of e's runs that the folder lacks or that failed before, and
+// writes the folder's tables. A run that fails is among the results, and is no
+// error. If ctx ends, only the runs that are under way are lost.
+func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error) {
+	release, err := r.Folder.Claim(ctx, func() { r.say("Waiting for another bench that is using %s.", r.Folder) })
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	stored, err := r.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	if jobs := r.plan(e, stored); len(jobs) > 0 {
+		if err := r.Folder.RemoveViews(); err != nil {
+			return nil, err
+		}
+		if err := r.work(ctx, e, stored, jobs); err != nil {
+			return nil, err
+		}
+	}
+	return stored, r.writeViews(stored)
+}
+
+func (r Runner) say(format string, args ...any) { fmt.Fprintf(r.Progress, format+"\n", args...) }
+
+// open makes e the folder's experiment, and returns the runs of it that are there.
+func (r Runner) open(ctx context.Context, e *Experiment) (*results.Results, error) {
+	earlier, err := r.Folder.ReadLock()
+	if err != nil {
+		return nil, err
+	}
+	lock, err := e.lock(r.Folder)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Folder.WriteLock(lock, earlier); err != nil {
+		return nil, err
+	}
+	if earlier != nil {
+		if changes := lock.Changes(*earlier); len(changes) > 0 {
+			r.say("Changed since the last bench: %s. Runs from before the change are kept, but not used.", strings.Join(changes, ", "))
+		}
+	}
+	stored, err := r.Folder.Load(ctx, lock)
+	for _, damage := range stored.Damaged {
+		r.say("%v; that run will be made again.", damage)
+	}
+	return stored, err
+}
+
+// plan returns the runs to make.
+func (r Runner) plan(e *Experiment, stored *results.Results) (jobs []job) {
+	planned := map[string]bool{}
+	for i, series := range stored.Series {
+		if planned[series.ID] {
+			continue
+		}
+		planned[series.ID] = true
+		for k, run := range stored.Runs(series.Method, series.Problem) {
+			if run == nil || run.Ending == results.Failed {
+				jobs = append(jobs, job{series, &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], stored.Seeds.From + k})
+			}
+		}
+	}
+	// With the short runs last, the workers finish together.
+	slices.SortStableFunc(jobs, func(a, b job) int {
+		return cmp.Or(cmp.Compare(b.problem.Budget, a.problem.Budget), cmp.Compare(a.seed, b.seed))
+	})
+	total, distinct := len(stored.Series)*stored.Seeds.Count, len(planned)*stored.Seeds.Count
+	shared := ""
+	if total > distinct {
+		shared = fmt.Sprintf(", %d shared between equal methods or problems", total-distinct)
+	}
+	r.say("Runs of %s: %d to make, %d stored%s.", output.Harmless(e.Name), len(jobs), distinct-len(jobs), shared)
+	return jobs
+}
+
+// work does the jobs, and stores each run as it ends.
+func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results, jobs []job) error {
+	queue, evaluations := make(chan job, len(jobs)), 0
+	for _, j := range jobs {
+		queue <- j
+		evaluations += j.problem.Budget
+	}
+	close(queue)
+	r.Progress.Start(evaluations, "evaluations")
+	defer r.Progress.Stop()
+
+	var reported sync.Map // the series of which a failure has been shown
+	workers, running := errgroup.WithContext(ctx)
+	for index := range min(r.Workers, len(jobs)) {
+		workers.Go(func() error {
+			w := worker{index: index, lock: stored.Lock, pool: e.catalog.NewPool(), progress: r.Progress}
+			defer w.pool.Close()
+			for j := range queue {
+				run := w.run(running, j)
+				if err := running.Err(); err != nil {
+					return err
+				}
+				if err := stored.Add(run); err != nil {
+					return err
+				}
+				r.Progress.Add(j.problem.Budget - len(run.Trials))
+				if run.Ending != results.Failed {
+					continue
+				}
+				if _, again := reported.LoadOrStore(j.series.ID, true); !again {
+					r.say("%s failed on %s with seed %d: %s", j.series.Method, j.series.Problem, j.seed, run.Failure)
+				}
+			}
+			return nil
+		})
+	}
+	err := workers.Wait()
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("interrupted; the finished runs are in %s, and the same command continues", r.Folder)
+	}
+	return err
+}
+
+// writeViews writes the files that are made from the runs.
+func (r Runner) writeViews(stored *results.Results) error {
+	var views errgroup.Group
+	views.Go(func() error {
+		return errors.Join(
+			r.Folder.Write(results.TrialsFile, stored.WriteTrials),
+			r.Folder.Write(results.TimingsFile, stored.WriteTimings),
+			r.Folder.Write(results.SummaryFile, func(w io.Writer) error { return stats.SummaryRecords(stored).Write(w, output.CSV) }))
+	})
+	if r.Report != nil {
+		views.Go(func() error { return r.Report(stored) })
+	}
+	return views.Wait()
+}

@@ -1,0 +1,105 @@
+package stats
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/internal/output"
+)
+
+// Standing is how one method did on all the problems.
+type Standing struct {
+	Method string
+	// Score is the geometric mean of the scores on the problems whose optimum
+	// is known. It is NaN if there is none, or if a run on one has no value.
+	Score                float64
+	MeanRank             float64
+	SecondsPerSuggestion float64
+	Runs, Failed         int
+}
+
+// Ranking holds each method's standing, best first.
+type Ranking []Standing
+
+// Scored returns the number of problems that count towards a score.
+func Scored(r *results.Results) (n int) {
+	for _, p := range r.Problems {
+		if p.Optimum != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Rank orders the methods by score if that covers every problem, and otherwise by mean rank.
+func Rank(r *results.Results) Ranking {
+	summaries := make([][]Summary, len(r.Methods)) // by method and problem
+	for _, p := range r.Problems {
+		for m, s := range Summarize(r, p) {
+			summaries[m] = append(summaries[m], s)
+		}
+	}
+	ranking := make(Ranking, len(r.Methods))
+	for m, method := range r.Methods {
+		ranking[m] = standing(r, method.Name, summaries[m])
+	}
+	byScore := Scored(r) == len(r.Problems)
+	slices.SortFunc(ranking, func(a, b Standing) int {
+		if order := cmp.Compare(loss(a.Score, false), loss(b.Score, false)); byScore && order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.MeanRank, b.MeanRank), cmp.Compare(a.Method, b.Method))
+	})
+	return ranking
+}
+
+func standing(r *results.Results, method string, summaries []Summary) Standing {
+	s := Standing{Method: method, Score: math.NaN()}
+	var scores []float64
+	seconds, suggestions := 0.0, 0
+	for i, p := range r.Problems {
+		if p.Optimum != nil {
+			scores = append(scores, summaries[i].Score)
+		}
+		s.MeanRank += summaries[i].MeanRank
+		s.Runs += summaries[i].Runs
+		s.Failed += summaries[i].Failed
+		for _, run := range r.Runs(method, p.Name) {
+			suggesting, _ := run.Times()
+			seconds, suggestions = seconds+suggesting, suggestions+len(run.Trials)
+		}
+	}
+	if len(scores) > 0 {
+		s.Score = score(scores)
+	}
+	s.MeanRank /= float64(len(r.Problems))
+	s.SecondsPerSuggestion = seconds / float64(suggestions)
+	return s
+}
+
+// Records returns a record for each method.
+func (r Ranking) Records() output.Records {
+	records := output.Records{Columns: []output.Column{
+		{Name: "method"}, {Name: "score", Digits: 3}, {Name: "mean_rank", Digits: 3},
+		{Name: "ms_per_suggestion", Digits: 2}, {Name: "runs"}, {Name: "failed_runs"},
+	}}
+	for _, s := range r {
+		records.Add(s.Method, s.Score, s.MeanRank, 1000*s.SecondsPerSuggestion, s.Runs, s.Failed)
+	}
+	return records
+}
+
+// Failure returns an error if any run failed.
+func (r Ranking) Failure() error {
+	runs, failed := 0, 0
+	for _, s := range r {
+		runs, failed = runs+s.Runs, failed+s.Failed
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d runs failed, and count as far as they got; the same command tries them again", failed, runs)
+	}
+	return nil
+}
