@@ -1,6 +1,7 @@
 """Mutual TLS on a loopback port, which stands in for a Unix socket on Windows."""
 
 import base64
+import ssl
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
@@ -13,23 +14,20 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 def listen(server: grpc.Server, client: str, first_port: int, last_port: int) -> str:
     """Admits only the client with that certificate, and returns the handshake from its network onwards."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    certificate = _self_signed(key)
-    identity = (
-        key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()),
-        certificate.public_bytes(Encoding.PEM),
-    )
-    credentials = grpc.ssl_server_credentials([identity], client.encode(), require_client_auth=True)
-    shown = base64.b64encode(certificate.public_bytes(Encoding.DER)).decode().rstrip("=")
+    key, certificate = new_identity()
+    credentials = grpc.ssl_server_credentials([(key, certificate)], client.encode(), require_client_auth=True)
+    shown = base64.b64encode(ssl.PEM_cert_to_DER_cert(certificate.decode())).decode().rstrip("=")
     for port in range(first_port, last_port + 1):
         with suppress(RuntimeError):  # the port is taken
             return f"tcp|127.0.0.1:{server.add_secure_port(f'127.0.0.1:{port}', credentials)}|grpc|{shown}"
     raise OSError(f"no port from {first_port} to {last_port} is free")
 
 
-def _self_signed(key: ec.EllipticCurvePrivateKey) -> x509.Certificate:
+def new_identity() -> tuple[bytes, bytes]:
+    """Returns a key and its self-signed certificate for localhost, in PEM."""
+    key = ec.generate_private_key(ec.SECP256R1())
     name, now = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "localhost")]), datetime.now(timezone.utc)
-    return (
+    certificate = (
         x509.CertificateBuilder()
         .subject_name(name)
         .issuer_name(name)
@@ -41,3 +39,4 @@ def _self_signed(key: ec.EllipticCurvePrivateKey) -> x509.Certificate:
         .add_extension(x509.BasicConstraints(ca=True, path_length=None), critical=True)
         .sign(key, hashes.SHA256())
     )
+    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()), certificate.public_bytes(Encoding.PEM)

@@ -1,0 +1,124 @@
+import dataclasses
+import random
+
+import numpy as np
+import pytest
+
+from bolab import Column, History, Record, Status
+from bolab.peers._replay import Replay
+from bolab.peers._space import Space
+
+
+class Diary:
+    """A peer that draws from the global generator and writes down every call."""
+
+    def __init__(self, run):
+        self.calls = []
+
+    def ask(self):
+        values = [random.random()]
+        self.calls.append(("ask", values))
+        return values[0], values
+
+    def adopt(self, values):
+        self.calls.append(("adopt", values))
+        return values[0]
+
+    def __getattr__(self, name):
+        return lambda *arguments: self.calls.append((name, *arguments))
+
+
+class Host:
+    def __init__(self):
+        self.x, self.y, self.records, self.peers = [], [], [], []
+        self.replay = self.restarted()
+
+    def restarted(self):
+        def new(run):
+            self.peers.append(Diary(run))
+            return self.peers[-1]
+
+        return Replay(new)
+
+    def history(self):
+        x, y = np.reshape(self.x, (-1, 1)), np.reshape(self.y, (-1, 1))
+        return History((Column("a"),), x, np.zeros(x.shape, bool), y, tuple(self.records), seed=5)
+
+    def add(self, x, proposed=False):
+        self.x.append(x)
+        self.y.append(np.nan)
+        self.records.append(Record(Status.PENDING, proposed, 0))
+
+    def ask(self, shift=0.0):
+        random.seed()  # as another part of the same process might
+        (x,) = self.replay.suggest(self.history())
+        self.add(x + shift, proposed=True)
+        return x
+
+    def end(self, i, y=np.nan, status=Status.COMPLETE):
+        record = self.records[i]
+        self.y[i], self.records[i] = (
+            y,
+            dataclasses.replace(record, status=status, ended_at=record.ended_at or len(self.x)),
+        )
+
+
+@pytest.fixture
+def host():
+    return Host()
+
+
+def test_a_fresh_peer_gets_the_calls_that_the_live_one_got(host):
+    a, b = host.ask(), host.ask()
+    host.end(1, 7.0)
+    host.add(0.25)
+    c = host.ask()
+    host.end(0, status=Status.FAILED)
+    host.end(2, 1.0)
+    host.end(3, status=Status.WITHDRAWN)
+    d = host.replay.suggest(host.history())[0]
+    assert host.restarted().suggest(host.history())[0] == d
+    live, fresh = host.peers
+    assert live.calls == fresh.calls
+    assert live.calls == [
+        ("ask", [a]), ("ask", [b]), ("tell", b, 7.0), ("adopt", [0.25]), ("ask", [c]),
+        ("fail", a), ("tell", 0.25, 1.0), ("drop", c), ("ask", [d]),
+    ]  # fmt: skip
+    native = random.Random(5)
+    assert [a, b, c, d] == [native.random() for _ in range(4)]
+
+
+def test_a_rounded_point_stays_the_peers_own_but_a_moved_one_does_not(host):
+    a, b = host.ask(1e-16), host.ask(-0.01)
+    host.end(0, 1.0)
+    host.end(1, 2.0)
+    host.ask()
+    assert host.peers[0].calls[2:-1] == [("drop", b), ("adopt", [b - 0.01]), ("tell", a, 1.0), ("tell", b - 0.01, 2.0)]
+
+
+def test_an_amended_result_rebuilds_the_peer(host):
+    a = host.ask()
+    host.end(0, 1.0)
+    host.ask()
+    host.end(0, 9.0)
+    host.ask()
+    assert [call for call in host.peers[-1].calls if call[0] == "tell"] == [("tell", a, 9.0)]
+
+
+def test_the_same_history_twice_gives_the_same_point(host):
+    host.ask()
+    assert host.replay.suggest(host.history()) == host.replay.suggest(host.history())
+
+
+def test_a_result_beyond_the_bounds_is_left_out(host):
+    host.add(1.5)
+    host.end(0, 1.0)
+    x = host.ask()
+    assert host.peers[0].calls == [("ask", [x])]
+
+
+def test_columns_become_floats_integers_and_categories():
+    space = Space((Column("f"), Column("one", levels=1), Column("i", levels=4), Column("c", choice=True, levels=3)))
+    assert [(axis.kind, axis.high) for axis in space.axes] == [("float", 1), ("int", 3), ("choice", 2)]
+    assert space.point([0.3, 3, 2]).tolist() == [0.3, 0.5, 0.875, 2]
+    assert space.values(np.array([0.3, 0.5, 0.875, 2])) == [0.3, 3, 2]
