@@ -118,12 +118,12 @@ func (l *loader) checkEvaluations(e *Experiment) error {
 	return nil
 }
 
-// resolve returns the path that a path in the file stands for.
-func (l *loader) resolve(path string) string {
+// resolve returns the path that a path in a file in dir stands for.
+func resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(l.Dir, path)
+	return filepath.Join(dir, path)
 }
 
 // checkName reports why a name cannot label results.

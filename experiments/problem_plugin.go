@@ -25,7 +25,7 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 	if err := entry.Decode(&keys); err != nil {
 		return source{}, err
 	}
-	served, err := l.Catalog.List(ctx, l.resolve(keys.Plugin))
+	served, err := l.Catalog.List(ctx, resolve(l.Dir, keys.Plugin))
 	if err != nil {
 		return source{}, entry.Key("plugin").Errorf("%w", err)
 	}

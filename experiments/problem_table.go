@@ -23,7 +23,7 @@ func (l *loader) tableSource(entry yamlfile.Node) (source, error) {
 	for _, objective := range keys.Objectives {
 		objectives = append(objectives, benchmarks.Objective{Name: objective.Name, Maximize: objective.Value == "maximize"})
 	}
-	table, err := benchmarks.ReadTable(l.resolve(keys.Table.Table), keys.Inputs, objectives)
+	table, err := benchmarks.ReadTable(resolve(l.Dir, keys.Table.Table), keys.Inputs, objectives)
 	if err != nil {
 		return source{}, entry.Key("table").Errorf("%w", err)
 	}

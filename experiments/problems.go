@@ -40,6 +40,7 @@ type problemRecord struct {
 	// Table is the digest of a table's data.
 	Table      string                  `json:"table,omitempty"`
 	Plugin     *method.ComponentRecord `json:"plugin,omitempty"`
+	Study      *studyRecord            `json:"study,omitempty"`
 	Objectives []results.Objective     `json:"objectives"`
 	Noise      float64                 `json:"noise,omitempty"`
 }
@@ -70,7 +71,7 @@ func (l *loader) source(ctx context.Context, entry yamlfile.Node) (source, error
 	case entry.Has("table"):
 		return l.tableSource(entry)
 	case entry.Has("study"):
-		return l.studySource(ctx, entry)
+		return l.studySource(entry)
 	case !entry.Has("function"):
 		// This is a function's name alone, or else the key that says the kind is misspelt or missing.
 		var keys problemKeys

@@ -40,10 +40,15 @@ func (w *worker) run(ctx context.Context, j job) *results.Run {
 		Build: w.lock.Build, Objectives: j.problem.Objectives, Ending: results.Spent, Trials: []results.Trial{},
 	}
 	start := time.Now()
-	switch err := w.fill(ctx, j, run); {
-	case errors.Is(err, loop.ErrExhausted):
-		run.Ending = results.Exhausted
-	case err != nil:
+	err := w.fill(ctx, j, run)
+	if errors.Is(err, loop.ErrExhausted) {
+		run.Ending, err = results.Exhausted, nil
+	}
+	if best, _ := run.After(run.Spec.Budget); err == nil && len(run.Trials) > 0 && math.IsNaN(best) {
+		// The cause is most likely a broken command, which may be mended by next time.
+		err = errors.New("every evaluation failed; the last: " + run.Trials[len(run.Trials)-1].Failure)
+	}
+	if err != nil {
 		run.Ending, run.Failure = results.Failed, err.Error()
 	}
 	run.Seconds = time.Since(start).Seconds()

@@ -14,6 +14,7 @@ import (
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/experiments/stats"
 	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/report"
 )
 
 type benchFlags struct {
@@ -56,6 +57,9 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	}
 	folder := results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
 	runner := experiments.Runner{Folder: folder, Workers: f.workers, Progress: display}
+	if !f.noReport {
+		runner.Report = report.WriteExperiment
+	}
 	stored, err := runner.Run(command.Context(), experiment)
 	if errors.Is(err, results.ErrForeign) {
 		return usageError{fmt.Errorf("%w; choose another with --out", err)}
@@ -66,6 +70,10 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	if err := ranking.Records().Write(command.OutOrStdout(), *f.format); err != nil {
 		return err
 	}
-	fmt.Fprintf(display, "Results are in %s.\n", folder)
+	if f.noReport {
+		fmt.Fprintf(display, "The results are in %s\n", folder)
+	} else {
+		fmt.Fprintf(display, "The report is %s\n", folder.Path(results.ReportFile))
+	}
 	return ranking.Failure()
 }
