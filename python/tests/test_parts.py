@@ -197,6 +197,11 @@ def test_differences_match_the_derivatives_of_ei():
     np.testing.assert_allclose(np.frombuffer(scores.partials[0].std), pdf(z), rtol=1e-6)
 
 
+def test_a_positive_score_that_rounds_below_zero_is_zero():
+    component = bolab.acquisition(lambda mean: mean, scale="positive")
+    assert talk(component, prepare(), score([-1e-17, 2, -800], [1, 1, 1]))[-1].scores.value == raw([0, 2, -800])
+
+
 @pytest.mark.parametrize("exact", [False, True])
 def test_a_prepared_acquisition_queries_the_model_and_gets_covariances(exact):
     class Linear:

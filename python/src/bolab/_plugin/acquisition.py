@@ -135,7 +135,7 @@ class _Part:
             prepared = prepared.score
         if not callable(prepared):
             raise PluginError(f"prepare must return a function or a Plan, not {type(prepared).__name__}")
-        self._scorer = Scorer(prepared, situation.seed, "gradients" in self.traits.provides)
+        self._scorer = Scorer(prepared, situation.seed, self._scale, "gradients" in self.traits.provides)
         return pb.PartResponse(plan=plan)
 
     def score(self, request: pb.Predictions) -> pb.PartResponse:

@@ -13,6 +13,7 @@ from bolab._plugin.randomness import seed_globals
 from bolab._proto import plugin_pb2 as pb
 
 _LEAST_STD = 1e-12  # so that a formula may divide by it
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Scores:
 class Scorer:
     """Holds predictions as a table of shape (k, 2 + p, m): per objective the mean, the std and p covariances."""
 
-    def __init__(self, function: Callable[..., Any], seed: int, gradients: bool) -> None:
-        self._function, self._seed, self._gradients = function, seed, gradients
+    def __init__(self, function: Callable[..., Any], seed: int, scale: pb.Scale, gradients: bool) -> None:
+        self._function, self._seed, self._scale, self._gradients = function, seed, scale, gradients
         self._exact: bool | None = None  # whether the function returns Scores, once that is known
 
     def score(self, predictions: Sequence[pb.Prediction]) -> pb.Scores:
@@ -38,7 +39,7 @@ class Scorer:
         if self._exact is None:
             self._exact = isinstance(self._call(table), Scores)
         if not self._gradients:
-            return pb.Scores(value=encode("the score", self._values(table), m))
+            return pb.Scores(value=self._encode(self._values(table)))
         value, slopes = self._given(table) if self._exact else self._differences(table)
         partials = [
             pb.Partials(
@@ -46,7 +47,13 @@ class Scorer:
             )
             for rows in slopes
         ]
-        return pb.Scores(value=encode("the score", value, m), partials=partials)
+        return pb.Scores(value=self._encode(value), partials=partials)
+
+    def _encode(self, value: Array) -> bytes:
+        if self._scale == pb.SCALE_POSITIVE:
+            # The textbook EI can round to just below 0, which the host would read as the logarithm of nearly 1.
+            value = np.where((value < 0) & (value > -_ROUNDING), 0.0, value)
+        return encode("the score", value, len(value))
 
     def _call(self, table: Array) -> Any:
         table = table[0].copy() if len(table) == 1 else table.copy()
