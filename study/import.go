@@ -134,7 +134,7 @@ func (im *importer) skip(e entry) {
 	}
 }
 
-// checkNumbers drops the trial numbers if most of them show that they are another study's, and refuses repeats.
+// checkNumbers drops the trial numbers if most of them show that they are another study's.
 func (im *importer) checkNumbers(entries []entry) {
 	numbered, named, alien := 0, 0, 0
 	for _, e := range entries {
@@ -148,22 +148,14 @@ func (im *importer) checkNumbers(entries []entry) {
 			alien++
 		}
 	}
-	foreign := named > 0 && 2*alien > numbered && !im.Amend
-	if foreign {
-		im.result.Remarks = append(im.result.Remarks, "the trial numbers are not this study's, so the rows were matched by content")
+	if named == 0 || 2*alien <= numbered || im.Amend {
+		return
 	}
-	seen := map[int]bool{}
+	im.result.Remarks = append(im.result.Remarks, "the trial numbers are not this study's, so the rows were matched by content")
 	for i, e := range entries {
 		// Only a sheet from ask has results in pending rows, and a row that lacks a part of its setting needs its number.
-		switch unnamed := (entry{row: e.row}); {
-		case e.named == nil:
-		case foreign && e.said != store.Pending && unnamed.read(im.spec) == nil:
+		if unnamed := (entry{row: e.row}); e.said != store.Pending && unnamed.read(im.spec) == nil {
 			entries[i] = unnamed
-		case seen[e.number]:
-			im.mistakes.add(im.table.Errorf(e.index, spec.TrialColumn, "trial %d is in the file twice; for a replicate leave the number out", e.number))
-			entries[i].named = nil
-		default:
-			seen[e.number] = true
 		}
 	}
 }
@@ -178,7 +170,7 @@ func (im *importer) contradicts(e entry) bool {
 
 // matchNumber deals with a row that plainly is the trial that it names.
 func (im *importer) matchNumber(e entry) bool {
-	if e.named == nil {
+	if e.named == nil || im.taken[e.number] {
 		return false
 	}
 	named, s := *e.named, im.spec.Space
@@ -213,6 +205,9 @@ func (im *importer) changeNamed(e entry) bool {
 	switch {
 	case e.named == nil:
 		return false
+	case im.taken[e.number]:
+		im.mistakes.add(im.table.Errorf(e.index, spec.TrialColumn, "trial %d is in the file twice; for a replicate leave the number out, "+
+			"or use --ignore-numbers if the file's trial numbers are not this study's", e.number))
 	case e.named.isOpen() && !im.contradicts(e):
 		im.taken[e.number] = true
 		im.tell(e, *e.named)

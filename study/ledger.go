@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,6 +46,7 @@ func newLedger(file *spec.Study) ledger {
 // absorb takes in what others have written.
 func (l *ledger) absorb(snapshot store.Snapshot) error {
 	l.trials = slices.Grow(l.trials, len(snapshot.Trials))
+	placed := len(l.places)
 	for _, stored := range snapshot.Trials {
 		if stored.Number < 1 || stored.Number > len(l.trials)+1 {
 			return fmt.Errorf("the store is damaged: it lacks trial %d", len(l.trials)+1)
@@ -56,8 +58,8 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 			l.misfits[t.Number] = why
 		}
 	}
-	if gap := slices.Index(l.places[len(l.places)-min(len(snapshot.Trials), len(l.places)):], 0); gap >= 0 {
-		return fmt.Errorf("the store is damaged: its trials' places have a gap")
+	if slices.Contains(l.places[placed:], 0) {
+		return errors.New("the store is damaged: some of its trials have been deleted")
 	}
 	l.remember(snapshot.Versions)
 	l.revision, l.now, l.header, l.leases = snapshot.Revision, snapshot.Now, snapshot.Header, snapshot.Leases

@@ -21,7 +21,7 @@ const MaxResultSize = 4 << 20
 
 // lingering is how long a command can go on after writing its result file
 // before the file counts as a report of progress, which Recover must not take.
-const lingering = 5 * time.Second
+var lingering = 5 * time.Second
 
 func (j Job) resultFile() string { return filepath.Join(j.Dir, "result"+j.Tag) }
 

@@ -2,13 +2,16 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/bolab-project/bolab/core/space"
@@ -101,6 +104,9 @@ func (c *Command) start(job Job, out *output) (*procgroup.Group, error) {
 		"BOLAB_TRIAL="+strconv.Itoa(job.Trial), "BOLAB_WORKER="+strconv.Itoa(job.Worker),
 		"BOLAB_TRIAL_DIR="+job.Dir, "BOLAB_RESULT_FILE="+job.resultFile())
 	group, err := procgroup.Start(cmd)
+	if exists(path) && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOEXEC)) {
+		err = fmt.Errorf("%w; a script's first line must be #! and an interpreter that exists, with no carriage return", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot run %q: %w", line[0], err)
 	}

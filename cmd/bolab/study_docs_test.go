@@ -1,0 +1,95 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// studyBlocks returns the code blocks in one language on a page of the docs.
+func studyBlocks(t *testing.T, page, language string) (blocks []string) {
+	text, err := os.ReadFile(filepath.Join("../../docs", page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(string(text), -1) {
+		blocks = append(blocks, match[1])
+	}
+	if blocks == nil {
+		t.Fatalf("%s has no %s", page, language)
+	}
+	return blocks
+}
+
+// followStudyGuide runs a guide's commands on a copy of its example, and returns all that they print.
+func followStudyGuide(t *testing.T, page, example string) (studyFolder, string) {
+	studyNeeds(t, "sh")
+	studyNeeds(t, "go")
+	root := t.TempDir()
+	f := studyFolder{t, filepath.Join(root, example)}
+	if err := os.CopyFS(f.dir, os.DirFS(filepath.Join("../..", example))); err != nil {
+		t.Fatal(err)
+	}
+	// Someone may have tried the example where it lies.
+	stores, _ := filepath.Glob(filepath.Join(f.dir, "*.db"))
+	for _, path := range append(stores, filepath.Join(f.dir, "draft.yaml")) {
+		os.Remove(path)
+	}
+	study, _ := os.ReadFile(filepath.Join(f.dir, "study.yaml"))
+	for _, block := range studyBlocks(t, page, "yaml") {
+		if !strings.Contains(string(study), block) {
+			t.Errorf("the example does not have\n%s", block)
+		}
+	}
+	shell := exec.Command("sh", "-ex", "-c", strings.Join(studyBlocks(t, page, "sh"), ""))
+	shell.Dir = root
+	output, err := shell.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	f.write("s.yaml", string(study))
+	return f, string(output)
+}
+
+func TestStudyGuideToTraining(t *testing.T) {
+	t.Parallel()
+	f, output := followStudyGuide(t, "guide-training.md", "examples/neuralnet")
+	trials, best := f.records("trials", "--store=study.db"), f.records("best", "--store=study.db")[0]
+	if len(trials) != 50 || best.Outcomes["accuracy"] < 0.9 || best.Outcomes["loss"] >= trials[0].Outcomes["loss"] {
+		t.Errorf("the best of %d trials is %v, after\n%s", len(trials), best, output)
+	}
+	for _, r := range trials {
+		_, hasMomentum := r.Parameters["momentum"]
+		if hasMomentum != (r.Parameters["solver"] == "sgd") || r.Parameters["layers"].(float64)*r.Parameters["width"].(float64) > 64 {
+			t.Errorf("%v breaks a rule", r)
+		}
+	}
+}
+
+func TestStudyGuideToTheLab(t *testing.T) {
+	t.Parallel()
+	f, output := followStudyGuide(t, "guide-lab.md", "examples/blend")
+	trials, best := f.records("trials", "--store=study.db"), f.records("best", "--store=study.db")[0]
+	if len(trials) != 50 || best.Trial <= 40 {
+		t.Errorf("the best of %d trials is %v, after\n%s", len(trials), best, output)
+	}
+	for _, r := range trials {
+		sum := 0.0
+		for _, name := range []string{"resin", "hardener", "filler", "solvent", "additive"} {
+			sum += r.Parameters[name].(float64)
+		}
+		if sum != 100 {
+			t.Errorf("%v sums to %v", r, sum)
+		}
+	}
+}
+
+func TestStudyInTheReferenceLoads(t *testing.T) {
+	t.Parallel()
+	if got := newStudyFolder(t, studyBlocks(t, "studies.md", "yaml")[0]).records("ask"); len(got) != 1 {
+		t.Errorf("got %v", got)
+	}
+}

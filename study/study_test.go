@@ -1,0 +1,230 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/design"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+const line = `
+seed: 1
+parameters: {x: {type: float, low: 0, high: 1}}
+objectives: {y: minimize}
+`
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func writeFile(dir, name, text string) string {
+	path := filepath.Join(dir, name)
+	must(0, os.WriteFile(path, []byte(text), 0o666))
+	return path
+}
+
+// open opens the study in a folder, as one more process would.
+func open(tb testing.TB, dir, text string) *Study {
+	s := must(Open(tb.Context(), must(spec.Load(writeFile(dir, "s.yaml", text))), ""))
+	tb.Cleanup(func() { s.Close() })
+	return s
+}
+
+// inProcess returns an adviser that needs no plugin.
+func inProcess(s *Study, method loop.Method) *Adviser { return &Adviser{spec: s.Spec, parts: &method} }
+
+func report(s *Study, arguments ...string) Report { return must(ParseReport(s.Spec, arguments)) }
+
+type optimizerFunc func(core.History) core.Proposal
+
+func (f optimizerFunc) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	return f(h), nil
+}
+
+func TestOthersWriteWhileTheMethodThinks(t *testing.T) {
+	dir := t.TempDir()
+	asker, other := open(t, dir, line), open(t, dir, line)
+	var seen []string
+	adviser := inProcess(asker, loop.Method{Optimizer: optimizerFunc(func(h core.History) core.Proposal {
+		if seen = append(seen, fmt.Sprint(h.X.Data, h.Y)); len(seen) == 2 {
+			_, _, err := other.Tell(t.Context(), 1, report(other, "5"), false)
+			must(0, err)
+			must(other.Add(t.Context(), report(other, "x=0.9", "y=6")))
+		}
+		return core.Proposal{Point: []float64{float64(len(seen)) / 10}}
+	})})
+	for range 3 {
+		must(asker.Ask(t.Context(), adviser, Request{Count: 1}))
+	}
+	if want := "[0.1 0.9 0.2] [5 6 0]"; seen[2] != want {
+		t.Errorf("the method then saw %s, want %s", seen[2], want)
+	}
+}
+
+func TestMethodStateLastsUntilTheSpaceChanges(t *testing.T) {
+	dir := t.TempDir()
+	var states []string
+	counter := optimizerFunc(func(h core.History) core.Proposal {
+		states = append(states, string(h.State))
+		return core.Proposal{Point: []float64{float64(len(states)) / 10}, State: append(h.State, 'i')}
+	})
+	for _, text := range []string{line, line, line + "budget: 9", strings.Replace(line, "high: 1", "high: 2", 1)} {
+		s := open(t, dir, text)
+		must(s.Ask(t.Context(), inProcess(s, loop.Method{Optimizer: counter}), Request{Count: 1}))
+	}
+	if want := []string{"", "i", "ii", ""}; !slices.Equal(states, want) {
+		t.Errorf("got %q, want %q", states, want)
+	}
+}
+
+// TestLedgerEqualsAFreshOne checks the running totals, and the loop, after any mixture of operations.
+func TestLedgerEqualsAFreshOne(t *testing.T) {
+	const text = line + "stop: {patience: 1000}"
+	for seed := range 4 {
+		dir := t.TempDir()
+		s := open(t, dir, text)
+		adviser := inProcess(s, loop.Method{Design: design.Random})
+		for _, choice := range rapid.SliceOfN(rapid.IntRange(0, 1000), 40, 40).Example(seed) {
+			operate(t, s, adviser, choice)
+			s.Tally()
+		}
+		fresh := open(t, dir, text)
+		freshAdviser := inProcess(fresh, loop.Method{Design: design.Random})
+		must(0, adviser.catchUp(&s.ledger))
+		must(0, freshAdviser.catchUp(&fresh.ledger))
+		describe := func(s *Study, a *Adviser) string {
+			return fmt.Sprint(s.Tally(), s.ledger.standing, s.ledger.waiting, s.ledger.places, s.Trials(), a.loop.Trials())
+		}
+		if got, want := describe(s, adviser), describe(fresh, freshAdviser); got != want {
+			t.Errorf("seed %d:\ngot  %s\nwant %s", seed, got, want)
+		}
+	}
+}
+
+func operate(t *testing.T, s *Study, adviser *Adviser, choice int) {
+	count, value := len(s.ledger.trials), fmt.Sprint(choice%11)
+	number := 1 + choice/7%max(count, 1)
+	switch ctx := t.Context(); {
+	case count == 0 || choice%7 < 2:
+		must(s.Ask(ctx, adviser, Request{Count: 2}))
+	case choice%7 == 2:
+		must(s.Add(ctx, report(s, []string{"x=0.5", "y=" + value}[:1+choice%2]...)))
+	case choice%7 == 3:
+		must(0, s.Abandon(ctx, number, "lost"))
+	case choice%7 == 4:
+		must(0, s.Retract(ctx, []int{number}, ""))
+	default:
+		_, _, err := s.Tell(ctx, number, report(s, value), true)
+		must(0, err)
+	}
+}
+
+// TestFirstSchemaStillOpens reads a store that the first release wrote. Never write that file again.
+func TestFirstSchemaStillOpens(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(dir, "s.db", string(must(os.ReadFile("testdata/schema1.sqlite"))))
+	s := open(t, dir, string(must(os.ReadFile("testdata/schema1.yaml"))))
+	var got []string
+	for _, trial := range slices.Concat(s.Trials(), s.History(1)) {
+		got = append(got, fmt.Sprintln(trial.Number, trial.Origin, trial.Place, trial.Parameters, Describe(s.Spec, trial)))
+	}
+	want := `1 given 1 map[c:1.10 x:0.30000000000000004] complete with y=5e-324 y_se=0.5
+2 given 2 map[c:no x:1] retracted with y=2
+3 given 3 map[c:no x:0] failed
+4 queued 0 map[c:no x:0.25] lost
+5 queued 4 map[c:no x:0.25] pending
+6 queued 5 map[c:no x:0.75] pending
+1  0 map[c:1.10 x:0.30000000000000004] complete with y=1
+`
+	if strings.Join(got, "") != want {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, ""), want)
+	}
+	if batch := must(s.Ask(t.Context(), inProcess(s, loop.Method{}), Request{Count: 2})); batch.Trials[0].Number != 6 || batch.Trials[1].Number != 7 {
+		t.Errorf("it goes on with %v", batch.Trials)
+	}
+}
+
+const mixed = `
+parameters: {x: {type: float, low: 0, high: 1}, a=b: {type: choice, values: [p, q=r]}}
+objectives: {y: minimize}
+outcomes: [z]
+`
+
+// FuzzParseReport checks that whatever is accepted can be stored.
+func FuzzParseReport(f *testing.F) {
+	file := must(spec.Load(writeFile(f.TempDir(), "s.yaml", mixed)))
+	f.Add("x=0.5", "a=b=q=r", "-1")
+	f.Add("y=nan", "z=", "y_se=inf")
+	f.Fuzz(func(t *testing.T, a, b, c string) {
+		r, err := ParseReport(file, []string{a, b, c})
+		if err != nil {
+			return
+		}
+		trial, err := applyReport(file, Trial{Setting: []float64{0, 0}}, r)
+		if err != nil {
+			return
+		}
+		for name, v := range trial.Outcomes {
+			if math.IsNaN(v) || math.IsInf(v, 0) {
+				t.Errorf("%s is %v", name, v)
+			}
+		}
+		if _, has := trial.Outcomes["y"]; !has && trial.State != store.Failed {
+			t.Errorf("%+v has no objective", trial)
+		}
+	})
+}
+
+// FuzzImport checks that a file is stored whole or not at all, and adds nothing the second time.
+func FuzzImport(f *testing.F) {
+	f.Add("x,a=b,y\n0.5,p,1\n0.5,p,1\n7,q=r,\n")
+	f.Add("trial;state;x;a=b;y;z\n2;complete;0,5;p;1;2\n1;failed;1;p;;\n9;;1;p;3;\n")
+	f.Add("trial,state,x,a=b,y\n2,pending,0.5,p,1\n1,pending,0.25,p,2\n")
+	f.Fuzz(func(t *testing.T, sheet string) {
+		dir := t.TempDir()
+		s, path := open(t, dir, mixed), writeFile(dir, "sheet.csv", sheet)
+		first, err := s.Import(t.Context(), path, ImportOptions{})
+		if err != nil {
+			if len(s.Trials()) > 0 {
+				t.Errorf("%v, but trials were stored", err)
+			}
+			return
+		}
+		before := fmt.Sprint(s.Trials())
+		second, err := s.Import(t.Context(), path, ImportOptions{})
+		if fmt.Sprint(s.Trials()) != before || err != nil || second.Known != first.Added {
+			t.Errorf("first %+v, then %+v, %v", first, second, err)
+		}
+	})
+}
+
+// BenchmarkTrial times an ask and a tell in a study that stays open, which should not depend on its length.
+func BenchmarkTrial(b *testing.B) {
+	for _, trials := range []int{1000, 100_000} {
+		b.Run(fmt.Sprint(trials), func(b *testing.B) {
+			s := open(b, b.TempDir(), line+"stop: {patience: 1e9}")
+			adviser := inProcess(s, loop.Method{Design: design.Random})
+			must(s.Ask(b.Context(), adviser, Request{Count: trials}))
+			for b.Loop() {
+				t := must(s.Ask(b.Context(), adviser, Request{Count: 1})).Trials[0]
+				_, _, err := s.Tell(b.Context(), t.Number, report(s, fmt.Sprint(t.Setting[0])), false)
+				must(s.Tally(), err)
+			}
+		})
+	}
+}
