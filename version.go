@@ -15,27 +15,38 @@ import (
 // Version is the release that this source leads up to.
 const Version = "0.1.0"
 
-// source holds the code that decides which points a run evaluates and what it finds there.
-//
-//go:embed go.mod core/*.go core/*/*.go core/design/*.txt benchmarks/*.go
-//go:embed plugins/gp/*.go plugins/acquisition/*.go
-//go:embed internal/lbfgs/*.go internal/linalg/*.go internal/normal/*.go internal/simd/*.go internal/simd/*.s
-var source embed.FS
+// shared holds the code on which every run depends, and plugins that of the built-in plugins.
+var (
+	//go:embed go.mod core/*.go core/design/*.* core/loop/*.go core/search/*.go core/space/*.go benchmarks/*.go
+	//go:embed internal/lbfgs/*.go internal/linalg/*.go internal/normal/*.go internal/simd/*.go internal/simd/*.s
+	shared embed.FS
+	//go:embed plugins/acquisition/*.go plugins/gp/*.go plugins/optimizer/*.go plugins/randomforest/*.go
+	plugins embed.FS
+)
 
-// Digest identifies the algorithms that are built in. It changes with their
-// source or the Go release, so nobody has to remember to raise a version
-// number, but not with where or how the program was built.
-var Digest = sync.OnceValue(func() string {
+// Digest identifies the loop, the test problems and the numerical code. It
+// changes with their source or the Go release, so nobody has to remember to
+// raise a version number, but not with where or how the program was built.
+var Digest = sync.OnceValue(func() string { return digest(shared, ".", runtime.Version()) })
+
+// PluginDigest identifies the source of a built-in plugin. It is apart from
+// [Digest], so that work on one model does not outdate the results of the others.
+func PluginDigest(name string) string { return digest(plugins, "plugins/"+name, "") }
+
+func digest(source embed.FS, folder, salt string) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, runtime.Version())
-	// Reading embedded files cannot fail.
-	_ = fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, _ error) error {
-		if !entry.IsDir() && !strings.HasSuffix(path, "_test.go") {
-			content, _ := source.ReadFile(path)
-			fmt.Fprintln(hash, path, len(content))
-			hash.Write(content)
+	fmt.Fprintln(hash, salt)
+	err := fs.WalkDir(source, folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
+			return err
 		}
-		return nil
+		content, err := source.ReadFile(path)
+		fmt.Fprintln(hash, path, len(content))
+		hash.Write(content)
+		return err
 	})
+	if err != nil {
+		panic(fmt.Sprintf("bolab: the source of %s is not embedded: %v", folder, err))
+	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
-})
+}

@@ -19,7 +19,8 @@ type Scorer interface {
 // Situation is what an acquisition may know before the search.
 type Situation struct {
 	Columns []Column
-	// X holds the points whose results are known.
+	// X holds the points whose results are known, and then the pending and
+	// failed ones, for which the objectives hold stand-ins.
 	X          Points
 	Objectives []Objective
 	// Seed differs at every step.

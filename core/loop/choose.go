@@ -11,9 +11,18 @@ import (
 
 // choose is Bayesian optimisation: fit the models, prepare the acquisition, and maximise it.
 func (s *step) choose(ctx context.Context) (space.Setting, error) {
+	var trust *trustRegion
+	if s.method.TrustRegion && !s.isListed() {
+		if trust = s.replayTrust(); trust.isStarting() {
+			return s.fillGap()
+		}
+	}
 	objective, err := s.fitObjective(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if trust != nil {
+		objective = trust.localise(objective)
 	}
 	if objective, err = s.assumeUnfinished(ctx, objective); err != nil {
 		return nil, err
@@ -30,7 +39,7 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if s.isListed() {
 		return s.bestListed(ctx, score)
 	}
-	found, err := search.Maximize(ctx, search.Problem{
+	problem := search.Problem{
 		Space:        s.within,
 		Score:        score.evaluate,
 		Gradients:    core.TraitsOf(s.method.Surrogate).Has(core.Gradients) && core.TraitsOf(s.method.Acquisition).Has(core.Gradients),
@@ -38,7 +47,11 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 		Anchors:      objective.leaders(anchors),
 		LengthScales: objective.LengthScales,
 		Taken:        s.isRepeat,
-	}, s.method.Search, s.seed.For("search", 0))
+	}
+	if trust != nil {
+		trust.confine(&problem, objective)
+	}
+	found, err := search.Maximize(ctx, problem, s.method.Search, s.seed.For("search", 0))
 	if err != nil {
 		return nil, err
 	}

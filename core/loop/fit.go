@@ -41,11 +41,7 @@ func (s *step) fitObjective(ctx context.Context) (*outcomeModel, error) {
 // objectiveData returns the complete trials' values of objective k.
 func (l *Loop) objectiveData(k int) (core.Data, scale) {
 	complete := l.indices(core.Complete)
-	losses := make([]float64, len(complete))
-	for row, i := range complete {
-		losses[row] = l.history.Y[i*l.history.Objectives+k]
-	}
-	data, scale := l.newData(k, complete, losses)
+	data, scale := l.newData(k, complete, l.losses(k, complete))
 	if !core.TraitsOf(l.method.Surrogate).Has(core.KnownNoise) {
 		return data, scale
 	}

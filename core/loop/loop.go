@@ -139,6 +139,15 @@ func (l *Loop) Best() int {
 // loss returns a trial's first objective, with lower being better.
 func (l *Loop) loss(index int) float64 { return l.history.Y[index*l.history.Objectives] }
 
+// losses returns objective k of the given trials, with lower being better.
+func (l *Loop) losses(k int, trials []int) []float64 {
+	losses := make([]float64, len(trials))
+	for row, i := range trials {
+		losses[row] = l.history.Y[i*l.history.Objectives+k]
+	}
+	return losses
+}
+
 func (l *Loop) checkIndex(index int) error {
 	if index < 0 || index >= len(l.trials) {
 		return fmt.Errorf("there is no trial %d", index)

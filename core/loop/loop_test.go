@@ -197,3 +197,19 @@ func TestStandardErrorsWeighResults(t *testing.T) {
 		t.Errorf("the mean at the doubtful result is %v, want 6", mean)
 	}
 }
+
+func TestTrustRegionClosesInAndThenStartsAgain(t *testing.T) {
+	method := textbook()
+	method.TrustRegion = true
+	bowl := func(s space.Setting) float64 { return math.Pow(s[0]-0.3, 2) + math.Pow(s[1]-0.6, 2) }
+	trials := run(t, loop.Task{Space: square}, method, bowl, 50).Trials()
+	// Once the bowl is found, every four trials halve the side: seven times from 0.8 to a restart.
+	for i, trial := range trials[24:33] {
+		if trial.Outcomes[0] > 0.1*0.1 {
+			t.Errorf("trial %d is far from the best, at %v", 24+i, trial.Setting)
+		}
+	}
+	if !slices.ContainsFunc(trials[33:], func(trial loop.Trial) bool { return trial.Outcomes[0] > 0.3*0.3 }) {
+		t.Error("the search never started again")
+	}
+}

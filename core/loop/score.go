@@ -22,14 +22,13 @@ type scoring struct {
 }
 
 func (s *step) prepare(ctx context.Context, objective *outcomeModel) (*scoring, error) {
-	measured := len(objective.data.Y) - objective.data.Assumed
-	warped := make([]float64, measured)
+	warped := make([]float64, len(objective.data.Y))
 	for i := range warped {
 		warped[i] = objective.Warp.Apply(objective.data.Y[i])
 	}
 	situation := core.Situation{
 		Columns: s.history.Columns,
-		X:       objective.data.X.Slice(0, measured),
+		X:       objective.data.X,
 		Objectives: []core.Objective{{
 			Model: objective.Model, Traits: core.TraitsOf(s.method.Surrogate),
 			Y: warped, Best: objective.best, Noise: objective.Noise,

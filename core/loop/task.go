@@ -60,6 +60,9 @@ type Method struct {
 	Search  search.Options
 	// Batch says what to assume of pending trials.
 	Batch Batch
+	// TrustRegion keeps the search to a box around the best point, which
+	// grows after successes and shrinks after failures.
+	TrustRegion bool
 }
 
 // Batch names an outcome to assume for a pending trial.

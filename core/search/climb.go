@@ -31,7 +31,7 @@ func (s *searcher) climb(ctx context.Context, climbers []*climber) ([]*climber, 
 		case !gradients:
 			s.addRandomMoves(&batch, c)
 		case c.slope == nil:
-			s.Space.Add(&batch, c.point)
+			s.add(&batch, c.point)
 		default:
 			s.addGradientMoves(&batch, c)
 		}
@@ -100,7 +100,7 @@ func (s *searcher) addRandomMoves(batch *core.Points, c *climber) {
 		return
 	}
 	for range min(8+2*len(s.continuous), 32) {
-		s.Space.Add(batch, s.perturb(c.point, c.radius*math.Exp2(4*s.rng.Float64()-3)))
+		s.add(batch, s.perturb(c.point, c.radius*math.Exp2(4*s.rng.Float64()-3)))
 	}
 }
 
@@ -135,6 +135,6 @@ func (s *searcher) addNeighbours(batch *core.Points, c *climber) {
 		changes[i], changes[k] = changes[k], changes[i]
 		point := slices.Clone(c.point)
 		point[changes[i].column] = changes[i].to
-		s.Space.Add(batch, point)
+		s.add(batch, point)
 	}
 }

@@ -24,7 +24,7 @@ func (s *searcher) addGradientMoves(batch *core.Points, c *climber) {
 	}
 	point := make([]float64, len(c.point))
 	for _, t := range lengths {
-		s.Space.Add(batch, floats.AddScaledTo(point, c.point, t, direction))
+		s.add(batch, floats.AddScaledTo(point, c.point, t, direction))
 	}
 }
 
@@ -33,7 +33,8 @@ func (s *searcher) addGradientMoves(batch *core.Points, c *climber) {
 func (s *searcher) feasibleSlope(point, gradient []float64) []float64 {
 	slope := make([]float64, len(point))
 	for _, j := range s.continuous {
-		if g := gradient[j]; g > 0 && point[j] < 1 || g < 0 && point[j] > 0 {
+		low, high := s.bounds(j)
+		if g := gradient[j]; g > 0 && point[j] < high || g < 0 && point[j] > low {
 			slope[j] = g
 		}
 	}
@@ -43,7 +44,7 @@ func (s *searcher) feasibleSlope(point, gradient []float64) []float64 {
 	}
 	// What remains of a short step after its repair runs along the constraints.
 	step, repaired := 1e-5/steepest, s.Space.NewPoints(1)
-	if s.Space.Add(&repaired, floats.AddScaledTo(slices.Clone(point), point, step, slope)) {
+	if s.add(&repaired, floats.AddScaledTo(slices.Clone(point), point, step, slope)) {
 		for _, j := range s.continuous {
 			slope[j] = (repaired.Data[j] - point[j]) / step
 		}

@@ -16,14 +16,14 @@ func (s *searcher) screen(ctx context.Context, options Options) ([]*climber, err
 	if s.Anchors.Len() > 0 {
 		near = options.Samples / 2
 	}
-	points := s.Space.Sample(s.rng, options.Samples-near)
+	points := s.sample(options.Samples - near)
 	far := points.Len()
 	for range near {
 		// Squaring favours the first anchors.
 		u := s.rng.Float64()
 		anchor := s.Anchors.Row(int(u * u * float64(s.Anchors.Len())))
 		const octaves = 11
-		s.Space.Add(&points, s.perturb(anchor, math.Exp2(-octaves*s.rng.Float64())))
+		s.add(&points, s.perturb(anchor, math.Exp2(-octaves*s.rng.Float64())))
 	}
 	values, _, err := s.evaluate(ctx, points, false)
 	if err != nil {
@@ -31,6 +31,27 @@ func (s *searcher) screen(ctx context.Context, options Options) ([]*climber, err
 	}
 	climbers := s.start(nil, points.Slice(far, points.Len()), values[far:], options.Restarts/2)
 	return s.start(climbers, points.Slice(0, far), values[:far], options.Restarts), nil
+}
+
+// sample returns about n points from all over the region.
+func (s *searcher) sample(n int) core.Points {
+	points := s.Space.Sample(s.rng, n)
+	if s.Region == nil {
+		return points
+	}
+	shrunk := s.Space.NewPoints(n)
+	for i := range points.Len() {
+		point := slices.Clone(points.Row(i))
+		for j, column := range s.Space.Columns() {
+			if low, high := s.bounds(j); column.Kind == core.Numeric {
+				point[j] = low + point[j]*(high-low)
+			}
+		}
+		if !s.add(&shrunk, point) {
+			shrunk.Append(points.Slice(i, i+1))
+		}
+	}
+	return shrunk
 }
 
 // start adds climbers at the best points, up to a total of count, passing over

@@ -33,8 +33,15 @@ type Problem struct {
 	Anchors core.Points
 	// LengthScales, if not nil, holds per column a distance over which the score changes markedly.
 	LengthScales []float64
+	// Region, if not nil, confines the search, unless a constraint forces a point out of it.
+	Region *Region
 	// Taken, if not nil, reports that a point must not be the answer.
 	Taken func(point []float64) bool
+}
+
+// Region bounds the numeric columns. Its entries for choices are ignored.
+type Region struct {
+	Low, High []float64
 }
 
 // Options sets the effort of a search. A field that is 0 takes a default that suits the dimension.
@@ -115,6 +122,26 @@ func newSearcher(problem Problem, seed core.Seed) *searcher {
 		}
 	}
 	return s
+}
+
+// bounds returns the range to which numeric column j is confined.
+func (s *searcher) bounds(j int) (low, high float64) {
+	if s.Region == nil {
+		return 0, 1
+	}
+	return max(s.Region.Low[j], 0), min(s.Region.High[j], 1)
+}
+
+// add appends to batch a legal point near the given one, which it may modify, if it finds one.
+func (s *searcher) add(batch *core.Points, point []float64) bool {
+	if s.Region != nil {
+		for j, column := range s.Space.Columns() {
+			if low, high := s.bounds(j); column.Kind == core.Numeric {
+				point[j] = min(max(point[j], low), high)
+			}
+		}
+	}
+	return s.Space.Add(batch, point)
 }
 
 // evaluate scores a batch, and keeps its best point if that is the best yet.

@@ -1,18 +1,33 @@
 package method
 
 import (
+	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/plugins/acquisition"
 	"github.com/bolab-project/bolab/plugins/gp"
 	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/plugins/optimizer"
+	"github.com/bolab-project/bolab/plugins/randomforest"
+	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
 // Builtins lists the plugins that bolab serves by executing itself.
 func Builtins() []host.Builtin {
 	return []host.Builtin{
-		{Name: "gp", Components: gp.Components()},
-		{Name: "acquisition", Components: acquisition.Components()},
+		builtin("gp", gp.Components()),
+		builtin("randomforest", randomforest.Components()),
+		builtin("acquisition", acquisition.Components()),
+		builtin("optimizer", optimizer.Components()),
 	}
+}
+
+// builtin gives each component its plugin's source digest as a version.
+func builtin(name string, components []sdk.Component) host.Builtin {
+	version := bolab.PluginDigest(name)
+	for i, c := range components {
+		components[i] = c.WithVersion(version)
+	}
+	return host.Builtin{Name: name, Components: components}
 }
 
 // Baseline is an optimizer that only follows a design. It runs in the host,
