@@ -73,6 +73,7 @@ def test_options_come_from_fields_and_annotations():
         kernel: "Literal['rbf', 'box']" = "box"
         fast: bool = False
         other: object = None
+        covariance: None = None
 
     component = bolab.surrogate(NearestMean)
     assert (component.name, component.doc) == ("nearest_mean", "The summary, on two lines.")

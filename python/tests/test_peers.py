@@ -60,6 +60,7 @@ def test_gives_the_native_curve(lab, name, monkeypatch):
     for library in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         monkeypatch.setenv(f"{library}_NUM_THREADS", "1")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    monkeypatch.setenv("PYTHONHASHSEED", "0")  # SMAC iterates over a set
     script = f"import test_peers; test_peers.print_native({name!r})"
     lines = subprocess.check_output([sys.executable, "-c", script], cwd=lab.folder, text=True).splitlines()
     want = [float(line.split()[1]) for line in lines if line.startswith("value ")]

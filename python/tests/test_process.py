@@ -16,7 +16,7 @@ import pytest
 from bolab._proto import plugin_pb2 as pb
 
 SCRIPT = """
-import atexit, time
+import time
 import bolab
 
 class Slow:
@@ -31,7 +31,6 @@ class Slow:
     def gradients(self, x):
         return x, x
 
-atexit.register(print, "tidied")
 bolab.serve(bolab.surrogate(Slow))
 """
 SERVICE = "/bolab.plugin.v1.PluginService"

@@ -79,10 +79,10 @@ def surrogate(source: type, *, name: str | None = None, version: str = "") -> Co
     if not inspect.isclass(source):
         raise TypeError(f"a surrogate is a class with fit and predict, not {source!r}")
     require(source, "fit", "predict")
-    provides = [method for method in ("gradients", "covariance") if hasattr(source, method)]
+    signatures = {m: parameters(getattr(source, m)) for m in _METHODS if callable(getattr(source, m, None))}
+    provides = [method for method in ("gradients", "covariance") if method in signatures]
     if len(provides) == 2:
         require(source, "covariance_gradients")
-    signatures = {method: parameters(getattr(source, method)) for method in _METHODS if hasattr(source, method)}
     traits = pb.Traits(provides=[*provides, "known_noise"] if "noise" in signatures["fit"] else provides)
     return component(
         "surrogate",
