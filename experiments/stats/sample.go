@@ -3,8 +3,6 @@ package stats
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 // Floor is the regret below which a score sees no difference.
@@ -12,23 +10,21 @@ const Floor = 1e-3
 
 // score returns the geometric mean of regrets, each at least [Floor]. It is NaN if one of them is.
 func score(regrets []float64) float64 {
-	floored := make([]float64, len(regrets))
+	if highest := max(slices.Max(regrets), Floor); highest == max(slices.Min(regrets), Floor) {
+		return highest // exactly, which a logarithm would not give back
+	}
+	logs := make([]float64, len(regrets))
 	for i, regret := range regrets {
-		floored[i] = max(regret, Floor)
+		logs[i] = math.Log(max(regret, Floor))
 	}
-	// Logarithms relative to the largest keep the mean of equal values exact.
-	largest := slices.Max(floored)
-	for i := range floored {
-		floored[i] /= largest
-	}
-	return largest * stat.GeometricMean(floored, nil)
+	return math.Exp(mean(logs))
 }
 
 // mean adds in order, so that its last bit does not depend on where xs lies in memory.
 func mean(xs []float64) float64 {
-	offset := 0.0
+	offset, n := 0.0, float64(len(xs))
 	for _, x := range xs {
-		offset += (x - xs[0]) / float64(len(xs))
+		offset += x/n - xs[0]/n
 	}
 	return xs[0] + offset
 }

@@ -22,7 +22,7 @@ func (r Records) writeTable(w io.Writer) error {
 	}
 	buffer := bufio.NewWriter(w)
 	for i := range lines {
-		buffer.WriteString(strings.TrimRight(lines[i].String(), " ") + "\n")
+		_, _ = buffer.WriteString(strings.TrimRight(lines[i].String(), " ") + "\n") // Flush reports any error
 	}
 	return buffer.Flush()
 }
