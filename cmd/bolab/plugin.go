@@ -11,6 +11,7 @@ import (
 	"github.com/bolab-project/bolab/internal/inventory"
 	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/plugins/check"
+	"github.com/bolab-project/bolab/plugins/scaffold"
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
@@ -21,8 +22,8 @@ func pluginCommands() []*cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	plugin.AddCommand(newPluginListCommand(), newPluginCheckCommand())
-	return []*cobra.Command{plugin}
+	plugin.AddCommand(newPluginListCommand(), newPluginNewCommand(), newPluginCheckCommand())
+	return []*cobra.Command{plugin, newSchemaCommand()}
 }
 
 func newPluginListCommand() *cobra.Command {
@@ -42,6 +43,30 @@ func newPluginListCommand() *cobra.Command {
 		}
 		return inventory.Write(command.OutOrStdout(), entries, *format)
 	}
+	return command
+}
+
+func newPluginNewCommand() *cobra.Command {
+	var plugin scaffold.Plugin
+	command := &cobra.Command{
+		Use:     "new --lang go|python --kind KIND DIR",
+		Short:   "Write a small working plugin to start from",
+		Example: "  bolab plugin new --lang go --kind acquisition --sdk ~/bolab my-acquisition",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			plugin.Dir = args[0]
+			steps, err := scaffold.Write(plugin)
+			fmt.Fprint(command.ErrOrStderr(), steps)
+			return pluginMistake(err)
+		},
+	}
+	choose := func(value *string, name string, choices []string) {
+		command.Flags().StringVar(value, name, "", "one of "+strings.Join(choices, ", "))
+		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+	choose(&plugin.Language, "lang", scaffold.Languages)
+	choose(&plugin.Kind, "kind", scaffold.Kinds)
+	command.Flags().StringVar(&plugin.Clone, "sdk", "", "the `path` of a clone of bolab (default: the one that you are in)")
 	return command
 }
 
@@ -96,7 +121,7 @@ func (f pluginCheckFlags) check(command *cobra.Command, word string) error {
 
 // pluginMistake marks the errors that are the user's, and not a plugin's.
 func pluginMistake(err error) error {
-	if errors.As(err, new(inventory.NameError)) || errors.As(err, new(*sdk.OptionError)) {
+	if errors.As(err, new(inventory.NameError)) || errors.As(err, new(scaffold.Refusal)) || errors.As(err, new(*sdk.OptionError)) {
 		return usageError{err}
 	}
 	return err

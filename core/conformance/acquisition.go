@@ -141,7 +141,7 @@ func keepsToItsNeeds(s *acquisitionSession) error {
 	if plan.Against.Len() > 0 && !model.traits.Has(core.Covariance) {
 		return fmt.Errorf("its plan wants the covariance against %d points", plan.Against.Len())
 	}
-	_, _, err = prepared{plan, s.ctx, data.Columns, *objective}.scoreAt(probes(data))
+	_, _, err = prepared{plan, s.ctx, data.Columns, *objective}.scoreAt(scatter(data.Columns, 7, "batch"))
 	return err
 }
 

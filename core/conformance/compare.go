@@ -120,5 +120,5 @@ func compareSlopes(slopes []float64, moved func(step float64) ([]float64, error)
 		}
 	}
 	i := wrong[0]
-	return fmt.Errorf("%s is %.6g, but differences give %.6g (%d of %d disagree)", describe(i), slopes[i], nearest[i], len(wrong), len(slopes))
+	return fmt.Errorf("%s is %.4g, but differences give %.4g (%d of %d disagree)", describe(i), slopes[i], nearest[i], len(wrong), len(slopes))
 }

@@ -28,14 +28,14 @@ func scoreChecks() []acquisitionCheck {
 			fix:      "differentiate the score as it is returned, by the mean and by the deviation (not the variance)",
 		},
 		{
-			name: "zero deviation", run: withPlan(acceptsCertainty),
-			expected: "finite scores and derivatives when the deviation is 0 or 1e-12, for means below, at and above the best",
-			fix:      "raise the deviation to a small floor, such as 1e-9, before dividing by it or taking its logarithm",
-		},
-		{
 			name: "a mean 50 deviations worse", run: withPlan(acceptsHopelessness),
 			expected: "finite scores and derivatives far into both tails",
 			fix:      "a normal tail underflows to 0 there: compute its logarithm directly, or put a floor under it",
+		},
+		{
+			name: "zero deviation", run: withPlan(acceptsCertainty),
+			expected: "finite scores and derivatives when the deviation is 0 or 1e-12, for means below, at and above the best",
+			fix:      "raise the deviation to a small floor, such as 1e-9, before dividing by it or taking its logarithm",
 		},
 		{
 			name: "keeps to its scale", run: withPlan(keepsToItsScale),

@@ -87,11 +87,11 @@ func limits(o sdk.Option) string {
 	case len(o.Enum) > 0:
 		return strings.Join(o.Enum, ", ")
 	case o.Min != nil && o.Max != nil:
-		return fmt.Sprintf("%s from %v to %v", noun, *o.Min, *o.Max)
+		return fmt.Sprintf("%s from %.15g to %.15g", noun, *o.Min, *o.Max)
 	case o.Min != nil:
-		return fmt.Sprintf("%s, at least %v", noun, *o.Min)
+		return fmt.Sprintf("%s, at least %.15g", noun, *o.Min)
 	case o.Max != nil:
-		return fmt.Sprintf("%s, at most %v", noun, *o.Max)
+		return fmt.Sprintf("%s, at most %.15g", noun, *o.Max)
 	}
 	return noun
 }

@@ -162,7 +162,7 @@ func (c *Catalog) load(ctx context.Context, path string) ([]Entry, error) {
 	if entries, ok := c.loaded[absolute]; ok {
 		return entries, nil
 	}
-	p, err := locate(ctx, absolute)
+	p, err := locate(ctx, absolute, c.output)
 	var entries []Entry
 	if err == nil {
 		entries, err = describe(ctx, c.pool, p)

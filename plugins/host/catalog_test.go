@@ -5,6 +5,7 @@ package host
 import (
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,10 +123,10 @@ func TestGoFolder(t *testing.T) {
 	write(filepath.Join(folder, "go.mod"), "module mine\n")
 	build := func(source string) (*program, error) {
 		write(filepath.Join(folder, "main.go"), source)
-		return locate(t.Context(), folder)
+		return locate(t.Context(), folder, io.Discard)
 	}
 	first := must(build("package main\nfunc main() {}"))
-	wantEqual(t, must(locate(t.Context(), folder)).digest, first.digest)
+	wantEqual(t, must(locate(t.Context(), folder, io.Discard)).digest, first.digest)
 	must(first.newCommand())
 	if must(build("package main\nfunc main() { println() }")).digest == first.digest {
 		t.Error("a change of source kept the digest")

@@ -58,7 +58,7 @@ func startProcess(program *program, output *output, limit time.Duration, secure 
 		defer close(p.ready)
 		defer p.alarm.Stop()
 		if err := p.connect(program); err != nil {
-			p.death = p.startFailure(err, limit)
+			p.death = program.advise(p.startFailure(err, limit))
 			return
 		}
 		go func() {

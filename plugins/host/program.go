@@ -1,16 +1,19 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"time"
 )
+
+// slowBuild is how long a build may take before the user is told of it.
+const slowBuild = 5 * time.Second
 
 // program is a plugin in a form that can be started.
 type program struct {
@@ -21,7 +24,7 @@ type program struct {
 }
 
 // locate returns the program for the file or folder at an absolute path.
-func locate(ctx context.Context, path string) (*program, error) {
+func locate(ctx context.Context, path string, user io.Writer) (*program, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the caller names the path
@@ -32,6 +35,8 @@ func locate(ctx context.Context, path string) (*program, error) {
 	case info.IsDir() && exists(script):
 		p.command, err = pythonCommand(script)
 	case info.IsDir():
+		slow := time.AfterFunc(slowBuild, func() { fmt.Fprintf(user, "[%s] building it, which takes a while the first time\n", p.name) })
+		defer slow.Stop()
 		// The program's bytes cover the packages that it imports from elsewhere too.
 		root, err = buildGo(ctx, path)
 		p.command = []string{root}
@@ -62,22 +67,6 @@ func shortName(path string, folder bool) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func pythonCommand(script string) ([]string, error) {
-	inVenv, usual := "bin/python", "python3"
-	if runtime.GOOS == "windows" {
-		inVenv, usual = "Scripts/python.exe", "python"
-	}
-	python := filepath.Join(filepath.Dir(script), ".venv", inVenv)
-	if !exists(python) {
-		python = cmp.Or(os.Getenv("BOLAB_PYTHON"), usual)
-	}
-	python, err := exec.LookPath(python)
-	if err != nil {
-		return nil, fmt.Errorf("it needs Python, from a .venv beside it, BOLAB_PYTHON or PATH: %w", err)
-	}
-	return []string{python, script}, nil
 }
 
 // newCommand returns a command that runs the content that p was loaded with.

@@ -1,0 +1,76 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/bolab-project/bolab/internal/shell"
+)
+
+// VenvPython returns the path of the Python that a script in folder gets, if there is one.
+func VenvPython(folder string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(folder, ".venv", "Scripts", "python.exe")
+	}
+	return filepath.Join(folder, ".venv", "bin", "python")
+}
+
+func usualPython() string {
+	if runtime.GOOS == "windows" {
+		return "python"
+	}
+	return "python3"
+}
+
+func pythonCommand(script string) ([]string, error) {
+	python := VenvPython(filepath.Dir(script))
+	if !exists(python) {
+		python = cmp.Or(os.Getenv("BOLAB_PYTHON"), usualPython())
+	}
+	python, err := exec.LookPath(python)
+	if err != nil {
+		return nil, fmt.Errorf("it needs Python, from a .venv beside it, BOLAB_PYTHON or PATH: %w", err)
+	}
+	return []string{python, script}, nil
+}
+
+// PythonSetup returns the commands that give the scripts in folder an environment
+// with their requirements.txt, or else with the package in CLONE, a clone of bolab.
+func PythonSetup(folder string, requirements bool) []string {
+	what := filepath.Join("CLONE", "python")
+	if requirements {
+		what = "-r " + shell.Quote(filepath.Join(folder, "requirements.txt"))
+	}
+	return []string{
+		usualPython() + " -m venv " + shell.Quote(filepath.Join(folder, ".venv")),
+		shell.Quote(VenvPython(folder)) + " -m pip install " + what,
+	}
+}
+
+// advise adds to the error of a failed start what to install, if that is the cause.
+func (p *program) advise(err error) error {
+	script := p.command[len(p.command)-1]
+	_, missing, found := strings.Cut(err.Error(), "ModuleNotFoundError: No module named ")
+	if !found || filepath.Ext(script) != ".py" {
+		return err
+	}
+	python, folder := p.command[0], filepath.Dir(script)
+	requirements, lead := exists(filepath.Join(folder, "requirements.txt")), "To install the plugin's requirements, run:"
+	switch {
+	case requirements:
+	case strings.HasPrefix(missing, "'bolab'") || strings.HasPrefix(missing, "'numpy'"):
+		lead = "To install bolab's package and NumPy, run this, with the path of a clone of bolab for CLONE:"
+	default:
+		return fmt.Errorf("%w\nInstall it for the Python that was used, %s", err, python)
+	}
+	commands := PythonSetup(folder, requirements)
+	if python == VenvPython(folder) {
+		commands = commands[1:]
+	}
+	return fmt.Errorf("%w\nThe Python used was %s. %s\n  %s", err, python, lead, strings.Join(commands, "\n  "))
+}
