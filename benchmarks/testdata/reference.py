@@ -7,6 +7,7 @@ from the usual definitions at 50 digits.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -148,7 +149,7 @@ def classics() -> Iterator[tuple[str, Formula, str | Sequence[Real]]]:
         [0] * 4,
     )
     yield "rastrigin", lambda *x: 30 + sum(v * v - 10 * cos(2 * pi * v) for v in x), [0] * 3
-    yield "rosenbrock", lambda *x: sum(100 * (b - a * a) ** 2 + (a - 1) ** 2 for a, b in zip(x, x[1:])), [1] * 3
+    yield "rosenbrock", lambda *x: sum(100 * (b - a * a) ** 2 + (a - 1) ** 2 for a, b in pairwise(x)), [1] * 3
     yield "schwefel", lambda *x: 3 * mpf("418.9829") - sum(v * sin(sqrt(abs(v))) for v in x), "421 421 421"
     yield "shekel", shekel, "4 4 4 4"
     yield (
@@ -159,7 +160,7 @@ def classics() -> Iterator[tuple[str, Formula, str | Sequence[Real]]]:
     yield "sphere", squares, [0] * 3
     yield "styblinski_tang", lambda *x: sum(v**4 - 16 * v * v + 5 * v for v in x) / 2, "-2.9 -2.9 -2.9"
     yield "three_hump_camel", lambda a, b: 2 * a * a - 21 * a**4 / 20 + a**6 / 6 + a * b + b * b, [0, 0]
-    yield "trid", lambda *x: sum((v - 1) ** 2 for v in x) - sum(a * b for a, b in zip(x, x[1:])), "1 1 1 1 1 1"
+    yield "trid", lambda *x: sum((v - 1) ** 2 for v in x) - sum(a * b for a, b in pairwise(x)), "1 1 1 1 1 1"
     yield "zakharov", zakharov, [0] * 3
 
 

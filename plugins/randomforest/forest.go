@@ -40,7 +40,7 @@ func (f Forest) grow(s sample, rng *rand.Rand) (*tree, error) {
 	}
 	t := newTree(s, rows)
 	splitter := newSplitter(f, s, rng)
-	for i := 0; i < len(t.nodes); i++ {
+	for i := 0; i < len(t.nodes); i++ { //nolint:intrange // Splitting appends nodes.
 		if by, ok := splitter.choose(t.rowsOf(&t.nodes[i]), t.nodes[i].mean); ok {
 			t.divide(s, i, by)
 		}
