@@ -33,7 +33,10 @@ func readInputs(file *sheet.Table, inputs []string) (*space.Space, []space.Setti
 
 func readInput(file *sheet.Table, name string) (space.Parameter, []float64, error) {
 	const noValue = "the input has no value; fill it in, or list the inputs without this column"
-	cells := file.Text(name)
+	cells, err := file.Words(name)
+	if err != nil {
+		return space.Parameter{}, nil, err
+	}
 	if row := slices.Index(cells, ""); row >= 0 {
 		return space.Parameter{}, nil, file.Errorf(row, name, noValue)
 	}

@@ -20,6 +20,8 @@ type Comparison struct {
 	Initial int                             `yaml:"initial" min:"1" max:"100000" doc:"starting points that all methods with one seed share"`
 	Methods yamlfile.Map[method.Definition] `yaml:"methods" doc:"methods by name; {} is the default method"`
 	Matrix  *Matrix                         `yaml:"matrix" doc:"adds every pair of a surrogate and an acquisition, named like gp+ei"`
+
+	Baseline string `yaml:"baseline" doc:"the method over which the others' saving in evaluations is measured"`
 }
 
 // Seeds is a range of seeds.

@@ -70,6 +70,7 @@ func Load(ctx context.Context, path string, catalog *host.Catalog) (*Experiment,
 		problems: l.problems(ctx, file.Problems), methods: l.methods(ctx),
 	}
 	l.note(l.checkEvaluations(e))
+	l.checkBaseline(e.methods)
 	if err := cmp.Or(ctx.Err(), errors.Join(l.mistakes...)); err != nil {
 		return nil, err
 	}
@@ -148,7 +149,7 @@ func (e *Experiment) lock(folder results.Folder) (results.Lock, error) {
 		Format: results.Format, Name: e.Name, File: filepath.ToSlash(file),
 		Build: results.Build{Version: bolab.Version, Algorithms: bolab.Digest(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
 		Seeds: results.Seeds{From: e.settings.Seeds.From, Count: e.settings.Seeds.Count},
-		Batch: max(e.settings.Batch, 1), Initial: e.settings.Initial,
+		Batch: max(e.settings.Batch, 1), Initial: e.settings.Initial, Baseline: e.settings.Baseline,
 	}
 	for _, p := range e.problems {
 		lock.Problems = append(lock.Problems, p.Problem)

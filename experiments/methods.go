@@ -7,6 +7,7 @@ import (
 
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/spelling"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 )
 
@@ -44,6 +45,17 @@ func (l *loader) methods(ctx context.Context) (all []contender) {
 		}
 	}
 	return all
+}
+
+// checkBaseline notes a baseline that is not among the methods, unless a mistake may have kept it out.
+func (l *loader) checkBaseline(methods []contender) {
+	var names []string
+	for _, m := range methods {
+		names = append(names, m.Name)
+	}
+	if l.Baseline != "" && len(l.mistakes) == 0 && !slices.Contains(names, l.Baseline) {
+		l.note(l.Key("baseline").Errorf("%q is not a method%s", l.Baseline, spelling.Hint(l.Baseline, names)))
+	}
 }
 
 // label returns a component's name with the options that the file gives it, as in ucb(beta=9).

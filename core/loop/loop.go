@@ -26,6 +26,7 @@ type Loop struct {
 	// statuses counts the trials in each status, and suggested those that Ask made.
 	statuses  [core.Withdrawn + 1]int
 	suggested int
+	best      int
 	state     state
 
 	// The rest are caches.
@@ -67,7 +68,7 @@ func New(task Task, method Method) (*Loop, error) {
 		return nil, err
 	}
 	return &Loop{
-		task: task, method: method, design: own, uses: map[string]int{},
+		task: task, method: method, design: own, uses: map[string]int{}, best: -1,
 		history: core.History{Columns: task.Space.Columns(), Objectives: len(task.Objectives), Budget: task.Budget, Seed: task.Seed},
 	}, nil
 }
@@ -126,14 +127,19 @@ func (l *Loop) Tell(index int, outcomes ...float64) error {
 
 // Best returns the index of the complete trial with the best measured value of
 // the first objective, or -1 if none is complete.
-func (l *Loop) Best() int {
-	best := -1
-	for i, trial := range l.trials {
-		if trial.Status == core.Complete && (best < 0 || l.loss(i) < l.loss(best)) {
-			best = i
+func (l *Loop) Best() int { return l.best }
+
+// rank brings best up to date after a trial has been stored.
+func (l *Loop) rank(index int) {
+	contenders := []int{index}
+	if index == l.best {
+		l.best, contenders = -1, l.indices(core.Complete)
+	}
+	for _, i := range contenders {
+		if l.trials[i].Status == core.Complete && (l.best < 0 || cmp.Or(cmp.Compare(l.loss(i), l.loss(l.best)), i-l.best) < 0) {
+			l.best = i
 		}
 	}
-	return best
 }
 
 // loss returns a trial's first objective, with lower being better.
@@ -203,6 +209,7 @@ func (l *Loop) store(index int, trial Trial) {
 	for k, outcome := range trial.Outcomes {
 		losses[k] = l.task.Objectives[k].loss(outcome)
 	}
+	l.rank(index)
 }
 
 func (l *Loop) count(trial Trial, change int) {

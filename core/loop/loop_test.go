@@ -213,3 +213,19 @@ func TestTrustRegionClosesInAndThenStartsAgain(t *testing.T) {
 		t.Error("the search never started again")
 	}
 }
+
+func TestBestFollowsCorrections(t *testing.T) {
+	l := must(loop.New(loop.Task{Space: square}, randomSearch()))
+	for _, value := range []float64{3, 1, 2, 2} {
+		must(l.Add(result(value, value/4, 0)))
+	}
+	for _, c := range []struct {
+		index int
+		trial loop.Trial
+		want  int
+	}{{1, result(5, 0, 0), 2}, {0, result(2, 0, 1), 0}, {0, loop.Trial{Setting: space.Setting{0, 1}, Status: core.Withdrawn}, 2}} {
+		if err := l.Update(c.index, c.trial); err != nil || l.Best() != c.want {
+			t.Errorf("after trial %d became %v the best is %d, want %d (%v)", c.index, c.trial, l.Best(), c.want, err)
+		}
+	}
+}

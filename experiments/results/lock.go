@@ -22,6 +22,8 @@ type Lock struct {
 	Initial  int       `json:"initial"`
 	Methods  []Method  `json:"methods"`
 	Problems []Problem `json:"problems"`
+	// Baseline is empty, or names the method over which savings are measured.
+	Baseline string `json:"baseline,omitempty"`
 	// Series has an element for each method on each problem. It is stored so
 	// that readers need not know how the IDs were made.
 	Series []Series `json:"series"`

@@ -19,6 +19,8 @@ type Standing struct {
 	MeanRank             float64
 	SecondsPerSuggestion float64
 	Runs, Failed         int
+	// Saving is nil unless the experiment has a baseline.
+	Saving *Estimate
 }
 
 // Ranking holds each method's standing, best first.
@@ -75,6 +77,9 @@ func standing(r *results.Results, method string, summaries []Summary) Standing {
 	if len(scores) > 0 {
 		s.Score = score(scores)
 	}
+	if r.Baseline != "" {
+		s.Saving = new(Saving(r, method, r.Baseline))
+	}
 	s.MeanRank /= float64(len(r.Problems))
 	s.SecondsPerSuggestion = seconds / float64(suggestions)
 	return s
@@ -86,8 +91,17 @@ func (r Ranking) Records() output.Records {
 		{Name: "method"}, {Name: "score", Digits: 3}, {Name: "mean_rank", Digits: 3},
 		{Name: "ms_per_suggestion", Digits: 2}, {Name: "runs"}, {Name: "failed_runs"},
 	}}
+	if r[0].Saving != nil {
+		for _, name := range []string{"saving", "saving_low", "saving_high"} {
+			records.Columns = append(records.Columns, output.Column{Name: name, Digits: 3})
+		}
+	}
 	for _, s := range r {
-		records.Add(s.Method, s.Score, s.MeanRank, 1000*s.SecondsPerSuggestion, s.Runs, s.Failed)
+		cells := []any{s.Method, s.Score, s.MeanRank, 1000 * s.SecondsPerSuggestion, s.Runs, s.Failed}
+		if s.Saving != nil {
+			cells = append(cells, s.Saving.Value, s.Saving.Low, s.Saving.High)
+		}
+		records.Add(cells...)
 	}
 	return records
 }

@@ -35,7 +35,7 @@ func (t *Table) readBody(h *header, want Columns) error {
 			continue
 		}
 		if label, ok := t.summaryLabel(cells, want); ok {
-			return src.errorf(line, "the row %q looks like a summary of the others; remove it", label)
+			return src.errorf(line, summaryRow, label)
 		}
 		t.cells = append(append(t.cells, cells...), padding[len(cells):]...)
 		t.lines = append(t.lines, line)
@@ -99,13 +99,33 @@ func newRepeatCheck(header []string) func(cells []string) bool {
 	}
 }
 
+const summaryRow = "the row %q looks like a summary of the others; remove it"
+
+// isSummary reports whether a label could mark a row of totals or means, and whether it says total.
+func isSummary(label string) (summary, total bool) {
+	word := strings.ToLower(strings.TrimSuffix(label, ":"))
+	total = word == "total" || word == "totals" || word == "grand total"
+	return total || word == "sum" || word == "mean" || word == "average", total
+}
+
+// Words is like [Table.Text], for a caller that accepts any word and so would
+// take a last row of totals or means for a result.
+func (t *Table) Words(column string) ([]string, error) {
+	words := t.Text(column)
+	if last := len(words) - 1; last > 0 && slices.Index(words, words[last]) == last {
+		if summary, _ := isSummary(words[last]); summary {
+			return nil, t.Errorf(last, "", summaryRow+", or move it up if it is a result", words[last])
+		}
+	}
+	return words, nil
+}
+
 // summaryLabel finds the word that marks a row of totals or means, which would
 // pass for a result when the label is in a column that the caller does not check.
 func (t *Table) summaryLabel(cells []string, want Columns) (string, bool) {
 	c := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	word := strings.ToLower(strings.TrimSuffix(cells[c], ":"))
-	total := word == "total" || word == "totals" || word == "grand total"
-	if t.Len() == 0 || !total && word != "sum" && word != "mean" && word != "average" {
+	summary, total := isSummary(cells[c])
+	if t.Len() == 0 || !summary {
 		return "", false
 	}
 	if slices.Contains(want.Required, t.names[c]) || slices.Contains(want.Optional, t.names[c]) {

@@ -255,3 +255,15 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+func TestWordsRefusesALastRowOfTotals(t *testing.T) {
+	for rows, refused := range map[string]bool{"a,1\nb,2\nTotal,3\n": true, "a,1\nMean:,1\n": true, "mean,1\nsum,2\nmean,3\n": false} {
+		table, err := Parse("pools.csv", []byte("pool,y\n"+rows), Columns{Required: []string{"pool", "y"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := table.Words("pool"); (err != nil) != refused {
+			t.Errorf("%q gives %v", rows, err)
+		}
+	}
+}

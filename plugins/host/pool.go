@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -50,9 +51,13 @@ func (p *Pool) start(program *program) *process {
 	}
 	if current != nil {
 		current.close(closeGrace)
-		if current.death == nil {
-			current.runner.output.note("starting again, since " + current.reason(0))
+		why := current.death
+		if why == nil {
+			why = errors.New(current.reason(0))
 		}
+		// The rest of the story is what the plugin printed, which the user has seen.
+		firstLine, _, _ := strings.Cut(why.Error(), "\n")
+		current.runner.output.note("starting again, since " + strings.Replace(firstLine, core.ErrUnavailable.Error(), "it "+core.ErrUnavailable.Error(), 1))
 	}
 	p.processes[program] = startProcess(program, &output{user: p.output, name: program.name, dropped: &p.dropped}, p.patience.limit(0), p.secure)
 	return p.processes[program]

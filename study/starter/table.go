@@ -67,7 +67,10 @@ func FromTable(path, objective, goal string) (string, error) {
 
 // define returns the keys of the parameter that a column suggests, or else why it suggests none.
 func define(table *sheet.Table, name string, results []float64) (definition, objection string) {
-	cells := table.Text(name)
+	cells, err := table.Words(name)
+	if err != nil {
+		return "", err.Error()
+	}
 	numbers, err := table.Numbers(name)
 	var words []string
 	var values []float64

@@ -1,0 +1,85 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/experiments/results"
+)
+
+// Estimate is a figure with its 95% interval. All three are NaN if it is unknown.
+type Estimate struct{ Value, Low, High float64 }
+
+// curve holds the logarithm of a score after each percent of the budgets.
+type curve [100]float64
+
+// seedCurves returns a method's curve for each seed, over the problems whose optimum is known.
+func seedCurves(r *results.Results, method string) []curve {
+	curves, scored := make([]curve, r.Seeds.Count), float64(Scored(r))
+	for _, p := range r.Problems {
+		if p.Optimum == nil {
+			continue
+		}
+		for k, run := range r.Runs(method, p.Name) {
+			for i := range curves[k] {
+				_, regret := run.After((p.Budget*(i+1) + 99) / 100)
+				curves[k][i] += math.Log(max(loss(regret, false), Floor)) / scored
+			}
+		}
+	}
+	return curves
+}
+
+// Saving returns how many times fewer evaluations a method needs than a
+// baseline, to reach the worse of their two final scores. The interval comes
+// from resampling seeds.
+func Saving(r *results.Results, method, baseline string) Estimate {
+	if Scored(r) == 0 {
+		return Estimate{math.NaN(), math.NaN(), math.NaN()}
+	}
+	ours, theirs := seedCurves(r, method), seedCurves(r, baseline)
+	return bootstrap(r.Seeds.Count, func(seeds []int) float64 { return saving(sumOf(ours, seeds), sumOf(theirs, seeds)) })
+}
+
+func sumOf(curves []curve, chosen []int) (sum curve) {
+	for _, k := range chosen {
+		for i, v := range &curves[k] {
+			sum[i] += v
+		}
+	}
+	return sum
+}
+
+func saving(method, baseline curve) float64 {
+	target := max(method[len(method)-1], baseline[len(baseline)-1])
+	if math.IsInf(target, 1) {
+		return math.NaN()
+	}
+	needs := func(c curve) float64 {
+		return float64(1 + slices.IndexFunc(c[:], func(v float64) bool { return v <= target }))
+	}
+	return needs(baseline) / needs(method)
+}
+
+// bootstrap estimates a statistic of n units, which it passes as indices. One unit gives no interval.
+func bootstrap(n int, statistic func(units []int) float64) Estimate {
+	const draws = 1000
+	units, values, rng := make([]int, n), make([]float64, draws), core.Seed(0).Rand()
+	for i := range units {
+		units[i] = i
+	}
+	e := Estimate{Value: statistic(units), Low: math.NaN(), High: math.NaN()}
+	if n < 2 || math.IsNaN(e.Value) {
+		return e
+	}
+	for k := range values {
+		for i := range units {
+			units[i] = rng.IntN(n)
+		}
+		values[k] = statistic(units)
+	}
+	slices.Sort(values)
+	e.Low, e.High = quantile(values, 0.025), quantile(values, 0.975)
+	return e
+}

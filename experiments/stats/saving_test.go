@@ -1,0 +1,46 @@
+package stats
+
+import (
+	"math"
+	"testing"
+
+	"github.com/bolab-project/bolab/experiments/results"
+)
+
+func TestSaving(t *testing.T) {
+	// Each evaluation multiplies a method's regret by its rate, from a start that depends on the seed.
+	rates := map[string][]float64{"peer": {0.97, 0.97}, "fourfold": {math.Pow(0.97, 4.01), math.Pow(0.97, 4.01)}, "uneven": {0.97, 0.8}}
+	lock := results.Lock{Seeds: results.Seeds{Count: 2}, Problems: []results.Problem{problem("p", false, new(0.0))}}
+	lock.Problems[0].Budget = 200
+	for name := range rates {
+		lock.Methods = append(lock.Methods, results.Method{Name: name})
+		lock.Series = append(lock.Series, results.Series{Method: name, Problem: "p", ID: name})
+	}
+	r, err := results.Folder(t.TempDir()).Load(t.Context(), lock)
+	for _, series := range lock.Series {
+		for seed, rate := range rates[series.Method] {
+			run := &results.Run{Names: series, Seed: seed}
+			for i := range 200 {
+				run.Trials = append(run.Trials, results.Trial{Regret: results.Number(float64(1000+seed) * math.Pow(rate, float64(i+1)))})
+			}
+			if err == nil {
+				err = r.Add(run)
+			}
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		method, baseline string
+		want             []float64
+	}{
+		{"peer", "peer", []float64{1, 1, 1}},
+		{"fourfold", "peer", []float64{4, 4, 4}},
+		{"peer", "fourfold", []float64{0.25, 0.25, 0.25}},
+		{"uneven", "peer", []float64{100.0 / 25, 1, 100.0 / 14}},
+	} {
+		got := Saving(r, c.method, c.baseline)
+		near(t, c.method+" over "+c.baseline, []float64{got.Value, got.Low, got.High}, c.want)
+	}
+}
