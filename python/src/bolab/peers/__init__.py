@@ -16,7 +16,7 @@ from bolab.peers._library import Library
 from bolab.peers._replay import Replay
 
 _OPTUNA = Library("optuna", "optuna", ("optuna",))
-_OPTUNA_GP = Library("optuna-gp", "optuna", ("optuna", "scipy", "torch"))
+_OPTUNA_GP = Library("optuna-gp", "optuna", ("optuna", "scipy", "torch"), ("torch", "scipy.optimize", "scipy.stats"))
 _BOTORCH = Library("botorch", "botorch", ("botorch", "gpytorch", "torch"))
 _AX = Library("ax", "ax", ("ax-platform", "botorch", "torch"))
 _SMAC = Library("smac", "smac", ("smac", "scikit-learn"))
@@ -33,8 +33,8 @@ def components() -> list[bolab.Component]:
         _optimizer("optuna-tpe", "Optuna's TPESampler.", _OPTUNA, "Optuna", sampler="TPESampler"),
         _optimizer("botorch", "Ten Sobol points, then BoTorch's SingleTaskGP and LogEI.", _BOTORCH, "BoTorch"),
         _optimizer("ax", "Ax's Client.", _AX, "Ax"),
-        _smac("smac-gp", "BlackBoxFacade"),
-        _smac("smac-rf", "HyperparameterOptimizationFacade"),
+        _smac_facade("smac-gp", "BlackBoxFacade"),
+        _smac_facade("smac-rf", "HyperparameterOptimizationFacade"),
         _optimizer("skopt-gp", "scikit-optimize's Optimizer with a Gaussian process.", _SKOPT, "Skopt", model="GP"),
         _optimizer("skopt-rf", "scikit-optimize's Optimizer with a random forest.", _SKOPT, "Skopt", model="RF"),
         _optimizer("hebo", "HEBO.", _HEBO, "Hebo"),
@@ -52,7 +52,7 @@ def _optimizer(name: str, doc: str, library: Library, adapter: str, **settings: 
     return dataclasses.replace(bolab.optimizer(Optimizer, name=name, version=library.version()), doc=doc)
 
 
-def _smac(name: str, facade: str) -> bolab.Component:
+def _smac_facade(name: str, facade: str) -> bolab.Component:
     def options(
         deterministic: Annotated[
             bool, bolab.Option("if false, SMAC repeats promising points, to allow for noise")

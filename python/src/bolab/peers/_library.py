@@ -18,11 +18,15 @@ class Library:
     extra: str
     module: str
     packages: tuple[str, ...]
+    late_imports: tuple[str, ...] = ()
+    """Modules that the peer imports at its first fit, where they would count as time spent suggesting."""
 
     def load(self, name: str) -> Any:
         try:
             for package in self.packages:
                 metadata.version(package)
+            for module in self.late_imports:
+                importlib.import_module(module)
             return getattr(importlib.import_module(f"bolab.peers._{self.module}"), name)
         except ImportError as error:
             raise PluginError(
