@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/internal/sheet"
+	"github.com/bolab-project/bolab/study/outcome"
 	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
 )
@@ -102,7 +103,7 @@ func (im *importer) entries(rows []row) []entry {
 		}
 		if !r.isResult(im.spec) {
 			im.skip(e)
-		} else if err := e.read(im.spec); err != nil {
+		} else if err := im.read(&e); err != nil {
 			im.mistakes.add(im.table.Errorf(r.index, "", "%w", err))
 		} else {
 			entries = append(entries, e)
@@ -112,15 +113,20 @@ func (im *importer) entries(rows []row) []entry {
 	return entries
 }
 
-// read sets e.trial.
-func (e *entry) read(file *spec.Study) (err error) {
+// read sets e.trial. The named trial supplies the columns that the file lacks,
+// or a whole setting, but not a lone empty cell, which might mean none of an ingredient.
+func (im *importer) read(e *entry) (err error) {
 	r := e.Report
 	if e.named != nil && e.named.Setting != nil {
-		if r.Setting, err = file.Complete(r.Setting, e.named.Setting); err != nil {
-			return err
+		r.Setting = slices.Clone(e.named.Setting)
+		hasCells := slices.ContainsFunc(e.Setting, outcome.IsFinite)
+		for j, column := range im.spec.Space.Columns() {
+			if hasCells && im.table.Has(column.Name) {
+				r.Setting[j] = e.Setting[j]
+			}
 		}
 	}
-	e.trial, err = newGiven(file, r)
+	e.trial, err = newGiven(im.spec, r)
 	return err
 }
 
@@ -154,7 +160,7 @@ func (im *importer) checkNumbers(entries []entry) {
 	im.result.Remarks = append(im.result.Remarks, "the trial numbers are not this study's, so the rows were matched by content")
 	for i, e := range entries {
 		// Only a sheet from ask has results in pending rows, and a row that lacks a part of its setting needs its number.
-		if unnamed := (entry{row: e.row}); e.said != store.Pending && unnamed.read(im.spec) == nil {
+		if unnamed := (entry{row: e.row}); e.said != store.Pending && im.read(&unnamed) == nil {
 			entries[i] = unnamed
 		}
 	}

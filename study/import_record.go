@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/study/outcome"
 	"github.com/bolab-project/bolab/study/store"
 )
 
@@ -43,7 +42,7 @@ func (im *importer) tell(e entry, old Trial) {
 
 // confirm counts a row as stored already, and takes from it any outcome that the trial lacks.
 func (im *importer) confirm(e entry, t Trial) {
-	more := outcome.Values(maps.Clone(e.Values))
+	more := maps.Clone(e.Values)
 	maps.Copy(more, t.Outcomes)
 	if len(more) == len(t.Outcomes) || t.State != e.trial.State || len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
 		im.result.Known++

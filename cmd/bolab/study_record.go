@@ -168,7 +168,7 @@ func newStudyImport() *cobra.Command {
 		return c.open(func(s *study.Study) error {
 			result, err := s.Import(c.Context(), c.args[0], options)
 			if err != nil {
-				return fmt.Errorf("%w\nNothing was imported", err)
+				return fmt.Errorf("nothing was imported\n%w", err)
 			}
 			c.say(view.Imported(result)...)
 			return nil

@@ -15,7 +15,10 @@ import (
 
 // measure returns a blend's results, with noise that depends on the trial's number.
 func measure(amount func(column string) float64) (strength, viscosity float64) {
-	near := func(value, best, scale float64) float64 { return math.Exp(-math.Pow((value-best)/scale, 2)) }
+	near := func(value, best, scale float64) float64 {
+		z := (value - best) / scale
+		return math.Exp(-z * z)
+	}
 	cured := near(amount("hardener")/amount("resin"), 0.32, 0.25) * near(amount("cure (°C)"), 90+amount("solvent"), 60)
 	filled := 1 + 0.5*near(amount("filler"), 8+3*amount("additive"), 10)*near(amount("additive"), 2.5, 2.5)
 	rng := rand.New(rand.NewPCG(1, uint64(amount("trial"))))
