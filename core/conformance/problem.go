@@ -29,7 +29,7 @@ type (
 	problemSession = session[Task]
 )
 
-// Problem checks a problem, in about 50 evaluations.
+// Problem checks a problem, in about 35 evaluations.
 func Problem(ctx context.Context, subject Subject[Task]) iter.Seq[Result] {
 	return runSuite(ctx, subject, guardTask, []problemCheck{
 		{

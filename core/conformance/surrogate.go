@@ -119,7 +119,10 @@ func learns(s *surrogateSession) error {
 	case share <= mostError:
 		return nil
 	case slices.Min(p.Mean) == slices.Max(p.Mean):
-		return fmt.Errorf("it predicts %.6g everywhere", p.Mean[0])
+		return &diagnosis{
+			fmt.Sprintf("it predicts %.6g everywhere", p.Mean[0]),
+			"see whether the fit has collapsed, as a length scale does without bounds or a noise term",
+		}
 	}
 	return fmt.Errorf("%s, and its correlation with the truth is %.2f", s.note, stat.Correlation(p.Mean, truth, nil))
 }

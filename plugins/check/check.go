@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -53,7 +54,13 @@ func convert[T any](s conformance.Subject[any], to func(context.Context, any) (T
 	return conformance.Subject[T]{Open: open, Timeout: s.Timeout, InProcess: s.InProcess}
 }
 
-func as[T any](_ context.Context, part any) (T, error) { return part.(T), nil }
+func as[T any](_ context.Context, part any) (T, error) {
+	typed, ok := part.(T)
+	if !ok {
+		return typed, fmt.Errorf("a %T does not fill the role of its kind", part)
+	}
+	return typed, nil
+}
 
 func taskOf(ctx context.Context, part any) (t conformance.Task, err error) {
 	problem := part.(sdk.Evaluator)
@@ -86,6 +93,8 @@ func Plugin(ctx context.Context, catalog *host.Catalog, spec host.Spec, timeout 
 				return
 			}
 		}
-		_ = ctx.Err() == nil && yield(p.checkExit()) && yield(p.checkOutput())
+		if ctx.Err() == nil && yield(p.checkExit(min(cmp.Or(timeout, exitGrace), exitGrace))) {
+			yield(p.checkOutput())
+		}
 	}
 }

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 }
 
 // report returns what the check of a component prints, and its error.
-func report(t *testing.T, ref host.Ref, options map[string]string) (string, error) {
+func report(t *testing.T, ref host.Ref, options map[string]string, timeout time.Duration) (string, error) {
 	catalog := host.NewCatalog(io.Discard, builtins()...)
 	defer catalog.Close()
 	entry, err := catalog.Resolve(t.Context(), ref)
@@ -44,7 +44,7 @@ func report(t *testing.T, ref host.Ref, options map[string]string) (string, erro
 		t.Fatal(err)
 	}
 	var printed strings.Builder
-	err = check.Report(t.Context(), &printed, catalog, specs, time.Minute)
+	err = check.Report(t.Context(), &printed, catalog, specs, timeout)
 	return printed.String(), err
 }
 
@@ -54,7 +54,7 @@ func TestBuiltinsPass(t *testing.T) {
 			t.Run(c.Name(), func(t *testing.T) {
 				t.Parallel()
 				sdktest.Check(t, c, nil)
-				if printed, err := report(t, host.Ref{Kind: c.Kind(), Name: c.Name()}, nil); err != nil {
+				if printed, err := report(t, host.Ref{Kind: c.Kind(), Name: c.Name()}, nil, time.Minute); err != nil {
 					t.Errorf("%v\n%s", err, printed)
 				}
 			})
@@ -108,7 +108,7 @@ func TestFaultsOfAProcess(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
-			printed, err := report(t, host.Ref{Kind: sdk.KindOptimizer, Name: "faulty"}, map[string]string{"fault": fault})
+			printed, err := report(t, host.Ref{Kind: sdk.KindOptimizer, Name: "faulty"}, map[string]string{"fault": fault}, time.Minute)
 			wantFirstFailure(t, printed, err, want[0], want[1:]...)
 		})
 	}
@@ -124,7 +124,7 @@ func TestLingeringWrapper(t *testing.T) {
 	if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	printed, err := report(t, host.Ref{Kind: sdk.KindOptimizer, Plugin: wrapper}, nil)
+	printed, err := report(t, host.Ref{Kind: sdk.KindOptimizer, Plugin: wrapper}, nil, 3*time.Second)
 	wantFirstFailure(t, printed, err, "exits when asked", "plugin sleepy had to be killed")
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
-// exitGrace is longer than a pool's own, so that a busy machine fails nobody.
-const exitGrace = time.Second
+// exitGrace is far longer than a pool's own, as Python can take seconds to unload its libraries on a busy machine.
+const exitGrace = 10 * time.Second
 
 // processes opens one component's parts, with a pool for each fresh process.
 type processes struct {
@@ -42,15 +42,15 @@ func (p *processes) close() {
 	}
 }
 
-func (p *processes) checkExit() conformance.Result {
+func (p *processes) checkExit(grace time.Duration) conformance.Result {
 	const name = "exits when asked"
 	result := conformance.Result{Check: name, Status: conformance.Skipped, Note: "no process was left"}
 	for _, pool := range p.pools {
-		switch conduct := pool.Shutdown(exitGrace); {
+		switch conduct := pool.Shutdown(grace); {
 		case conduct.Lingered:
 			return conformance.Result{
 				Check: name, Status: conformance.Failed,
-				Expected: fmt.Sprint("an exit within ", exitGrace), Got: fmt.Sprintf("plugin %s had to be killed", p.spec.Plugin),
+				Expected: fmt.Sprint("an exit within ", grace), Got: fmt.Sprintf("plugin %s had to be killed", p.spec.Plugin),
 				Fix: "exit on GRPCController/Shutdown, as the SDKs do, and end a wrapper script with exec",
 			}
 		case conduct.Running:

@@ -189,6 +189,7 @@ func (p *process) close(grace time.Duration) (asked, killed bool) {
 		<-p.ready
 	}
 	if asked = !p.gone(); asked {
+		p.runner.closing.Store(true)
 		go p.client.Kill() // which would wait for ever on a frozen plugin
 		select {
 		case <-p.runner.exited:

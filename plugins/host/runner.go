@@ -37,6 +37,7 @@ type runner struct {
 	group     *procgroup.Group
 	handshake chan string // gets the line, if any, and is closed
 	greeted   atomic.Bool // whether there was one
+	closing   atomic.Bool // whether the host, and not go-plugin, now decides when to kill
 	// exited is closed once the process is gone with its output and folder. It
 	// is nil unless the process started.
 	exited chan struct{}
@@ -118,7 +119,9 @@ func (r *runner) Wait(context.Context) error {
 }
 
 func (r *runner) Kill(context.Context) error {
-	r.group.Kill()
+	if !r.closing.Load() {
+		r.group.Kill()
+	}
 	return nil
 }
 
