@@ -57,12 +57,16 @@ const (
 	// Signed scores are comparable with minus the outcome, as a confidence bound is.
 	Signed Scale = iota
 	// Positive scores are gains or probabilities. One that is too small for a
-	// float64 may be given as its logarithm, which is negative, so that the
-	// order of such scores survives.
+	// float64 may be given as its logarithm, so that the order of such scores
+	// survives; see [LargestLogarithm].
 	Positive
 	// Logarithmic scores are logarithms of Positive ones.
 	Logarithmic
 )
+
+// LargestLogarithm is the number below which a Positive score is a logarithm.
+// Other negative ones, which rounding can give, count as 0.
+const LargestLogarithm = -80
 
 // Scores values m points. Higher is better, and every number is finite.
 type Scores struct {

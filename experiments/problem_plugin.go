@@ -3,7 +3,6 @@ package experiments
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/benchmarks"
@@ -66,29 +65,20 @@ func (l *loader) declared(ctx context.Context, spec host.Spec) (p benchmarks.Pro
 	if err != nil {
 		return p, err
 	}
-	var parameters []space.Parameter
-	for _, q := range declaration.Parameters {
-		parameters = append(parameters, space.Parameter{
-			Name: q.Name, Type: space.Type(q.Type), Low: q.Low, High: q.High, Step: q.Step, Log: q.Log, Values: q.Values, When: q.When,
-		})
-	}
 	for _, objective := range declaration.Objectives {
 		p.Objectives = append(p.Objectives, benchmarks.Objective(objective))
 	}
 	if declaration.Optimum != nil {
 		p.Optimum = &benchmarks.Optimum{Value: *declaration.Optimum}
 	}
-	p.Space, err = space.New(parameters...)
+	p.Space, err = host.SpaceOf(declaration)
 	return p, err
 }
 
 // pluginEvaluator evaluates in a plugin, and a second time if that dies.
 func pluginEvaluator(part *host.Problem, s *space.Space) benchmarks.Evaluator {
 	return func(ctx context.Context, setting space.Setting, seed core.Seed) (benchmarks.Result, error) {
-		values := make([]sdk.Value, len(setting))
-		for j, v := range setting {
-			values[j] = sdk.Value{Number: v, Text: s.Format(j, v), Inactive: math.IsNaN(v)}
-		}
+		values := host.ValuesOf(s, setting)
 		answer, err := part.Evaluate(ctx, values, seed)
 		if errors.Is(err, core.ErrUnavailable) && ctx.Err() == nil {
 			answer, err = part.Evaluate(ctx, values, seed)

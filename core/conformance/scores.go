@@ -40,7 +40,7 @@ func scoreChecks() []acquisitionCheck {
 		{
 			name: "keeps to its scale", run: withPlan(keepsToItsScale),
 			expected: "no negative score on the positive scale, except the logarithm of one too small to hold",
-			fix:      "raise rounding errors to 0, or declare the signed or the logarithmic scale",
+			fix:      "declare the signed or the logarithmic scale",
 		},
 	}
 }
@@ -173,8 +173,6 @@ func acceptsHopelessness(s sample) error {
 }
 
 func keepsToItsScale(s sample) error {
-	// largestLog is about the logarithm of the least positive float32.
-	const largestLog = -80
 	if s.Scale != core.Positive {
 		return skip("its scores may have either sign")
 	}
@@ -184,8 +182,9 @@ func keepsToItsScale(s sample) error {
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(scores.Value, func(v float64) bool { return largestLog < v && v < 0 }); i >= 0 {
-			return fmt.Errorf("a mean of best %+.3g deviations scores %.6g, which would be read as a logarithm", at(i), scores.Value[i])
+		const rounding = 1e-9
+		if i := slices.IndexFunc(scores.Value, func(v float64) bool { return core.LargestLogarithm <= v && v < -rounding }); i >= 0 {
+			return fmt.Errorf("a mean of best %+.3g deviations scores %.6g, which would count as 0", at(i), scores.Value[i])
 		}
 	}
 	return nil

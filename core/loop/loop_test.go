@@ -229,3 +229,18 @@ func TestBestFollowsCorrections(t *testing.T) {
 		}
 	}
 }
+
+// roundedGain is a gain that is highest at the best mean, and slightly negative wherever it should be 0.
+type roundedGain struct{}
+
+func (roundedGain) Prepare(context.Context, core.Situation) (core.Plan, error) {
+	gain := func(mean, _ float64) (_, _, _ float64) { return max(-mean/100, -1e-17), 0, 0 }
+	return core.Plan{Scorer: core.Formula(gain), Scale: core.Positive}, nil
+}
+
+func TestRoundingBelowZeroIsNoLogarithm(t *testing.T) {
+	l := run(t, loop.Task{Space: square}, loop.Method{Surrogate: gp.New(), Acquisition: roundedGain{}}, sum, 10)
+	if best := l.Trials()[l.Best()]; best.Outcomes[0] > 0.05 {
+		t.Errorf("the best trial is %+v", best)
+	}
+}

@@ -110,8 +110,8 @@ func (sc *scoring) takeLogarithm(values, slopes []float64) {
 			const softness = 1e-2
 			lead := v - sc.floor
 			values[i], divisor = math.Asinh(lead/softness), math.Hypot(lead, softness)
-		case sc.plan.Scale == core.Logarithmic || v < 0:
-		case v == 0:
+		case sc.plan.Scale == core.Logarithmic || v < core.LargestLogarithm:
+		case v <= 0:
 			values[i], divisor = -1e300, math.Inf(1)
 		default:
 			values[i], divisor = math.Log(v), v

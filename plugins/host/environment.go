@@ -14,6 +14,8 @@ func environment(handshake []string) []string {
 		"GOMAXPROCS=1", "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1",
 		"BLIS_NUM_THREADS=1", "VECLIB_MAXIMUM_THREADS=1", "NUMEXPR_NUM_THREADS=1", "RAYON_NUM_THREADS=1",
 		"PYTHONUNBUFFERED=1", "PYTHONUTF8=1",
+		// Otherwise the order of a Python set changes from one process to the next.
+		"PYTHONHASHSEED=0",
 	})
 }
 

@@ -133,7 +133,7 @@ func TestSurroundings(t *testing.T) {
 
 	b := newBench(t)
 	seen := must(b.plane().Fit(b.ctx, dataWith("surroundings"))).Note
-	wantWords(t, seen, `stdin="",<nil>`, "\nVIRTUAL_ENV=/a/venv\n", "\nOMP_NUM_THREADS=1\n", "\nGOMAXPROCS=1\n")
+	wantWords(t, seen, `stdin="",<nil>`, "\nVIRTUAL_ENV=/a/venv\n", "\nOMP_NUM_THREADS=1\n", "\nGOMAXPROCS=1\n", "\nPYTHONHASHSEED=0\n")
 	for line := range strings.Lines(seen) {
 		if strings.HasSuffix(line, "=secret\n") || strings.Contains(line, ":secret@") || line == "OMP_NUM_THREADS=64\n" {
 			t.Errorf("the plugin saw %s", line)

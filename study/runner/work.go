@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/internal/shell"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
@@ -70,15 +70,9 @@ func (r *run) tellLine(t study.Trial, report study.Report) string {
 		words = append(words, "--failed")
 	}
 	for i, word := range words {
-		if strings.ContainsFunc(word, needsQuotes) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shell.Quote(word)
 	}
 	return strings.Join(words, " ")
-}
-
-func needsQuotes(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=./:,", r)
 }
 
 func (e ending) summary(file *spec.Study) string {
