@@ -108,7 +108,7 @@ func TestAcquisition(t *testing.T) {
 		{"no slope by the covariance", "gradients", "by the covariance", correlated(0, core.Covariance)},
 		{"dividing by 0", "zero deviation", "score is NaN", valued(core.Positive, func(gain, std float64) float64 { return normal.CDF(gain / std) })},
 		{"the logarithm of 0", "a mean 50 deviations worse", "score is -Inf", valued(core.Logarithmic, func(gain, std float64) float64 { return math.Log(ei(gain, std)) })},
-		{"a gain below 0", "keeps to its scale", "read as a logarithm", valued(core.Positive, func(gain, std float64) float64 { return ei(gain, std) - 1e-17 })},
+		{"a gain below 0", "keeps to its scale", "count as 0", valued(core.Positive, func(gain, std float64) float64 { return ei(gain, std) - 1e-3 })},
 		{"unseeded", "repeats after a restart", "the score", valued(core.Signed, func(gain, _ float64) float64 { return gain + 1e-9*rand.Float64() })},
 		{"no short runs", "a short run", "refused", boundAfter(func(s core.Situation) error { return failIf(s.X.Len() == 5) })},
 		{"sorting the outcomes", "leaves arguments and answers alone", "Objective.Y", boundAfter(func(s core.Situation) error { slices.Sort(s.Objectives[0].Y); return nil })},

@@ -239,7 +239,7 @@ func (roundedGain) Prepare(context.Context, core.Situation) (core.Plan, error) {
 }
 
 func TestRoundingBelowZeroIsNoLogarithm(t *testing.T) {
-	l := run(t, loop.Task{Space: square}, loop.Method{Surrogate: gp.New(), Acquisition: roundedGain{}}, sum, 10)
+	l := run(t, loop.Task{Space: square}, loop.Method{Surrogate: textbook().Surrogate, Acquisition: roundedGain{}}, sum, 10)
 	if best := l.Trials()[l.Best()]; best.Outcomes[0] > 0.05 {
 		t.Errorf("the best trial is %+v", best)
 	}
