@@ -34,6 +34,9 @@ type Data struct {
 	// number where it is unknown. It is nil when none is known, and for
 	// surrogates that do not provide KnownNoise.
 	Noise []float64
+	// Noisy reports that the user expects repeated measurements to differ.
+	// They may do so all the same when it is false.
+	Noisy bool
 	// Assumed counts the last rows, whose outcomes are stand-ins for pending
 	// and failed trials. A surrogate that can should condition on them without
 	// letting them affect its hyperparameters or its warp.

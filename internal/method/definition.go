@@ -12,6 +12,7 @@ type Definition struct {
 	Design      Design     `yaml:"design" doc:"the starting points"`
 	Search      Search     `yaml:"search" doc:"the effort spent on maximising the acquisition"`
 	Batch       string     `yaml:"batch" enum:"believer,liar" doc:"the outcome to assume for a pending trial"`
+	TrustRegion bool       `yaml:"trust_region" doc:"keep the search to a box around the best point that grows and shrinks, as in TuRBO"`
 }
 
 // Component chooses a surrogate, an acquisition, an optimizer or a problem.

@@ -22,24 +22,16 @@ type Resolver struct {
 	Dir string
 }
 
-// preset is a component and the options in which it differs from its own defaults.
-type preset struct {
-	name    string
-	options map[string]string
-}
-
-// The default method.
-var (
-	defaultSurrogate   = preset{name: "gp"}
-	defaultAcquisition = preset{name: "logei"}
-)
-
 // Resolve returns the method that d defines, for a task with the given number
 // of objectives. Its errors are [*yamlfile.Error], at the line of the mistake.
 func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Spec, error) {
-	spec := Spec{Design: d.Design, Search: d.Search, Batch: d.Batch}
+	spec := Spec{Design: d.Design, Search: d.Search, Batch: d.Batch, TrustRegion: d.TrustRegion}
 	if d.Optimizer != nil {
 		return spec, r.resolveOptimizer(ctx, d, &spec)
+	}
+	defaultSurrogate, defaultAcquisition, err := defaults()
+	if err != nil {
+		return spec, err
 	}
 	surrogate, surrogateErr := r.component(ctx, sdk.KindSurrogate, d.Surrogate, defaultSurrogate)
 	acquisition, acquisitionErr := r.component(ctx, sdk.KindAcquisition, d.Acquisition, defaultAcquisition)
@@ -54,7 +46,7 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Sp
 }
 
 func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec) error {
-	for _, key := range []string{"surrogate", "acquisition", "search", "batch"} {
+	for _, key := range []string{"surrogate", "acquisition", "search", "batch", "trust_region"} {
 		if d.Has(key) {
 			return d.Key(key).Errorf("an optimizer is a whole method, and takes no %s", key)
 		}

@@ -15,9 +15,10 @@ type Spec struct {
 	// A baseline has no component, a whole method only an Optimizer, and any other the first two.
 	Surrogate, Acquisition, Optimizer *host.Spec
 
-	Design Design
-	Search Search
-	Batch  string
+	Design      Design
+	Search      Search
+	Batch       string
+	TrustRegion bool
 }
 
 // Record is all that decides a method's answers, apart from bolab's own
@@ -29,6 +30,7 @@ type Record struct {
 	Design      Design           `json:"design,omitzero"`
 	Search      Search           `json:"search,omitzero"`
 	Batch       string           `json:"batch,omitempty"`
+	TrustRegion bool             `json:"trust_region,omitempty"`
 }
 
 // ComponentRecord identifies a component and its options.
@@ -52,7 +54,7 @@ func RecordOf(c *host.Spec) *ComponentRecord {
 func (s Spec) Record() Record {
 	return Record{
 		Surrogate: RecordOf(s.Surrogate), Acquisition: RecordOf(s.Acquisition), Optimizer: RecordOf(s.Optimizer),
-		Design: s.Design, Search: s.Search, Batch: s.Batch,
+		Design: s.Design, Search: s.Search, Batch: s.Batch, TrustRegion: s.TrustRegion,
 	}
 }
 
@@ -74,7 +76,8 @@ type Running struct {
 func (s Spec) Open(ctx context.Context, pool *host.Pool) (Running, error) {
 	s.Start(pool)
 	r := Running{loop.Method{
-		Design: design.Kind(s.Design.Name), Initial: s.Design.Points, Search: search.Options(s.Search), Batch: loop.Batch(s.Batch),
+		Design: design.Kind(s.Design.Name), Initial: s.Design.Points, Search: search.Options(s.Search),
+		Batch: loop.Batch(s.Batch), TrustRegion: s.TrustRegion,
 	}}
 	switch {
 	case s.Optimizer != nil:

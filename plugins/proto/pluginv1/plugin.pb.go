@@ -1347,7 +1347,9 @@ type Data struct {
 	// The number of last rows whose outcomes stand in for pending and failed trials.
 	Assumed uint32 `protobuf:"varint,9,opt,name=assumed,proto3" json:"assumed,omitempty"`
 	// Whether to leave out any bias that is meant to guide a search.
-	Neutral       bool `protobuf:"varint,10,opt,name=neutral,proto3" json:"neutral,omitempty"`
+	Neutral bool `protobuf:"varint,10,opt,name=neutral,proto3" json:"neutral,omitempty"`
+	// Whether the user expects repeated measurements to differ.
+	Noisy         bool `protobuf:"varint,11,opt,name=noisy,proto3" json:"noisy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1448,6 +1450,13 @@ func (x *Data) GetAssumed() uint32 {
 func (x *Data) GetNeutral() bool {
 	if x != nil {
 		return x.Neutral
+	}
+	return false
+}
+
+func (x *Data) GetNoisy() bool {
+	if x != nil {
+		return x.Noisy
 	}
 	return false
 }
@@ -2719,7 +2728,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x06Points\x12\x10\n" +
 	"\x03dim\x18\x01 \x01(\rR\x03dim\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x1a\n" +
-	"\binactive\x18\x03 \x01(\fR\binactive\"\x90\x02\n" +
+	"\binactive\x18\x03 \x01(\fR\binactive\"\xa6\x02\n" +
 	"\x04Data\x12\x18\n" +
 	"\aoutcome\x18\x01 \x01(\rR\aoutcome\x121\n" +
 	"\acolumns\x18\x02 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12%\n" +
@@ -2731,7 +2740,8 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05state\x18\b \x01(\fR\x05state\x12\x18\n" +
 	"\aassumed\x18\t \x01(\rR\aassumed\x12\x18\n" +
 	"\aneutral\x18\n" +
-	" \x01(\bR\aneutral\"\xa0\x01\n" +
+	" \x01(\bR\aneutral\x12\x14\n" +
+	"\x05noisy\x18\v \x01(\bR\x05noisy\"\xa0\x01\n" +
 	"\x03Fit\x12\x1b\n" +
 	"\twarp_from\x18\x01 \x01(\fR\bwarpFrom\x12\x17\n" +
 	"\awarp_to\x18\x02 \x01(\fR\x06warpTo\x12\x14\n" +

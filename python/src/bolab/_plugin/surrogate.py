@@ -44,6 +44,8 @@ class Data:
     """How many of the last rows are stand-ins for pending and failed trials."""
     neutral: bool = False
     """Asks for the most truthful model, without any bias that is meant to guide a search."""
+    noisy: bool = False
+    """The user expects repeated measurements to differ."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,9 @@ class _Part:
         columns = decode_columns(request.columns)
         x, y = decode_points(request.x, len(columns)), decode(request.y)
         inactive, seed = decode_inactive(request.x, x), narrow(request.seed)
-        data = Data(columns, inactive, seed, request.state, request.unit, request.assumed, request.neutral)
+        data = Data(
+            columns, inactive, seed, request.state, request.unit, request.assumed, request.neutral, request.noisy
+        )
         noise = decode(request.noise) if request.noise else np.full(len(y), np.nan)
         noise[noise < 0] = np.nan
         seed_globals(seed)

@@ -205,7 +205,7 @@ class Points(_message.Message):
     def __init__(self, dim: _Optional[int] = ..., data: _Optional[bytes] = ..., inactive: _Optional[bytes] = ...) -> None: ...
 
 class Data(_message.Message):
-    __slots__ = ("outcome", "columns", "x", "y", "unit", "noise", "seed", "state", "assumed", "neutral")
+    __slots__ = ("outcome", "columns", "x", "y", "unit", "noise", "seed", "state", "assumed", "neutral", "noisy")
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
@@ -216,6 +216,7 @@ class Data(_message.Message):
     STATE_FIELD_NUMBER: _ClassVar[int]
     ASSUMED_FIELD_NUMBER: _ClassVar[int]
     NEUTRAL_FIELD_NUMBER: _ClassVar[int]
+    NOISY_FIELD_NUMBER: _ClassVar[int]
     outcome: int
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     x: Points
@@ -226,7 +227,8 @@ class Data(_message.Message):
     state: bytes
     assumed: int
     neutral: bool
-    def __init__(self, outcome: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., unit: _Optional[float] = ..., noise: _Optional[bytes] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., assumed: _Optional[int] = ..., neutral: bool = ...) -> None: ...
+    noisy: bool
+    def __init__(self, outcome: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., unit: _Optional[float] = ..., noise: _Optional[bytes] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., assumed: _Optional[int] = ..., neutral: bool = ..., noisy: bool = ...) -> None: ...
 
 class Fit(_message.Message):
     __slots__ = ("warp_from", "warp_to", "noise", "length_scales", "state", "note")

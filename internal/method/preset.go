@@ -1,0 +1,32 @@
+package method
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bolab-project/bolab"
+	"github.com/bolab-project/bolab/plugins/sdk"
+)
+
+// preset is a component's name and options, as a file would give them.
+type preset struct {
+	name    string
+	options map[string]string
+}
+
+// defaults returns the components of [bolab.DefaultMethod].
+func defaults() (surrogate, acquisition preset, err error) {
+	method := bolab.DefaultMethod()
+	surrogate, surrogateErr := presetOf(sdk.Surrogate("gp", "", method.Surrogate))
+	acquisition, acquisitionErr := presetOf(sdk.Acquisition("logei", "", method.Acquisition))
+	return surrogate, acquisition, errors.Join(surrogateErr, acquisitionErr)
+}
+
+func presetOf(c sdk.Component) (preset, error) {
+	description, err := c.Describe()
+	p := preset{name: description.Name, options: map[string]string{}}
+	for _, option := range description.Options {
+		p.options[option.Name] = fmt.Sprint(option.Default)
+	}
+	return p, err
+}
