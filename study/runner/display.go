@@ -3,27 +3,20 @@ package runner
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
+
+	"github.com/bolab-project/bolab/internal/statusbar"
 )
 
 // Display shows a run's progress: a line for each event, and the study's status
 // in a bar below them on a terminal, or at the end of a line anywhere else. It
 // is also a writer of whole lines, and is safe for concurrent use.
 type Display struct {
-	mu  sync.Mutex
-	out io.Writer
-	// bars and bar are nil unless a bar is showing.
-	bars *mpb.Progress
-	bar  *mpb.Bar
-
+	*statusbar.Writer
 	status atomic.Pointer[status]
 }
 
@@ -66,61 +59,26 @@ func brief(d time.Duration) string {
 
 // NewDisplay returns a display on out.
 func NewDisplay(out io.Writer) *Display {
-	d := &Display{out: out}
+	d := &Display{Writer: statusbar.New(out)}
 	d.status.Store(&status{})
 	return d
 }
 
 func (d *Display) start() {
-	if file, ok := d.out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
-		return
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.bars = mpb.New(mpb.WithOutput(d.out), mpb.WithWidth(20))
-	// A bar that starts without a total does not end by itself.
-	d.bar = d.bars.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return d.status.Load().String() })))
-}
-
-func (d *Display) stop() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.bars != nil {
-		d.bar.Abort(true)
-		d.bars.Wait()
-		d.bars, d.bar = nil, nil
-	}
+	d.Show(decor.Any(func(decor.Statistics) string { return d.status.Load().String() }))
 }
 
 func (d *Display) show(s status) {
 	s.at = time.Now()
 	d.status.Store(&s)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.bars != nil {
-		d.bar.SetTotal(int64(s.total), false)
-		d.bar.SetCurrent(int64(s.done))
-	}
-}
-
-// Write passes on whole lines, above the bar.
-func (d *Display) Write(lines []byte) (int, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.bars != nil {
-		return d.bars.Write(lines)
-	}
-	return d.out.Write(lines)
+	d.Set(s.done, s.total)
 }
 
 func (d *Display) printf(format string, args ...any) { fmt.Fprintf(d, format+"\n", args...) }
 
 // ended shows the end of a trial.
 func (d *Display) ended(line string) {
-	d.mu.Lock()
-	plain := d.bars == nil
-	d.mu.Unlock()
-	if plain {
+	if !d.Showing() {
 		line += " [" + d.status.Load().String() + "]"
 	}
 	d.printf("%s", line)

@@ -11,6 +11,7 @@ import (
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
 	"github.com/bolab-project/bolab/study/view"
 )
 
@@ -32,8 +33,8 @@ type Options struct {
 	Tell []string
 }
 
-// Check returns the study's command, or the reason why a run cannot start.
-func (o Options) Check(file *spec.Study) (*command.Command, error) {
+// check returns the study's command, or the reason why a run cannot start.
+func (o Options) check(file *spec.Study) (*command.Command, error) {
 	program, err := file.Runnable()
 	if err == nil && cmp.Or(o.Budget, file.Budget) == 0 && file.Stop == (spec.Stop{}) {
 		err = file.Errorf("the run would never end; give a budget here or with --budget, or a rule under stop")
@@ -64,7 +65,7 @@ type run struct {
 // Run runs trials until there is a reason to stop, and shows that reason. If
 // ctx ends first, it ends the trials that are running, which then run again next time.
 func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Options, display *Display) error {
-	program, err := options.Check(s.Spec)
+	program, err := options.check(s.Spec)
 	if err != nil {
 		return err
 	}
@@ -83,7 +84,7 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 		// If this fails, the lease ends with the process.
 		_ = s.Release(context.WithoutCancel(ctx), r.owner)
 	}
-	display.stop()
+	display.Stop()
 	return r.conclude(ctx)
 }
 
@@ -175,6 +176,8 @@ func (r *run) conclude(ctx context.Context) error {
 		return r.failure
 	case tally.Best.Number == 0 && r.watch.streak > 0:
 		return r.watch.failing("every trial has failed")
+	case tally.Best.Number == 0 && tally.Running == 0 && slices.ContainsFunc(r.study.Trials(), func(t study.Trial) bool { return t.State == store.Failed }):
+		return fmt.Errorf("stopped, %s, and every trial has failed; 'bolab trials' says why, and 'bolab tell --retract' takes them back", cmp.Or(r.stop, "time is up"))
 	case r.stop == "":
 		r.stop = fmt.Sprintf("time is up: the limit for a run is %v", r.study.Spec.Stop.Time)
 	}
