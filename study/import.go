@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/bolab-project/bolab/internal/sheet"
@@ -76,9 +75,7 @@ type entry struct {
 }
 
 func (im *importer) run(rows []row) (Imported, error) {
-	if ignored := im.table.Ignored(); len(ignored) > 0 {
-		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("these columns are not in the study, and were left out: %.300q", ignored))
-	}
+	im.result.Remarks = spec.LeftOut(im.table)
 	entries := im.entries(rows)
 	entries = slices.DeleteFunc(entries, im.matchNumber)
 	if len(entries) > 0 {
@@ -169,9 +166,14 @@ func (im *importer) checkNumbers(entries []entry) {
 // contradicts reports whether a row reads like the export of a trial other than the one that it names.
 func (im *importer) contradicts(e entry) bool {
 	exported := e.said == store.Complete || e.said == store.Failed && !e.named.isOpen()
+	return exported && im.isAnotherRun(e)
+}
+
+// isAnotherRun reports whether a row has neither the result of the trial that it names, nor about its setting.
+func (im *importer) isAnotherRun(e entry) bool {
 	objective := im.spec.Outcomes.Objectives[0]
 	v, ok := e.named.Outcomes[objective]
-	return exported && !(ok && isRounding(e.Values[objective], v, numberedDigits)) && isFar(im.spec.Space, e.trial.Setting, e.named.Setting)
+	return !(ok && isRounding(e.Values[objective], v, numberedDigits)) && isFar(im.spec.Space, e.trial.Setting, e.named.Setting)
 }
 
 // matchNumber deals with a row that plainly is the trial that it names.
@@ -180,15 +182,19 @@ func (im *importer) matchNumber(e entry) bool {
 		return false
 	}
 	named, s := *e.named, im.spec.Space
-	versions, digits := append(im.ledger.history(named.Number), named), numberedDigits
+	// Earlier versions count even with Amend, or correcting one row of an old sheet would undo the corrections of the others.
+	versions, digits := append(im.ledger.outdated(named), named), numberedDigits
 	if im.Amend {
-		versions, digits = versions[len(versions)-1:], closeDigits
+		digits = closeDigits
 	}
 	switch {
 	case named.isOpen() && (e.said == store.Pending || im.Amend || sameSetting(s, e.trial.Setting, named.Setting, closeDigits)):
 		im.tell(e, named)
 	case slices.ContainsFunc(versions, func(t Trial) bool { return agrees(s, e.trial, t, digits) }):
 		im.confirm(e, named)
+	case im.Amend && im.isAnotherRun(e):
+		im.mistakes.add(im.table.Errorf(e.index, "", "both the setting and the result differ from those of trial %d, so the row looks like another run; "+
+			"use --ignore-numbers if it is, and bolab tell --amend if it is not", e.number))
 	case im.Amend:
 		im.tell(e, named)
 	default:

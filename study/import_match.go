@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -71,6 +72,19 @@ func isFar(s *space.Space, a, b space.Setting) bool {
 	return false
 }
 
+// outdated returns the earlier versions of a trial, with the outcomes that came
+// later filled in, so that a row with another value for one of those matches none.
+func (l *ledger) outdated(t Trial) []Trial {
+	versions := l.history(t.Number)
+	for i := range versions {
+		filled := outcome.Values{}
+		maps.Copy(filled, t.Outcomes)
+		maps.Copy(filled, versions[i].Outcomes)
+		versions[i].Outcomes = filled
+	}
+	return versions
+}
+
 // contents finds stored trials by what they hold, now or in an earlier version. It gives out each one once.
 type contents struct {
 	space      *space.Space
@@ -95,7 +109,7 @@ func newContents(l *ledger, taken map[int]bool) *contents {
 		}
 		c.add(t)
 		// So that importing an old file again does not bring a corrected slip back.
-		for _, earlier := range l.history(t.Number) {
+		for _, earlier := range l.outdated(t) {
 			if !earlier.isOpen() {
 				c.add(earlier)
 			}

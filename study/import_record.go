@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/study/store"
 )
 
 // tell gives a stored trial a row's result and setting, but keeps the digits that a spreadsheet dropped.
@@ -33,6 +32,7 @@ func (im *importer) tell(e entry, old Trial) {
 		im.result.Told++
 	} else {
 		im.result.Amended++
+		im.remark(e, "amended", "trial %d was %s, and is now %s", t.Number, Describe(im.spec, old), Describe(im.spec, t))
 	}
 	if changes := im.changes(old.Setting, t.Setting, closeDigits, "", ""); changes != "" {
 		im.remark(e, "changed", "in trial %d, %s", t.Number, changes)
@@ -42,36 +42,19 @@ func (im *importer) tell(e entry, old Trial) {
 
 // confirm counts a row as stored already, and takes from it any outcome that the trial lacks.
 func (im *importer) confirm(e entry, t Trial) {
+	if len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
+		im.result.Known++
+		im.remark(e, "outdated", "trial %d has been changed since, and stays %s; bolab tell --amend changes it back", t.Number, Describe(im.spec, t))
+		return
+	}
 	more := maps.Clone(e.Values)
-	maps.Copy(more, t.Outcomes)
-	if len(more) == len(t.Outcomes) || t.State != e.trial.State || len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
+	if maps.Copy(more, t.Outcomes); len(more) == len(t.Outcomes) {
 		im.result.Known++
 		return
 	}
 	t.Outcomes = more
 	im.revise(t)
 	im.result.Amended++
-}
-
-// addAll adds the rows that match nothing.
-func (im *importer) addAll(entries []entry) {
-	// A result that was corrected in the sheet looks just like a replicate.
-	unmatched := map[string]int{}
-	for _, t := range im.ledger.trials {
-		if len(im.taken) > 0 && !im.taken[t.Number] && t.Origin == store.Given && t.State != store.Retracted {
-			unmatched[t.Setting.Key()] = t.Number
-		}
-	}
-	im.trials = slices.Grow(im.trials, len(entries))
-	for _, e := range entries {
-		added := im.add(e.trial)
-		im.result.Added++
-		im.remarkIfStray(e)
-		if len(unmatched) > 0 && unmatched[added.Setting.Key()] > 0 {
-			im.remark(e, "replicate", "added as trial %d, a replicate of trial %d; if it was meant to correct that one, retract trial %[2]d",
-				added.Number, unmatched[added.Setting.Key()])
-		}
-	}
 }
 
 // changes lists the parameters in which a row differs from a stored setting, between two texts if there are any.
@@ -89,8 +72,12 @@ func (im *importer) changes(stored, cells space.Setting, digits int, before, aft
 }
 
 func (im *importer) remarkIfStray(e entry) {
-	if stray := im.spec.Stray(e.trial.Setting); stray != "" {
-		im.remark(e, "stray", "%s; it was kept, and informs the model", stray)
+	slip := im.spec.Slip
+	if im.remarks["stray"] >= maxRemarks {
+		slip = im.spec.Stray // only to count, for which a search near each row is too slow
+	}
+	if why := slip(e.trial.Setting); why != "" {
+		im.remark(e, "stray", "%s; it was kept, and informs the model", why)
 	}
 }
 
@@ -109,6 +96,6 @@ func (im *importer) countRemarks() {
 		unsaid += max(count-maxRemarks, 0)
 	}
 	if unsaid > 0 {
-		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("and %d more like these", unsaid))
+		im.result.Remarks = append(im.result.Remarks, fmt.Sprintf("and at least %d more like these", unsaid))
 	}
 }

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/view"
 )
 
 func studyCommands() []*cobra.Command {
@@ -30,6 +34,16 @@ type studyCall struct {
 // onStudy gives a command the flag --store, and an action on the loaded file.
 func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Command {
 	command.Flags().String("store", "", "the store's `path` (default STUDY.db beside STUDY.yaml)")
+	count := command.Args
+	command.Args = func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 0 && slices.Contains([]string{".csv", ".xlsx", ".db"}, strings.ToLower(filepath.Ext(args[0]))):
+			return fmt.Errorf("the study's YAML file comes first, not %s: bolab %s", args[0], command.Use)
+		case count(command, args) != nil:
+			return fmt.Errorf("expected bolab %s, but got %s", command.Use, view.Count(len(args), "argument"))
+		}
+		return nil
+	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		file, err := spec.Load(args[0])
 		if err == nil {

@@ -72,9 +72,18 @@ func TestStudyGuideToTraining(t *testing.T) {
 func TestStudyGuideToTheLab(t *testing.T) {
 	t.Parallel()
 	f, output := followStudyGuide(t, "guide-lab.md", "examples/blend")
-	trials, best := f.records("trials", "--store=study.db"), f.records("best", "--store=study.db")[0]
-	if len(trials) != 50 || best.Trial <= 40 {
-		t.Errorf("the best of %d trials is %v, after\n%s", len(trials), best, output)
+	trials := f.records("trials", "--store=study.db")
+	if len(trials) != 50 {
+		t.Fatalf("%d trials, after\n%s", len(trials), output)
+	}
+	meanStrength := func(records []studyRecord) (mean float64) {
+		for _, r := range records {
+			mean += r.Outcomes["strength"] / float64(len(records))
+		}
+		return mean
+	}
+	if past, week := meanStrength(trials[:40]), meanStrength(trials[40:48]); week <= past {
+		t.Errorf("the suggested blends average %v, and the past ones %v", week, past)
 	}
 	for _, r := range trials {
 		sum := 0.0

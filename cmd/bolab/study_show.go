@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -53,11 +54,19 @@ func newStudyBest() *cobra.Command {
 		return c.open(func(s *study.Study) error {
 			best, found := s.Best()
 			if !found {
-				return errors.New("no trial in " + s.StorePath + " has a result yet")
+				return noResult(s)
 			}
 			return c.printBest(s, best, *format)
 		})
 	})
+}
+
+// noResult names the store, which a renamed study or a mistyped --store leaves behind.
+func noResult(s *study.Study) error {
+	if _, err := os.Stat(s.StorePath); err != nil {
+		return errors.New("no trial has a result yet, as there is no store " + s.StorePath + "; if the results are in another, use --store")
+	}
+	return errors.New("no trial in " + s.StorePath + " has a result yet")
 }
 
 // printBest prints the best observed trial, and for a noisy study the best predicted one if it can.
@@ -74,6 +83,8 @@ func (c studyCall) printBest(s *study.Study, observed study.Trial, format output
 		if err != nil {
 			c.say("this is the best observed trial; there is no best predicted one: " + err.Error())
 		}
+	} else if observed.Outcomes[outcome.ErrorName(c.file.Objectives[0].Name)] > 0 {
+		c.say("this result has a standard error, and may be luck; with noisy: true in the study, the best predicted trial is shown too")
 	}
 	return records.Write(c.OutOrStdout(), format)
 }
@@ -94,7 +105,7 @@ func newStudyPredict() *cobra.Command {
 	format := output.Flag(command.Flags())
 	return onStudy(command, func(c studyCall) error {
 		if !(question.Level > 0 && question.Level < 1) || !outcome.IsFinite(*below) {
-			return usageError{errors.New("--level must lie between 0 and 1, and --below must be finite")}
+			return usageError{errors.New("--level must lie between 0 and 1, as 0.95 does, and --below must be finite")}
 		}
 		if c.Flags().Changed("below") {
 			question.Below = below
@@ -104,16 +115,19 @@ func newStudyPredict() *cobra.Command {
 }
 
 func (c studyCall) predict(name string, question view.Question, format output.Format) error {
-	settings, err := c.file.ReadSettings(c.args[0])
+	settings, remarks, err := c.file.ReadSettings(c.args[0])
 	if err != nil {
 		return err
 	}
 	return c.advise(study.NewForecaster, func(s *study.Study, forecaster *study.Adviser) error {
+		if _, found := s.Best(); !found {
+			return noResult(s)
+		}
 		forecast, err := s.Predict(c.Context(), forecaster, name, settings)
 		if err != nil {
 			return err
 		}
-		defer c.say(forecast.Note, question.Legend(name))
+		defer c.say(append(remarks, forecast.Note, question.Legend(name))...)
 		return view.Predictions(c.file.Space, settings, forecast.Beliefs, question).Write(c.OutOrStdout(), format)
 	})
 }

@@ -73,6 +73,9 @@ func newStudyAsk() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--fix: %w", err)
 		}
+		if stray := c.file.Stray(setting); stray != "" {
+			c.say("note: " + stray)
+		}
 		return c.advise(study.NewAdviser, func(s *study.Study, adviser *study.Adviser) error {
 			batch, err := s.Ask(c.Context(), adviser, study.Request{Count: *count, Fixed: setting})
 			if err != nil {

@@ -153,7 +153,7 @@ func (d *decoder) decodeStruct(v *value, out reflect.Value) {
 	if l.rest != nil {
 		d.decodeEntries(unknown, out.FieldByIndex(l.rest.index), l.rest.rules)
 	} else {
-		meant = d.refuse(unknown, l.names)
+		meant = d.refuse(unknown, l)
 	}
 	for i, f := range l.fields {
 		switch {
@@ -200,8 +200,13 @@ func (d *decoder) match(values []*value, names []string, given []*value) (unknow
 
 // refuse reports unknown keys. It returns the names that they probably stand
 // for, so that one slip does not also count as a missing key.
-func (d *decoder) refuse(unknown []*value, names []string) (meant []string) {
+func (d *decoder) refuse(unknown []*value, l *layout) (meant []string) {
+	names := l.names
 	for _, v := range unknown {
+		if indexFold(l.unsupported, v.key) >= 0 {
+			d.add(v, "this version of bolab does not support the key; remove it")
+			continue
+		}
 		word, _, _ := strings.Cut(v.key, ":")
 		if name, ok := spelling.Nearest(word, names); ok {
 			meant = append(meant, name)

@@ -124,7 +124,7 @@ func (c *Command) wait(ctx context.Context, group *procgroup.Group, job Job) (fa
 	for {
 		select {
 		case <-group.Done():
-			return group.Wait(), nil
+			return explain(group.Wait()), nil
 		case <-timeout:
 			job.distrustResult()
 			group.Terminate(grace)
@@ -145,4 +145,14 @@ func (c *Command) wait(ctx context.Context, group *procgroup.Group, job Job) (fa
 			written = exists(job.resultFile())
 		}
 	}
+}
+
+// explain adds the usual cause to a SIGKILL, which leaves the command no time to give one.
+func explain(failure error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](failure); ok {
+		if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signal() == syscall.SIGKILL {
+			return fmt.Errorf("%w, perhaps for lack of memory", failure)
+		}
+	}
+	return failure
 }

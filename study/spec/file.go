@@ -9,7 +9,8 @@ import (
 
 // file is a study as it is written.
 type file struct {
-	yamlfile.Node
+	yamlfile.Node `unsupported:"fidelity slurm"`
+
 	Seed        *uint64                 `yaml:"seed" doc:"makes the suggestions repeatable; without it one is generated and stored"`
 	Budget      int                     `yaml:"budget" min:"1" doc:"the number of suggested trials, failed ones included"`
 	Parameters  yamlfile.Map[parameter] `yaml:"parameters,required" doc:"what to tune"`
@@ -25,7 +26,8 @@ type file struct {
 }
 
 type parameter struct {
-	yamlfile.Node
+	yamlfile.Node `unsupported:"prior"`
+
 	Type   string   `yaml:"type,required" enum:"float,int,ordinal,choice" doc:"the kind of value"`
 	Low    float64  `yaml:"low" doc:"the least value of a float or an int"`
 	High   float64  `yaml:"high" doc:"the greatest value of a float or an int"`
@@ -37,11 +39,15 @@ type parameter struct {
 }
 
 type objective struct {
+	_ struct{} `unsupported:"reference"`
+
 	Goal string `yaml:"goal,required,short" enum:"minimize,maximize,minimise,maximise" doc:"which way is better"`
 }
 
 // Stop holds the reasons to stop besides the budget. Zero values do not apply.
 type Stop struct {
+	_ struct{} `unsupported:"cost"`
+
 	Target   *float64      `yaml:"target" doc:"stop once a result is this good"`
 	Patience int           `yaml:"patience" min:"1" doc:"stop after this many trials without improvement"`
 	Time     time.Duration `yaml:"time" above:"0" doc:"start no trial once a run has lasted this long"`

@@ -2,7 +2,9 @@ package spec
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/sheet"
@@ -24,25 +26,37 @@ func (s *Study) Columns() sheet.Columns {
 	return columns
 }
 
-// ReadSettings reads a CSV file that has a whole setting in each row, and at least one row.
-func (s *Study) ReadSettings(path string) ([]space.Setting, error) {
+// ReadSettings reads a CSV file that has a whole setting in each row, and at
+// least one row. The remarks point out unused columns, and the first value that is out of range.
+func (s *Study) ReadSettings(path string) (settings []space.Setting, remarks []string, err error) {
 	table, err := sheet.Read(path, s.Columns())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if table.Len() == 0 {
-		return nil, table.Errorf(-1, "", "the file has no rows below its header")
+		return nil, nil, table.Errorf(-1, "", "the file has no rows below its header")
 	}
-	settings, err := s.Cells(table)
-	if err != nil {
-		return nil, err
+	if settings, err = s.Cells(table); err != nil {
+		return nil, nil, err
 	}
 	for row := range settings {
 		if settings[row], err = s.Complete(settings[row], s.Assumed); err != nil {
-			return nil, table.Errorf(row, "", "%w", err)
+			return nil, nil, table.Errorf(row, "", "%w", err)
 		}
 	}
-	return settings, nil
+	remarks = LeftOut(table)
+	if row := slices.IndexFunc(settings, func(setting space.Setting) bool { return s.Stray(setting) != "" }); row >= 0 {
+		remarks = append(remarks, fmt.Sprintf("line %d: %s", table.Line(row), s.Stray(settings[row])))
+	}
+	return settings, remarks, nil
+}
+
+// LeftOut returns a remark on the columns of a table that were not read, if it has any.
+func LeftOut(table *sheet.Table) []string {
+	if ignored := table.Ignored(); len(ignored) > 0 {
+		return []string{fmt.Sprintf("these columns were left out: %.300q", ignored)}
+	}
+	return nil
 }
 
 // Complete is like [space.Space.Complete], but first fills a setting's gaps from another.

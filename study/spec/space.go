@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/study/outcome"
 )
 
 // MaxConstraints limits the number of constraints.
@@ -27,6 +28,9 @@ func (s *Study) setParameters(f file) error {
 		if isRange && !p.Has("values") && (!p.Has("low") || !p.Has("high")) {
 			errs = append(errs, entry.Errorf("type %s needs both low and high", p.Type))
 		}
+		if len(p.Values) == 1 && isNumbers(p.Values[0]) {
+			errs = append(errs, p.Key("values").Errorf("%.60q is one value; put commas between the numbers", p.Values[0]))
+		}
 	}
 	if errs != nil {
 		return errors.Join(errs...)
@@ -40,6 +44,15 @@ func (s *Study) setParameters(f file) error {
 		return f.Key("parameters").Errorf("%w", err)
 	}
 	return nil
+}
+
+// isNumbers reports whether text is several numbers with spaces or semicolons between them.
+func isNumbers(text string) bool {
+	words := strings.Fields(strings.ReplaceAll(text, ";", " "))
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool {
+		_, err := outcome.ParseNumber(word)
+		return err != nil
+	})
 }
 
 func (s *Study) setAssumed(f file) (err error) {
@@ -57,6 +70,12 @@ func (s *Study) setAssumed(f file) (err error) {
 // Blank returns a setting in which no parameter has a value.
 func (s *Study) Blank() space.Setting { return slices.Repeat(space.Setting{math.NaN()}, s.Space.Dim()) }
 
+// restriction is a constraint as it is written, and the space that meets it and those before it.
+type restriction struct {
+	text  string
+	space *space.Space
+}
+
 // restrict applies the candidates and then the constraints.
 func (s *Study) restrict(f file) error {
 	if len(f.Constraints) > MaxConstraints {
@@ -70,7 +89,7 @@ func (s *Study) restrict(f file) error {
 	for i, constraint := range f.Constraints {
 		part, err := s.Space.Constrain(constraint)
 		if err == nil {
-			s.Space = part
+			s.Space, s.constraints = part, append(s.constraints, restriction{constraint, part})
 			continue
 		}
 		at := f.Key("constraints").Item(i)
@@ -86,7 +105,7 @@ func (s *Study) restrict(f file) error {
 func (s *Study) outcomeIn(expression string) string {
 	for _, name := range s.Space.Names() {
 		// An outcome's name may be a word within a parameter's.
-		if slices.ContainsFunc(s.Outcomes.All(), func(outcome string) bool { return strings.Contains(name, outcome) }) {
+		if slices.ContainsFunc(s.Outcomes.All(), func(other string) bool { return strings.Contains(name, other) }) {
 			expression = strings.ReplaceAll(expression, name, " ")
 		}
 	}
@@ -103,7 +122,7 @@ func (s *Study) setCandidates(f file) error {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(s.Path), path)
 	}
-	settings, err := s.ReadSettings(path)
+	settings, _, err := s.ReadSettings(path)
 	if err != nil {
 		return err
 	}
@@ -122,10 +141,31 @@ func (s *Study) Objection(setting space.Setting) string {
 			return fmt.Sprintf("%s=%s is not among the values that the file allows", s.Space.Columns()[j].Name, s.Space.Format(j, v))
 		}
 	}
-	if !s.Space.Allows(setting) {
-		return "it breaks a constraint"
+	return s.broken(setting)
+}
+
+// broken names the first constraint that a setting breaks, or is "".
+func (s *Study) broken(setting space.Setting) string {
+	if s.Space.Allows(setting) {
+		return ""
 	}
-	return ""
+	i := slices.IndexFunc(s.constraints, func(c restriction) bool { return !c.space.Allows(setting) })
+	return fmt.Sprintf("it breaks the constraint %q", s.constraints[i].text)
+}
+
+// Slip says why a whole setting looks mistyped, or is "": a value is out of
+// range, or a constraint is missed by more than weighing and rounding explain.
+func (s *Study) Slip(setting space.Setting) string {
+	if stray := s.Stray(setting); stray != "" || s.Space.Allows(setting) {
+		return stray
+	}
+	const weighing = 0.01 // of a parameter's range
+	point, nearest := s.Space.Encode(setting).Row(0), s.Space.NewPoints(1)
+	if s.Space.Add(&nearest, slices.Clone(point)) &&
+		slices.EqualFunc(point, nearest.Row(0), func(u, v float64) bool { return !(math.Abs(u-v) > weighing) }) {
+		return ""
+	}
+	return s.broken(setting)
 }
 
 // Stray names a value that lies outside its parameter's range, as a typing slip would, or is "".

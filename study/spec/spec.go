@@ -33,6 +33,8 @@ type Study struct {
 	Command *command.Command
 	Stop    Stop
 	Method  method.Definition
+
+	constraints []restriction
 }
 
 // Load reads a study file. Its errors are [*yamlfile.Error], or those of package sheet for the candidates.

@@ -49,7 +49,7 @@ func FromTable(path, objective, goal string) (string, error) {
 			text += fmt.Sprintf("  # %s was left out: %s\n", quote(name), objection)
 			continue
 		}
-		text += fmt.Sprintf("  %s: {%s}\n", quote(name), definition)
+		text += fmt.Sprintf("  %s: %s\n", quote(name), definition)
 		for row, cell := range table.Text(name) {
 			settings[row] += cell + "\x00"
 		}
@@ -65,7 +65,7 @@ func FromTable(path, objective, goal string) (string, error) {
 	return text + "# noisy: true   # if the same setting can give different results\n", nil
 }
 
-// define returns the keys of the parameter that a column suggests, or else why it suggests none.
+// define returns the YAML of the parameter that a column suggests, or else why it suggests none.
 func define(table *sheet.Table, name string, results []float64) (definition, objection string) {
 	cells, err := table.Words(name)
 	if err != nil {
@@ -92,13 +92,24 @@ func define(table *sheet.Table, name string, results []float64) (definition, obj
 	case err == nil && countsRows(name, values):
 		return "", "it numbers the rows"
 	case err == nil:
-		return fmt.Sprintf("type: float, low: %s, high: %s", sheet.FormatNumber(slices.Min(values)), sheet.FormatNumber(slices.Max(values))), ""
+		return fmt.Sprintf("{type: float, low: %s, high: %s}", sheet.FormatNumber(slices.Min(values)), sheet.FormatNumber(slices.Max(values))), ""
 	case 2*countNumbers(cells) > len(cells):
 		return "", strings.SplitN(err.Error(), "\n", 2)[0]
 	case len(distinct) > maxChoices || len(distinct) == len(words) && len(words) > 8:
 		return "", "its words look like labels or notes"
 	}
-	return fmt.Sprintf("type: choice, values: [%s]", strings.Join(distinct, ", ")), ""
+	return fmt.Sprintf("{type: choice, values: [%s]}%s", strings.Join(distinct, ", "), caseWarning(distinct)), ""
+}
+
+// caseWarning returns a comment on two words that differ only in letter case.
+// They are not merged, since CO is not Co.
+func caseWarning(words []string) string {
+	for i, word := range words {
+		if k := slices.IndexFunc(words[:i], func(other string) bool { return strings.EqualFold(word, other) }); k >= 0 {
+			return fmt.Sprintf("   # if %s and %s are the same, delete one", words[k], word)
+		}
+	}
+	return ""
 }
 
 // mixture returns the constraint that the numeric inputs sum to 1 or to 100, if every row has them do so.
