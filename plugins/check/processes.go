@@ -51,7 +51,7 @@ func (p *processes) checkExit(grace time.Duration) conformance.Result {
 			return conformance.Result{
 				Check: name, Status: conformance.Failed,
 				Expected: fmt.Sprint("an exit within ", grace), Got: fmt.Sprintf("plugin %s had to be killed", p.spec.Plugin),
-				Fix: "exit on GRPCController/Shutdown, as the SDKs do, and end a wrapper script with exec",
+				Fix: "exit on /plugin.GRPCController/Shutdown, as the SDKs do, and end a wrapper script with exec",
 			}
 		case conduct.Running:
 			result = conformance.Result{Check: name}

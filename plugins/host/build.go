@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/bolab-project/bolab/internal/procgroup"
 )
@@ -32,9 +33,11 @@ func buildGo(ctx context.Context, folder string) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
+	removeUnused(filepath.Dir(filepath.Dir(target)))
 	built := filepath.Join(scratch, filepath.Base(target))
 	_ = os.Link(target, built)
-	if err := runGo(ctx, folder, "build", "-buildmode=exe", "-trimpath", "-buildvcs=false", "-o", built, "."); err != nil {
+	// With -trimpath, Go could reuse nothing that it compiled for bolab or for go test.
+	if err := runGo(ctx, folder, "build", "-buildmode=exe", "-buildvcs=false", "-o", built, "."); err != nil {
 		return "", err
 	}
 	if !runnable(built) {
@@ -59,6 +62,18 @@ func cachePath(folder string) (string, error) {
 		name += ".exe"
 	}
 	return filepath.Join(parent, name), os.MkdirAll(parent, 0o700)
+}
+
+// removeUnused clears the cache of programs whose folders have not been loaded
+// for a long time. Each load makes a scratch folder, which renews its parent's time.
+func removeUnused(cache string) {
+	const keep = 90 * 24 * time.Hour
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keep {
+			_ = os.RemoveAll(filepath.Join(cache, entry.Name()))
+		}
+	}
 }
 
 func runGo(ctx context.Context, folder string, args ...string) error {

@@ -1,12 +1,14 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bolab-project/bolab/core"
@@ -85,6 +87,10 @@ func (c *Catalog) Resolve(ctx context.Context, ref Ref) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
+	var served []string
+	for _, entry := range entries {
+		served = append(served, fmt.Sprintf("the %s %s", entry.Kind, entry.Name))
+	}
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Kind != ref.Kind })
 	var names []string
 	for _, entry := range entries {
@@ -94,10 +100,12 @@ func (c *Catalog) Resolve(ctx context.Context, ref Ref) (Entry, error) {
 		names = append(names, entry.Name)
 	}
 	switch hint := spelling.Hint(ref.Name, names); {
+	case ref.Plugin == "" && strings.ContainsAny(ref.Name, `./\`):
+		return Entry{}, fmt.Errorf("unknown %s %q; for a path, write {plugin: %s}", ref.Kind, ref.Name, ref.Name)
 	case ref.Plugin == "":
 		return Entry{}, fmt.Errorf("unknown %s %q%s", ref.Kind, ref.Name, hint)
 	case len(names) == 0:
-		return Entry{}, fmt.Errorf("plugin %s serves no %s", ref.Plugin, ref.Kind)
+		return Entry{}, fmt.Errorf("plugin %s serves no %s; it serves %s", ref.Plugin, ref.Kind, cmp.Or(strings.Join(served, ", "), "nothing"))
 	case ref.Name == "":
 		return Entry{}, fmt.Errorf("plugin %s serves more than one %s, so a name is needed%s", ref.Plugin, ref.Kind, hint)
 	default:

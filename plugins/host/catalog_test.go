@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/plugins/sdk"
@@ -37,7 +38,7 @@ func TestProgram(t *testing.T) {
 	wantEqual(t, spec.Digest, fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(ref.Plugin)))))
 	wantOptionError(t, errorOf(b.catalog.Configure(b.ctx, spec.Entry, map[string]string{"slope": "7"})), "slope", "unlucky")
 	ref.Kind = sdk.KindProblem
-	wantError(t, errorOf(b.catalog.Resolve(b.ctx, ref)), false, "serves no problem")
+	wantError(t, errorOf(b.catalog.Resolve(b.ctx, ref)), false, "serves no problem", "the surrogate plane")
 
 	script(ref.Plugin, "true; "+standalone)
 	wantError(t, errorOf(b.pool.Surrogate(b.ctx, spec)), false, "changed since bolab loaded it")
@@ -48,9 +49,12 @@ func TestProgram(t *testing.T) {
 func TestBadPaths(t *testing.T) {
 	b, folder := newBench(t), t.TempDir()
 	write(filepath.Join(folder, "notes"), "")
+	write(filepath.Join(folder, "go/main.go"), "")
+	wantError(t, errorOf(b.catalog.Resolve(b.ctx, Ref{Kind: sdk.KindSurrogate, Name: "mine.py"})), false, "write {plugin: mine.py}")
 	must(0, os.WriteFile(filepath.Join(folder, "garbage"), []byte{1, 2, 3}, 0o755))
 	for name, word := range map[string]string{
 		"absent": "no such file", "notes": "not an executable", ".": "neither a plugin.py nor Go files", "garbage": "exec format error",
+		"go/main.go": "give the folder",
 	} {
 		wantError(t, errorOf(b.catalog.List(b.ctx, filepath.Join(folder, name))), false, folder, word)
 	}
@@ -93,6 +97,8 @@ func TestChoiceOfPython(t *testing.T) {
 	wantPython(source, "chosen")
 	python(filepath.Join(folder, ".venv/bin/python"), "own")
 	wantPython(folder, "own")
+	script(filepath.Join(folder, ".venv/bin/python"), "exit 0")
+	wantError(t, errorOf(newBench(t).catalog.List(t.Context(), folder)), true, "calling bolab.serve")
 }
 
 func TestFolderDigest(t *testing.T) {
@@ -125,7 +131,13 @@ func TestGoFolder(t *testing.T) {
 		write(filepath.Join(folder, "main.go"), source)
 		return locate(t.Context(), folder, io.Discard)
 	}
+	unused, recent := must(cachePath(t.TempDir())), must(cachePath(t.TempDir()))
+	t.Cleanup(func() { os.RemoveAll(filepath.Dir(recent)) })
+	for _, path := range []string{unused, must(cachePath(folder))} {
+		must(0, os.Chtimes(filepath.Dir(path), time.Time{}, time.Now().AddDate(-1, 0, 0)))
+	}
 	first := must(build("package main\nfunc main() {}"))
+	wantEqual(t, []bool{exists(filepath.Dir(unused)), exists(filepath.Dir(recent))}, []bool{false, true})
 	wantEqual(t, must(locate(t.Context(), folder, io.Discard)).digest, first.digest)
 	must(first.newCommand())
 	if must(build("package main\nfunc main() { println() }")).digest == first.digest {

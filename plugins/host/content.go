@@ -13,6 +13,8 @@ import (
 	"strings"
 )
 
+var errChanged = errors.New("it has changed since bolab loaded it; run bolab again")
+
 // content identifies what a plugin consisted of when it was loaded.
 type content struct {
 	root   string // a file, or a folder of Python sources
@@ -50,7 +52,7 @@ func (c content) checkUnchanged() error {
 	}
 	digest, err := digestFiles(c.root, now)
 	if err == nil && digest != c.digest {
-		return errors.New("it has changed since bolab loaded it; run bolab again")
+		return errChanged
 	}
 	return err
 }

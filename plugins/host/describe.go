@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -20,16 +21,8 @@ func describe(ctx context.Context, pool *Pool, p *program) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	var response *pb.DescribeResponse
-	var refusal error
-	err = process.call(ctx, pool.patience.limit(0), func() (err error) {
-		response, err = process.service.Describe(process.ctx, &pb.DescribeRequest{})
-		if status.Code(err) == codes.Unknown {
-			refusal, err = errors.New(status.Convert(err).Message()), nil
-		}
-		return err
-	})
-	if err = errors.Join(err, refusal); err != nil {
+	response, err := process.describe(ctx, pool.patience.limit(0))
+	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
@@ -44,6 +37,37 @@ func describe(ctx context.Context, pool *Pool, p *program) ([]Entry, error) {
 		entries = append(entries, entry)
 	}
 	return entries, nil
+}
+
+// describe returns what the process serves, and asks it only once.
+func (p *process) describe(ctx context.Context, limit time.Duration) (*pb.DescribeResponse, error) {
+	if p.description != nil {
+		return p.description, nil
+	}
+	var refusal error
+	err := p.call(ctx, limit, func() (err error) {
+		p.description, err = p.service.Describe(p.ctx, &pb.DescribeRequest{})
+		if status.Code(err) == codes.Unknown {
+			refusal, err = errors.New(status.Convert(err).Message()), nil
+		}
+		return err
+	})
+	return p.description, errors.Join(err, refusal)
+}
+
+// checkVersion refuses a process that serves another version of e than the one
+// that was found, as it does after a change in what the digest does not cover.
+func (p *process) checkVersion(ctx context.Context, limit time.Duration, e Entry) error {
+	if e.builtin != nil {
+		return nil
+	}
+	response, err := p.describe(ctx, limit)
+	if err == nil && !slices.ContainsFunc(response.Components, func(m *pb.Component) bool {
+		return m.Kind == string(e.Kind) && m.Name == e.Name && m.Version == e.Version
+	}) {
+		return fmt.Errorf("its version is no longer %q, so %w", e.Version, errChanged)
+	}
+	return err
 }
 
 func decodeDescription(m *pb.Component) sdk.Description {

@@ -36,7 +36,8 @@ func init() {
 
 func (foreign) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeResponse, error) {
 	return &pb.DescribeResponse{Components: []*pb.Component{
-		{Kind: "surrogate", Name: "odd"}, {Kind: "acquisition", Name: "one"}, {Kind: "acquisition", Name: "two"}, {Kind: "oracle", Name: "new"},
+		{Kind: "surrogate", Name: "odd", Version: os.Getenv("ODD_VERSION")},
+		{Kind: "acquisition", Name: "one"}, {Kind: "acquisition", Name: "two"}, {Kind: "oracle", Name: "new"},
 	}}, nil
 }
 
@@ -111,7 +112,7 @@ func TestFailedStart(t *testing.T) {
 		`echo '1|2|unix|socket|grpc'; sleep 60`:       {"incompatible API version"},
 		`echo '1|1|tcp|127.0.0.1:1|grpc'; sleep 60`:   {"any local user"},
 		`echo '1|1|unix|socket|netrpc'; sleep 60`:     {"unsupported plugin protocol"},
-		`sleep 60 & exit 0`:                           {"exit status 0"},
+		`sleep 60 & exit 0`:                           {"exit status 0", "must serve its components"},
 		`echo "1|1|unix|$0.none|grpc"; sleep .1; bad`: {"exit status 127"},
 	} {
 		b := newBench(t)
@@ -120,6 +121,21 @@ func TestFailedStart(t *testing.T) {
 	b := newBench(t)
 	b.catalog.pool.patience = shortLimit
 	wantError(t, errorOf(b.catalog.Resolve(b.ctx, wrapped(t, "sleep 60"))), true, "cannot start", timeoutVariable)
+}
+
+func TestEndlessFloodIsStopped(t *testing.T) {
+	for _, body := range []string{"exec yes", "exec cat /dev/zero"} {
+		b := newBench(t)
+		wantError(t, errorOf(b.catalog.Resolve(b.ctx, wrapped(t, body))), true, "mine", "printing without end")
+	}
+}
+
+func TestVersionChangesWhileRunning(t *testing.T) {
+	b, ref := newBench(t), wrapped(t, `exec "$TEST" --foreign`)
+	t.Setenv("ODD_VERSION", "1")
+	spec := b.spec(ref)
+	t.Setenv("ODD_VERSION", "2")
+	wantError(t, errorOf(b.pool.Surrogate(b.ctx, spec)), false, "surrogate odd", `no longer "1"`)
 }
 
 func TestAwkwardTemporaryFolders(t *testing.T) {

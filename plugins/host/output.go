@@ -17,6 +17,11 @@ const (
 	// A process may print burstBytes at once, and bytesPerSecond in the long run.
 	burstBytes     = 256 << 10
 	bytesPerSecond = 4 << 10
+	// A process is stopped once, in one call, it is floodBytes ahead of
+	// floodPerSecond, which no log reaches. Short lines count as shortestLine.
+	floodBytes     = 32 << 20
+	floodPerSecond = 256 << 10
+	shortestLine   = 64
 )
 
 type lockedWriter struct {
@@ -36,10 +41,13 @@ type output struct {
 	name string
 	// dropped counts the bytes that are left out, and may be shared.
 	dropped *atomic.Int64
+	// stop ends the process.
+	stop func()
 
 	mu       sync.Mutex
 	recent   []byte
 	spent    float64 // of burstBytes, at the time updated
+	flood    float64 // of floodBytes, likewise
 	updated  time.Time
 	dropping bool
 }
@@ -53,7 +61,12 @@ func (o *output) line(text []byte) {
 	o.recent = append(append(o.recent, text...), '\n')
 
 	now := time.Now()
-	o.spent, o.updated = max(0, o.spent-now.Sub(o.updated).Seconds()*bytesPerSecond), now
+	seconds := now.Sub(o.updated).Seconds()
+	o.spent, o.updated = max(0, o.spent-seconds*bytesPerSecond), now
+	o.flood = max(0, o.flood-seconds*floodPerSecond) + float64(max(len(text), shortestLine))
+	if o.flood > floodBytes {
+		o.stop()
+	}
 	switch {
 	case o.dropping && o.spent > burstBytes/2:
 	case o.spent > burstBytes:
@@ -66,6 +79,13 @@ func (o *output) line(text []byte) {
 		return
 	}
 	o.dropped.Add(int64(len(text) + 1))
+}
+
+// forgive starts a call, so that a plugin that prints much but answers is never stopped.
+func (o *output) forgive() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.flood = 0
 }
 
 func (o *output) note(text string) { fmt.Fprintf(o.user, "[%s] %s\n", o.name, text) }

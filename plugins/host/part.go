@@ -46,6 +46,9 @@ func (p *part) connect(ctx context.Context) (*stream, error) {
 		return p.stream, nil
 	}
 	process, err := p.pool.process(ctx, p.spec.program)
+	if err == nil {
+		err = process.checkVersion(ctx, p.pool.patience.limit(0), p.spec.Entry)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,7 @@ const (
 var (
 	errLate   = errors.New("its deadline passed")
 	errExited = errors.New("it exited")
+	errFlood  = errors.New("it was killed for printing without end")
 )
 
 // process is one life of a plugin.
@@ -44,6 +45,8 @@ type process struct {
 	runner  *runner
 	client  *plugin.Client
 	service pb.PluginServiceClient
+	// description is nil until it has been asked for.
+	description *pb.DescribeResponse
 	// death is why the process is of no more use, once somebody has noticed.
 	death error
 }
@@ -53,6 +56,7 @@ func startProcess(program *program, output *output, limit time.Duration, secure 
 	p := &process{ready: make(chan struct{})}
 	p.ctx, p.end = context.WithCancelCause(context.Background())
 	p.alarm = time.AfterFunc(limit, func() { p.end(errLate) })
+	output.stop = func() { p.end(errFlood) }
 	p.runner = &runner{ctx: p.ctx, output: output, secure: secure}
 	go func() {
 		defer close(p.ready)
@@ -136,6 +140,7 @@ func (p *process) call(ctx context.Context, limit time.Duration, exchange func()
 		defer context.AfterFunc(ctx, func() { p.end(errors.New("it was stopped when a call was cancelled")) })()
 	}
 	p.alarm.Reset(limit)
+	p.runner.output.forgive()
 	err := exchange()
 	p.alarm.Stop()
 	if err == nil {

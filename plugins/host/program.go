@@ -44,6 +44,8 @@ func locate(ctx context.Context, path string, user io.Writer) (*program, error) 
 		p.command, err = pythonCommand(path)
 	case runnable(path):
 		p.command = []string{path}
+	case filepath.Ext(path) == ".go":
+		err = errors.New("give the folder of a Go plugin, not one of its files")
 	default:
 		err = errors.New("it is not an executable program, a .py file or a folder")
 	}

@@ -52,13 +52,26 @@ func PythonSetup(folder string, requirements bool) []string {
 	}
 }
 
-// advise adds to the error of a failed start what to install, if that is the cause.
+// advise adds to the error of a failed start how to mend its cause, if that is a common one.
 func (p *program) advise(err error) error {
-	script := p.command[len(p.command)-1]
-	_, missing, found := strings.Cut(err.Error(), "ModuleNotFoundError: No module named ")
-	if !found || filepath.Ext(script) != ".py" {
+	script, text := p.command[len(p.command)-1], err.Error()
+	_, missing, isMissing := strings.Cut(text, "ModuleNotFoundError: No module named ")
+	switch exitedWell := strings.Contains(text, "its process ended (exit status 0)"); {
+	case exitedWell && filepath.Ext(script) == ".py":
+		return fmt.Errorf("%w\nA plugin's script must end by calling bolab.serve", err)
+	case exitedWell:
+		return fmt.Errorf("%w\nA plugin must serve its components until it is stopped, as sdk.Serve does in Go", err)
+	case filepath.Ext(script) != ".py":
 		return err
+	case strings.Count(text, script+`", line`) > 1 && strings.Contains(text, "circular import"):
+		return fmt.Errorf("%w\nThe script was imported while it started. If it has the name of a module, rename %s", err, filepath.Base(script))
+	case isMissing:
+		return p.adviseInstalling(err, script, missing)
 	}
+	return err
+}
+
+func (p *program) adviseInstalling(err error, script, missing string) error {
 	python, folder := p.command[0], filepath.Dir(script)
 	requirements, lead := exists(filepath.Join(folder, "requirements.txt")), "To install the plugin's requirements, run:"
 	switch {

@@ -118,6 +118,19 @@ func TestFlood(t *testing.T) {
 	}
 }
 
+func TestFloodCountsWithinOneCall(t *testing.T) {
+	b := newBench(t)
+	surrogate := b.plane()
+	process, line := surrogate.stream.process, make([]byte, maxLine)
+	for range 3 {
+		for range floodBytes / maxLine * 3 / 4 {
+			process.runner.output.line(line)
+		}
+		must(surrogate.Fit(b.ctx, dataWith("")))
+	}
+	wantEqual(t, process.gone(), false)
+}
+
 func TestSurroundings(t *testing.T) {
 	for _, name := range []string{"PGPASSWORD", "PGPASSFILE", "BOLAB_STORE", "DATABASE_URL", "BOLAB_TOKEN", "PLUGIN_CLIENT_CERT"} {
 		t.Setenv(name, "secret")
