@@ -123,3 +123,42 @@ def test_a_peer_that_dies_is_rebuilt(lab):
     interrupted = lab.trials(methods, out="one", budget=30, batch=3)
     assert (lab.folder / "died").exists()
     assert interrupted == lab.trials(methods, out="two", budget=30, batch=3)
+
+
+@pytest.mark.parametrize(
+    ("top", "inner", "helper"),
+    [
+        ("from helper import WEIGHT", "", "helper.py"),
+        ("", "from helper import WEIGHT", "helper.py"),
+        ("", "from kit.front import WEIGHT", "kit/back.py"),
+        ("import sys; sys.path.append('kit'); WEIGHT = __import__('back').WEIGHT", "", "kit/back.py"),
+    ],
+)
+def test_editing_an_imported_module_repeats_the_runs(lab, top, inner, helper):
+    plugin = lab.plugin(f"""
+        {top}
+
+        def bound(mean, std):
+            {inner}
+            return WEIGHT * std - mean
+
+        bolab.serve(bolab.acquisition(bound))
+    """)
+    (lab.folder / "kit").mkdir()
+    (lab.folder / "kit/front.py").write_text("from .back import WEIGHT")
+
+    def bench(name, text):
+        (lab.folder / name).write_text(text)
+        done = lab.bench({"mine": {"acquisition": {"plugin": plugin}}}, budget=8, initial=4)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    bench(helper, "WEIGHT = 1")
+    assert "0 to make" in bench("unrelated.py", "WEIGHT = 2")
+    assert "1 to make" in bench(helper, "WEIGHT = 30")
+
+
+@pytest.mark.parametrize("name", ["bolab.py", "random.py"])
+def test_a_script_that_hides_a_module_is_told_to_change_its_name(lab, name):
+    plugin = lab.plugin("bolab.serve(bolab.acquisition(lambda mean: -mean))", name)
+    assert f"rename {name}" in lab.run("plugin", "check", plugin).stderr
