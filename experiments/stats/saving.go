@@ -11,8 +11,26 @@ import (
 // Estimate is a figure with its 95% interval. All three are NaN if it is unknown.
 type Estimate struct{ Value, Low, High float64 }
 
-// curve holds the logarithm of a score after each percent of the budgets.
+// curve holds a figure, such as the logarithm of a score, after each percent of the budgets.
 type curve [100]float64
+
+// evaluationsAt returns the evaluations of a problem that entry i of a curve follows.
+func evaluationsAt(p results.Problem, i int) int { return (p.Budget*(i+1) + 99) / 100 }
+
+// spent returns the mean share of their budgets that the scored problems have
+// used at each entry of a curve. Under a small budget that is far from its percent.
+func spent(r *results.Results) (shares curve) {
+	scored := Scored(r)
+	for _, p := range r.Problems {
+		if p.Optimum == nil {
+			continue
+		}
+		for i := range shares {
+			shares[i] += float64(evaluationsAt(p, i)) / float64(p.Budget*scored)
+		}
+	}
+	return shares
+}
 
 // seedCurves returns a method's curve for each seed, over the problems whose optimum is known.
 func seedCurves(r *results.Results, method string) []curve {
@@ -23,7 +41,7 @@ func seedCurves(r *results.Results, method string) []curve {
 		}
 		for k, run := range r.Runs(method, p.Name) {
 			for i := range curves[k] {
-				_, regret := run.After((p.Budget*(i+1) + 99) / 100)
+				_, regret := run.After(evaluationsAt(p, i))
 				curves[k][i] += math.Log(max(loss(regret, false), Floor)) / scored
 			}
 		}
@@ -38,8 +56,8 @@ func Saving(r *results.Results, method, baseline string) Estimate {
 	if Scored(r) == 0 {
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}
 	}
-	ours, theirs := seedCurves(r, method), seedCurves(r, baseline)
-	return bootstrap(r.Seeds.Count, func(seeds []int) float64 { return saving(sumOf(ours, seeds), sumOf(theirs, seeds)) })
+	ours, theirs, shares := seedCurves(r, method), seedCurves(r, baseline), spent(r)
+	return bootstrap(r.Seeds.Count, func(seeds []int) float64 { return saving(sumOf(ours, seeds), sumOf(theirs, seeds), shares) })
 }
 
 func sumOf(curves []curve, chosen []int) (sum curve) {
@@ -51,13 +69,13 @@ func sumOf(curves []curve, chosen []int) (sum curve) {
 	return sum
 }
 
-func saving(method, baseline curve) float64 {
+func saving(method, baseline, shares curve) float64 {
 	target := max(method[len(method)-1], baseline[len(baseline)-1])
 	if math.IsInf(target, 1) {
 		return math.NaN()
 	}
 	needs := func(c curve) float64 {
-		return float64(1 + slices.IndexFunc(c[:], func(v float64) bool { return v <= target }))
+		return shares[slices.IndexFunc(c[:], func(v float64) bool { return v <= target })]
 	}
 	return needs(baseline) / needs(method)
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/bolab-project/bolab/experiments/results"
 )
 
-func TestSaving(t *testing.T) {
-	// Each evaluation multiplies a method's regret by its rate, from a start that depends on the seed.
-	rates := map[string][]float64{"peer": {0.97, 0.97}, "fourfold": {math.Pow(0.97, 4.01), math.Pow(0.97, 4.01)}, "uneven": {0.97, 0.8}}
+// decaying returns runs in which each evaluation multiplies a method's regret by
+// its rate for that seed, from a start that depends on the seed.
+func decaying(t *testing.T, budget int, rates map[string][]float64) *results.Results {
 	lock := results.Lock{Seeds: results.Seeds{Count: 2}, Problems: []results.Problem{problem("p", false, new(0.0))}}
-	lock.Problems[0].Budget = 200
+	lock.Problems[0].Budget = budget
 	for name := range rates {
 		lock.Methods = append(lock.Methods, results.Method{Name: name})
 		lock.Series = append(lock.Series, results.Series{Method: name, Problem: "p", ID: name})
@@ -20,7 +20,7 @@ func TestSaving(t *testing.T) {
 	for _, series := range lock.Series {
 		for seed, rate := range rates[series.Method] {
 			run := &results.Run{Names: series, Seed: seed}
-			for i := range 200 {
+			for i := range budget {
 				run.Trials = append(run.Trials, results.Trial{Regret: results.Number(float64(1000+seed) * math.Pow(rate, float64(i+1)))})
 			}
 			if err == nil {
@@ -31,6 +31,16 @@ func TestSaving(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return r
+}
+
+func TestSavingUnderASmallBudgetIsARatioOfEvaluations(t *testing.T) {
+	r := decaying(t, 20, map[string][]float64{"peer": {0.97, 0.97}, "fourfold": {0.88, 0.88}, "at once": {0.5, 0.5}})
+	near(t, "savings", []float64{Saving(r, "fourfold", "peer").Value, Saving(r, "at once", "peer").Value}, []float64{20.0 / 5, 20.0 / 1})
+}
+
+func TestSaving(t *testing.T) {
+	r := decaying(t, 200, map[string][]float64{"peer": {0.97, 0.97}, "fourfold": {math.Pow(0.97, 4.01), math.Pow(0.97, 4.01)}, "uneven": {0.97, 0.8}})
 	for _, c := range []struct {
 		method, baseline string
 		want             []float64
