@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +36,7 @@ func TestMistakes(t *testing.T) {
 		{5, "batch: 11", "a batch of 11 is more than the budget of 10"},
 		{3, "problems: []", "must not be empty"},
 		{3, "problems: [brannin]", `did you mean "branin"`},
+		{3, "problems: [t.csv]", "a path needs one of the keys table"},
 		{3, "problems: [{functioon: branin}]", `did you mean "function"`},
 		{3, "problems: [{tabel: t.csv}]", `did you mean "table"`},
 		{3, "problems: [{dim: 3}]", "needs one of the keys"},
@@ -114,6 +117,24 @@ func TestMatrixNames(t *testing.T) {
 		t.Errorf("got %q, want %q", names, want)
 	}
 	l.mentions(string(e.methods[4].Record), `"kernel":"rbf"`, `"beta":9`)
+}
+
+// TestShippedSuitesLoad puts built-ins in place of the plugins, which need Python.
+func TestShippedSuitesLoad(t *testing.T) {
+	l := newLab(t)
+	paths, err := filepath.Glob("*.yaml")
+	if len(paths) == 0 {
+		t.Fatal("no suites", err)
+	}
+	optimizers, problems := regexp.MustCompile(`optimizer: \{plugin: [^}]*\}`), regexp.MustCompile(`- \{plugin: [^,}]*`)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		l.check(err)
+		text = problems.ReplaceAll(optimizers.ReplaceAll(text, []byte("optimizer: random")), []byte("- {function: branin"))
+		if _, err := l.load(string(text)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
 }
 
 func TestYardstickHasThePeersProblems(t *testing.T) {

@@ -3,6 +3,7 @@ package experiments
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/core"
@@ -40,6 +41,9 @@ func (l *loader) functionSource(entry yamlfile.Node) (source, error) {
 // resolve returns the function before it is made harder. It fills in f's
 // defaults, so that all ways to write one problem give one record.
 func (f *Function) resolve(at yamlfile.Node) (benchmarks.Problem, error) {
+	if strings.ContainsAny(f.Function, `./\`) {
+		return benchmarks.Problem{}, at.Key("function").Errorf("%q is no function; a path needs one of the keys table, plugin and study", f.Function)
+	}
 	function, err := benchmarks.Lookup(f.Function)
 	if err != nil {
 		return benchmarks.Problem{}, at.Key("function").Errorf("%w", err)
