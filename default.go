@@ -10,7 +10,7 @@ import (
 // parts in this process. Each run needs its own.
 func DefaultMethod() loop.Method {
 	surrogate := gp.New()
-	surrogate.Kernel, surrogate.Additive, surrogate.LengthScales = "mixed", true, "pooled"
-	surrogate.Mean, surrogate.Warp = "worst", "log"
-	return loop.Method{Surrogate: surrogate, Acquisition: acquisition.LogEI{}}
+	surrogate.Kernel, surrogate.Additive, surrogate.Rotation = "mixed", true, true
+	surrogate.LengthScales, surrogate.Mean, surrogate.Warp = "pooled", "guided", "log"
+	return loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI()}
 }

@@ -37,6 +37,8 @@ type Data struct {
 	// Noisy reports that the user expects repeated measurements to differ.
 	// They may do so all the same when it is false.
 	Noisy bool
+	// Listed reports that suggestions come from a table of candidates, not from a whole box.
+	Listed bool
 	// Assumed counts the last rows, whose outcomes are stand-ins for pending
 	// and failed trials. A surrogate that can should condition on them without
 	// letting them affect its hyperparameters or its warp.

@@ -69,7 +69,7 @@ func (s *step) bestListed(ctx context.Context, score *scoring) (space.Setting, e
 	barred := s.uses
 	if s.task.Noisy {
 		barred = map[string]int{}
-		for _, i := range s.indices(core.Failed) {
+		for _, i := range s.indices(core.Pending, core.Failed) {
 			barred[s.trials[i].Setting.Key()]++
 		}
 	}

@@ -110,7 +110,7 @@ func (s *step) isRepeat(point []float64) bool {
 		return true
 	}
 	if s.task.Noisy {
-		return slices.ContainsFunc(s.indices(core.Failed), same)
+		return slices.ContainsFunc(s.indices(core.Pending, core.Failed), same)
 	}
 	return !s.isNew(setting) || slices.ContainsFunc(s.indices(core.Pending, core.Complete, core.Failed), same)
 }

@@ -42,7 +42,7 @@ func (s *step) fitObjective(ctx context.Context) (*outcomeModel, error) {
 func (l *Loop) objectiveData(k int) (core.Data, scale) {
 	complete := l.indices(core.Complete)
 	data, scale := l.newData(k, complete, l.losses(k, complete))
-	data.Noisy = l.task.Noisy
+	data.Noisy, data.Listed = l.task.Noisy, l.task.Space.Candidates() != nil
 	if !core.TraitsOf(l.method.Surrogate).Has(core.KnownNoise) {
 		return data, scale
 	}

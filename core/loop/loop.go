@@ -57,13 +57,13 @@ func New(task Task, method Method) (*Loop, error) {
 	if err := method.Check(len(task.Objectives)); err != nil {
 		return nil, err
 	}
-	dim := task.Space.Dim()
 	method.Design = cmp.Or(method.Design, design.LatinHypercube)
 	method.Initial = cmp.Or(task.Initial, method.Initial)
 	if method.Surrogate != nil {
-		method.Initial = cmp.Or(method.Initial, defaultInitial(dim))
+		method.Initial = cmp.Or(method.Initial, defaultInitial(task.Space))
 	}
-	own, err := design.New(method.Design, dim, cmp.Or(method.Initial, task.Budget, defaultInitial(dim)), task.Seed.For("design", 0))
+	size := cmp.Or(method.Initial, task.Budget, defaultInitial(task.Space))
+	own, err := design.New(method.Design, task.Space.Dim(), size, task.Seed.For("design", 0))
 	if err != nil {
 		return nil, err
 	}

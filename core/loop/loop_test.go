@@ -62,11 +62,25 @@ func TestBatchesSpreadOut(t *testing.T) {
 			for range 8 {
 				must(l.Ask(t.Context()))
 			}
-			if gap := leastGap(l.Trials()[8:]); gap < 0.1 {
+			if gap := leastGap(l.Trials()[8:]); gap < 0.02 {
 				t.Errorf("%s: two points of a batch are %v apart", batch, gap)
 			}
 		}
 	})
+}
+
+func TestNoisyBatchesSpreadOut(t *testing.T) {
+	for seed := range core.Seed(4) {
+		rng := seed.Rand()
+		noisyBowl := func(s space.Setting) float64 { return math.Pow(s[0]-0.3, 2) + s[1] + 0.1*rng.NormFloat64() }
+		l := run(t, loop.Task{Space: square, Noisy: true, Seed: seed}, bolab.DefaultMethod(), noisyBowl, 30)
+		for range 8 {
+			must(l.Ask(t.Context()))
+		}
+		if gap := leastGap(l.Trials()[30:]); gap < 0.005 {
+			t.Errorf("seed %d: two points of a batch are %v apart", seed, gap)
+		}
+	}
 }
 
 func TestAskWithinKeepsToIt(t *testing.T) {

@@ -107,5 +107,19 @@ func CheckPair(surrogate, acquisition core.Traits, objectives int) error {
 	return nil
 }
 
-// defaultInitial is small, as a model with sensible priors beats a blind design almost at once.
-func defaultInitial(dim int) int { return min(max(dim+1, 5), 10) }
+// defaultInitial is small, as a model with sensible priors beats a blind design
+// almost at once. It is enough to try each value of a choice, which says
+// nothing of the others.
+func defaultInitial(s *space.Space) int {
+	const mostValues = 16
+	count := min(max(s.Dim()/2, 5), 10)
+	if s.Candidates() != nil {
+		count = 3 // someone has already ruled out what is not worth trying
+	}
+	for _, column := range s.Columns() {
+		if column.Kind == core.Choice {
+			count = max(count, min(column.Levels, mostValues))
+		}
+	}
+	return count
+}

@@ -56,9 +56,9 @@ type Options struct {
 
 func (o Options) withDefaults(dim int) Options {
 	return Options{
-		Samples:    cmp.Or(o.Samples, min(256+32*dim, 1024)),
-		Restarts:   cmp.Or(o.Restarts, 6),
-		Iterations: cmp.Or(o.Iterations, min(10+dim, 40)),
+		Samples:    cmp.Or(o.Samples, min(160+24*dim, 1024)),
+		Restarts:   cmp.Or(o.Restarts, 4),
+		Iterations: cmp.Or(o.Iterations, min(8+dim, 30)),
 	}
 }
 

@@ -37,7 +37,11 @@ func (s *Space) Fix(j int, v float64) (*Space, error) {
 	maps.Copy(part.fixed, s.fixed)
 	part.fixed[j] = v
 	if !part.settle() {
-		return nil, fmt.Errorf("found no allowed setting with %s = %s", s.axes[j].Name, s.Format(j, v))
+		hint := ""
+		if !s.Contains(j, v) {
+			hint = ", which is outside its range or between its steps"
+		}
+		return nil, fmt.Errorf("found no allowed setting with %s = %s%s", s.axes[j].Name, s.Format(j, v), hint)
 	}
 	return &part, nil
 }

@@ -18,7 +18,7 @@ type preset struct {
 func defaults() (surrogate, acquisition preset, err error) {
 	method := bolab.DefaultMethod()
 	surrogate, surrogateErr := presetOf(sdk.Surrogate("gp", "", method.Surrogate))
-	acquisition, acquisitionErr := presetOf(sdk.Acquisition("logei", "", method.Acquisition))
+	acquisition, acquisitionErr := presetOf(sdk.Acquisition("lognei", "", method.Acquisition))
 	return surrogate, acquisition, errors.Join(surrogateErr, acquisitionErr)
 }
 

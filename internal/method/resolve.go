@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/internal/spelling"
 	"github.com/bolab-project/bolab/plugins/host"
@@ -34,6 +35,9 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Sp
 		return spec, err
 	}
 	surrogate, surrogateErr := r.component(ctx, sdk.KindSurrogate, d.Surrogate, defaultSurrogate)
+	if !surrogate.Traits.Has(core.Covariance) {
+		defaultAcquisition = preset{name: "logei"}
+	}
 	acquisition, acquisitionErr := r.component(ctx, sdk.KindAcquisition, d.Acquisition, defaultAcquisition)
 	if err := errors.Join(surrogateErr, acquisitionErr); err != nil {
 		return spec, err
@@ -52,11 +56,11 @@ func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec
 		}
 	}
 	c := d.Optimizer
-	var baselines []string
+	var names []string
 	for _, b := range Baselines {
-		baselines = append(baselines, string(b.Design))
+		names = append(names, string(b.Design))
 	}
-	if name := strings.ToLower(c.Name); c.Plugin == "" && slices.Contains(baselines, name) {
+	if name := strings.ToLower(c.Name); c.Plugin == "" && slices.Contains(names, name) {
 		if len(c.Options) > 0 {
 			return c.Options[0].Errorf("%s has no options", name)
 		}
@@ -66,10 +70,20 @@ func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec
 		spec.Design.Name = name
 		return nil
 	}
-	optimizer, err := r.Component(ctx, sdk.KindOptimizer, *c)
-	if _, near := spelling.Nearest(c.Name, baselines); err != nil && c.Plugin == "" && near {
-		return c.Errorf("unknown optimizer %q%s", c.Name, spelling.Hint(c.Name, baselines))
+	if c.Plugin == "" && c.Name != "" {
+		// The catalog's own message would leave out the baselines.
+		entries, err := r.Catalog.List(ctx, "")
+		for _, entry := range entries {
+			if entry.Kind == sdk.KindOptimizer {
+				names = append(names, entry.Name)
+			}
+		}
+		isMeant := func(name string) bool { return strings.EqualFold(name, c.Name) }
+		if err == nil && !slices.ContainsFunc(names, isMeant) && !strings.ContainsAny(c.Name, `./\`) {
+			return c.Errorf("unknown optimizer %q%s", c.Name, spelling.Hint(c.Name, names))
+		}
 	}
+	optimizer, err := r.Component(ctx, sdk.KindOptimizer, *c)
 	spec.Optimizer = &optimizer
 	return err
 }

@@ -20,6 +20,13 @@ type LogNEI struct {
 	Points  int `option:"points" min:"1" max:"1024" doc:"most measured points that are considered as possibly the best"`
 }
 
+// NewLogNEI returns the acquisition with its default options.
+func NewLogNEI() LogNEI { return LogNEI{Samples: 32, Points: 16} }
+
+// negligibleNoise is the variance, relative to the squared range of the
+// outcomes, below which the best value is as good as known and LogNEI is [LogEI].
+const negligibleNoise = 1e-6
+
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (LogNEI) Traits() core.Traits {
 	return core.Traits{Provides: []core.Capability{core.Gradients}, Needs: []core.Capability{core.Covariance}}
@@ -27,6 +34,10 @@ func (LogNEI) Traits() core.Traits {
 
 // Prepare implements [core.Acquisition].
 func (a LogNEI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
+	objective := s.Objectives[0]
+	if span := slices.Max(objective.Y) - slices.Min(objective.Y); objective.Noise < negligibleNoise*span*span {
+		return LogEI{}.Prepare(ctx, s)
+	}
 	points, err := contenders(ctx, s, a.Points)
 	if err != nil {
 		return core.Plan{}, err

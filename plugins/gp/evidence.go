@@ -14,7 +14,7 @@ type evidence struct {
 
 	// The rest is storage. Values and slopes hold one matrix per term.
 	values, slopes               []linalg.Matrix
-	factor, inverse, work, block linalg.Matrix
+	factor, inverse, work, pairs linalg.Matrix
 }
 
 // blockRows is the height of the strips that cover a symmetric matrix's upper triangle.
@@ -28,18 +28,19 @@ func strip(m linalg.Matrix, i int) linalg.Matrix {
 // stripInputs returns the points of the rows and of the columns of the strip that starts at row i.
 func (e *evidence) stripInputs(i int) (a, bT linalg.Matrix) {
 	n := e.x.count()
-	return e.x.byPoint.View(i, 0, min(blockRows, n-i), e.count()), e.x.byFeature.View(0, i, e.count(), n-i)
+	return e.x.byPoint.View(i, 0, min(blockRows, n-i), e.width()), e.x.byFeature.View(0, i, e.width(), n-i)
 }
 
 // logLikelihood returns the log density of the outcomes, or -Inf if R + noise
 // cannot be factorised. It stores the gradient by theta in gradient.
 func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	c := e.correlation(theta)
+	e.mix(&e.x, theta)
 	if !e.factorise(c, theta) {
 		return math.Inf(-1)
 	}
 	n := e.x.count()
-	s := e.solve(e.factor, e.layout, theta, e.pessimistic)
+	s := e.solve(e.factor, e.layout, theta)
 	rows, misfit := float64(n), s.misfit
 	value := -(misfit/s.variance + rows*math.Log(2*math.Pi*s.variance)) / 2
 	for i := range n {
@@ -57,8 +58,8 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 		linalg.Axpy(-s.alpha[i]/s.variance, s.alpha[i:], row[i:])
 		row[i] /= 2 // the entries above the diagonal stand for two
 		clear(row[i-i%blockRows : i])
-		if noise := e.rowNoise(i, e.layout, theta); e.known == nil || e.known[i] < 0 {
-			gradient[e.noise] -= row[i] * noise
+		if noise := e.rowNoise(i, e.layout, theta); !e.isKnown(i) {
+			gradient[e.noise] -= row[i] * (noise - leastNoise)
 		} else {
 			byKnownNoise[i] = -row[i] * (noise - leastNoise)
 			gradient[e.variance] -= byKnownNoise[i]
@@ -95,6 +96,10 @@ func (e *evidence) factorise(c correlation, theta []float64) bool {
 }
 
 func (e *evidence) addKernelGradient(gradient []float64, c correlation, theta []float64) {
+	if e.rotated {
+		e.pairs.Reshape(e.x.count(), e.x.count())
+		e.pairs.Zero()
+	}
 	for t, term := range c {
 		byShare, byWeights := 0.0, make([]float64, len(term.weights))
 		for i := 0; i < e.x.count(); i += blockRows {
@@ -105,11 +110,17 @@ func (e *evidence) addKernelGradient(gradient []float64, c correlation, theta []
 			linalg.MulElem(slope, slope, inverse)
 			a, bT := term.restrict(e.stripInputs(i))
 			linalg.DistanceSums(byWeights, slope, a, bT, term.limits)
+			if e.rotated && t < len(e.kernels) {
+				addScaled(strip(e.pairs, i), -term.share, slope)
+			}
 		}
 		for k, weight := range term.weights {
 			byWeights[k] *= -term.share * weight
 		}
 		e.addTermGradient(gradient, theta, t, term, byShare, byWeights)
+	}
+	if e.rotated {
+		e.rotation(theta).addGradient(gradient[e.mixes:], e.pairs, &e.x, c[0].weights, &e.work)
 	}
 }
 
@@ -118,16 +129,9 @@ func (e *evidence) logJacobian(gradient []float64, s solution, byKnownNoise []fl
 	if e.warp.spread == 0 {
 		return 0
 	}
-	var ofMean, worst float64
-	for i, y := range e.y {
-		if e.pessimistic && (i == 0 || y > worst) {
-			worst = y
-			ofMean, _ = e.warp.sensitivity(y, logOffset)
-		}
-	}
 	for i, y := range e.y {
 		ofValue, ofLogSlope := e.warp.sensitivity(y, logOffset)
-		gradient[e.offset] += 2*byKnownNoise[i]*ofLogSlope - s.alpha[i]/s.variance*(ofValue-ofMean)
+		gradient[e.offset] += 2*byKnownNoise[i]*ofLogSlope - s.alpha[i]/s.variance*ofValue
 		// The lowest outcome defines the warp, so its own slope would reward an ever smaller offset.
 		y = max(y, e.warp.second)
 		_, ofLogSlope = e.warp.sensitivity(y, logOffset)

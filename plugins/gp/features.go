@@ -16,6 +16,8 @@ type features struct {
 	flagged []int
 	// limits caps each feature's squared difference.
 	limits []float64
+	// rotated reports that inputs hold every feature twice: as it is, and then as a [rotation] mixes it.
+	rotated bool
 }
 
 func newFeatures(columns []core.Column) features {
@@ -38,6 +40,14 @@ func newFeatures(columns []core.Column) features {
 
 func (f features) count() int { return len(f.limits) }
 
+// width returns the number of values that inputs hold for each point.
+func (f features) width() int {
+	if f.rotated {
+		return 2 * f.count()
+	}
+	return f.count()
+}
+
 func (f features) isNumeric(k int) bool { return f.limits[k] > 1 }
 
 // inputs holds the features of some points, in both layouts that the kernels need.
@@ -47,12 +57,13 @@ type inputs struct {
 
 func (in *inputs) count() int { return in.byPoint.Rows }
 
+// load stores the features of points, which a rotation has yet to mix.
 func (in *inputs) load(f features, points core.Points) {
 	n := points.Len()
-	in.byPoint.Reshape(n, f.count())
-	in.byFeature.Reshape(f.count(), n)
+	in.byPoint.Reshape(n, f.width())
+	in.byFeature.Reshape(f.width(), n)
 	for i := range n {
-		row := in.byPoint.Row(i)
+		row := in.byPoint.Row(i)[:f.count()]
 		copy(row, points.Row(i))
 		if points.Inactive != nil {
 			f.markInactive(row, points, i)

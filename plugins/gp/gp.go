@@ -11,11 +11,12 @@ import (
 
 // Options holds what a user can choose.
 type Options struct {
-	Kernel       string  `option:"kernel" enum:"matern52,matern32,matern12,rbf,mixed,mixed32" doc:"how smooth the outcome is; mixed learns a blend of rbf and matern52"`
-	Additive     bool    `option:"additive" doc:"add a kernel per input, with a learned share"`
-	LengthScales string  `option:"length_scales" enum:"separate,pooled" doc:"pooled length scales are drawn towards their common mean"`
-	Mean         string  `option:"mean" enum:"learned,worst" doc:"what to expect far from the data"`
-	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results"`
+	Kernel       string  `option:"kernel" enum:"matern52,matern32,matern12,rbf,mixed" doc:"how smooth the outcome is; mixed learns a blend of rbf and matern52"`
+	Additive     bool    `option:"additive" doc:"add a kernel per input, with a learned share; for up to 16 inputs"`
+	Rotation     bool    `option:"rotation" doc:"learn the directions of the length scales too; for up to 12 numeric inputs"`
+	LengthScales string  `option:"length_scales" enum:"separate,pooled" doc:"pooled length scales are drawn towards a common one"`
+	Mean         string  `option:"mean" enum:"learned,guided" doc:"what to expect far from the data; guided is wary of corners and hopeful of untried choices"`
+	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results and tames the worst"`
 	Noise        float64 `option:"noise" min:"-1" doc:"standard deviation of a measurement, in the objective's units; -1 learns it"`
 	MaxPoints    int     `option:"max_points" min:"16" max:"20000" doc:"beyond this many results, use the best and a random sample of the others"`
 }
@@ -46,8 +47,8 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 	}
 	data.Noise = g.knownNoise(data)
 	measured := len(data.Y) - data.Assumed
-	l, o := newLayout(data.Columns, g.Options), g.outcomes(data)
-	state, err := g.learn(l, data, o)
+	l, o := newLayout(data.Columns, g.Options, data.Noisy || data.Neutral), g.outcomes(data)
+	state, err := g.learn(l, data, o.warp)
 	if err != nil {
 		return core.Fit{}, err
 	}
@@ -71,7 +72,10 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 }
 
 func (g *GP) outcomes(data core.Data) outcomes {
-	o := outcomes{y: data.Y, known: data.Noise, assumed: data.Assumed, pessimistic: g.Mean == "worst" && !data.Neutral}
+	o := outcomes{y: data.Y, known: data.Noise, assumed: data.Assumed}
+	if g.Mean == "guided" && !data.Neutral {
+		o.guidance = newGuidance(data)
+	}
 	if g.Warp == "log" {
 		o.warp = newWarp(data.Y[:len(data.Y)-data.Assumed])
 	}

@@ -19,9 +19,9 @@ func TestEvidenceGradient(t *testing.T) {
 	}
 	for name, g := range variants() {
 		for _, known := range [][]float64{nil, partlyKnown} {
-			l := newLayout(data.Columns, g.Options)
+			l := newLayout(data.Columns, g.Options, false)
 			e := evidence{layout: l, outcomes: g.outcomes(data)}
-			e.known = known
+			e.known, e.guidance = known, guidance{}
 			e.x.load(l.features, data.X)
 			posterior := func(theta []float64) (float64, []float64) {
 				gradient := make([]float64, len(theta))

@@ -45,9 +45,10 @@ func variants() map[string]*GP {
 		all[name] = New()
 		all[name].Kernel = name
 	}
-	for _, mean := range []string{"learned", "worst"} {
+	for _, mean := range []string{"learned", "guided"} {
 		g := New()
 		g.Kernel, g.Additive, g.LengthScales, g.Warp, g.Mean = "mixed", true, "pooled", "log", mean
+		g.Rotation = true
 		all["everything with the "+mean+" mean"] = g
 	}
 	return all

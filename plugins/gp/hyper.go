@@ -2,8 +2,6 @@ package gp
 
 import (
 	"math"
-	"os"
-	"strconv"
 
 	"github.com/bolab-project/bolab/core"
 )
@@ -17,6 +15,8 @@ type layout struct {
 	additive bool
 	// pooled makes the length scales share a learned centre.
 	pooled bool
+	// axes has the rotated columns, without coefficients.
+	axes   rotation
 	priors []prior
 
 	// noise is log g.
@@ -29,61 +29,51 @@ type layout struct {
 	shares int
 	// stretch is the ratio of the additive kernels' length scales to the others'.
 	stretch int
+	// mixes is the first of the rotation's coefficients, which alone are not logarithms.
+	mixes int
 }
 
-// prior is a normal distribution of one hyperparameter, cut off at low and high.
-type prior struct {
-	centre, deviation float64
-	low, high         float64
-}
+// maxAdditive is the most features that get a kernel each. With more, those cost much and gain nothing.
+const maxAdditive = 16
 
-// leastNoise is the lower limit of g. It keeps R + g·I positive definite in floating point.
-var leastNoise = tune("FLOOR", 1e-10)
-
-func tune(name string, otherwise float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv("T_"+name), 64); err == nil {
-		return v
-	}
-	return otherwise
-}
-
-var (
-	tLen, tLenSD, tOwnSD = tune("LEN", 0.25), tune("LENSD", 1), tune("OWNSD", 0.6)
-	tNoise, tNoiseSD     = tune("NOISE", 1e-6), tune("NOISESD", 5)
-	tChoice              = tune("CHOICE", 2)
-	tOff, tOffSD, tOffLo = tune("OFF", 1), tune("OFFSD", 2), tune("OFFLO", 0.01)
-	tShare, tShareSD     = tune("SHARE", 0), tune("SHARESD", 3)
-	tAdd, tAddSD         = tune("ADD", -1), tune("ADDSD", 3)
-	tStretch, tStretchSD = tune("STRETCH", -0.7), tune("STRETCHSD", 0.7)
-)
-
-func newLayout(columns []core.Column, options Options) *layout {
+// newLayout lays out the hyperparameters with their priors.
+func newLayout(columns []core.Column, options Options, noisy bool) *layout {
 	l := &layout{features: newFeatures(columns), kernels: kernels[options.Kernel], pooled: options.LengthScales == "pooled"}
-	l.additive = options.Additive && l.count() > 1
+	l.additive = options.Additive && l.count() > 1 && l.count() <= maxAdditive
+	if options.Rotation {
+		l.axes = newRotation(l.features)
+	}
+	l.rotated = l.axes.columns != nil
+
 	add := func(p prior) int {
 		l.priors = append(l.priors, p)
 		return len(l.priors) - 1
 	}
 	for k := range l.count() {
-		// Distances between random points grow as √d, and so must length scales (Hvarfner et al., 2024).
-		typical := tLen * math.Sqrt(float64(len(columns)))
-		if !l.isNumeric(k) {
-			typical *= tChoice // two choices are further apart than two random numbers
-		}
-		add(prior{math.Log(typical), tLenSD, math.Log(2e-3), math.Log(1e3)})
+		add(lengthScalePrior(l.features, k))
 	}
-	l.noise = add(prior{math.Log(tNoise), tNoiseSD, math.Log(leastNoise), math.Log(100)})
-	l.variance = add(prior{0, 3, -20, 20})
-	l.offset = add(prior{math.Log(tOff), tOffSD, math.Log(tOffLo), math.Log(1e3)})
-	l.stretch = add(prior{tStretch, tStretchSD, -5, 5})
+	l.noise, l.variance, l.offset, l.stretch = add(noisePrior(noisy)), add(variancePrior), add(offsetPrior), add(stretchPrior)
+	l.mixes = len(l.priors)
+	l.axes.pairs(func(_, _, _ int) { add(mixPrior(len(l.axes.columns))) })
 	l.shares = len(l.priors)
 	for range l.kernels[1:] {
-		add(prior{tShare, tShareSD, -20, 20})
+		add(sharePrior)
 	}
 	if l.additive {
-		add(prior{tAdd, tAddSD, -20, 20})
+		add(additivePrior(columns))
 	}
 	return l
+}
+
+// mix completes inputs under the given hyperparameters.
+func (l *layout) mix(in *inputs, theta []float64) {
+	if l.rotated {
+		l.rotation(theta).mix(in)
+	}
+}
+
+func (l *layout) rotation(theta []float64) rotation {
+	return rotation{columns: l.axes.columns, b: theta[l.mixes:l.shares]}
 }
 
 // groupShares returns the share of each kernel, and last of the additive ones together.
@@ -107,24 +97,22 @@ func (l *layout) correlation(theta []float64) correlation {
 	}
 	var c correlation
 	for i, kernel := range l.kernels {
-		c = append(c, term{kernel: kernel, share: shares[i], weights: weights, limits: l.limits})
+		c = append(c, term{kernel: kernel, share: shares[i], first: l.width() - l.count(), weights: weights, limits: l.limits})
 	}
 	if l.additive {
 		share, stretch := shares[len(l.kernels)]/float64(l.count()), math.Exp(-2*theta[l.stretch])
 		for k, weight := range weights {
-			c = append(c, term{kernel: additiveKernel, share: share, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
+			c = append(c, term{kernel: matern52, share: share, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
 		}
 	}
 	return c
 }
 
-var additiveKernel = []kernel{matern52, rbf}[int(tune("ADDK", 0))]
-
 // addTermGradient adds to gradient what comes through term i of a
 // correlation, given the derivatives by the logarithms of its share and weights.
 func (l *layout) addTermGradient(gradient, theta []float64, i int, t term, byShare float64, byWeights []float64) {
 	for k, d := range byWeights {
-		gradient[t.first+k] -= 2 * d
+		gradient[(t.first+k)%l.count()] -= 2 * d
 		if i >= len(l.kernels) {
 			gradient[l.stretch] -= 2 * d
 		}
@@ -135,29 +123,4 @@ func (l *layout) addTermGradient(gradient, theta []float64, i int, t term, bySha
 			gradient[l.shares+group] += byShare
 		}
 	}
-}
-
-// logPrior returns the log density of theta, up to a constant, and adds its gradient to gradient.
-func (l *layout) logPrior(theta, gradient []float64) (value float64) {
-	shared := 0.0
-	if l.pooled {
-		// The most probable shift of all the length scales together.
-		precision := 1 / (tLenSD * tLenSD)
-		total := precision
-		for k := range l.count() {
-			shared += (theta[k] - l.priors[k].centre) / (tOwnSD * tOwnSD)
-			total += 1 / (tOwnSD * tOwnSD)
-		}
-		shared /= total
-		value -= precision * shared * shared / 2
-	}
-	for k, p := range l.priors {
-		if l.pooled && k < l.count() {
-			p.centre, p.deviation = p.centre+shared, tOwnSD
-		}
-		z := (theta[k] - p.centre) / p.deviation
-		value -= z * z / 2
-		gradient[k] -= z / p.deviation
-	}
-	return value
 }

@@ -17,7 +17,6 @@ var kernels = map[string][]kernel{
 	"matern32": {matern32},
 	"matern52": {matern52},
 	"mixed":    {rbf, matern52},
-	"mixed32":  {rbf, matern32},
 }
 
 // rbf is exp(−r²/2).

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/fnv"
 	"math"
-	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/lbfgs"
@@ -42,14 +41,17 @@ func digestOf(y []float64) uint64 {
 	return hash.Sum64()
 }
 
-// learnRows is the most rows from which hyperparameters are learned.
-const learnRows = 320
-
-var tEvals, tTol, tFresh = int(tune("EVALS", 25)), tune("TOL", 0.01), int(tune("FRESH", 4))
+const (
+	// learnRows is the most rows from which hyperparameters are learned.
+	learnRows = 320
+	// A warm start gets this many evaluations of the likelihood, and a fresh one twice as many.
+	learnEvaluations = 16
+	learnTolerance   = 0.02
+)
 
 // learn returns hyperparameters for the measured rows of data: those in its
 // state while they are recent enough, and otherwise better ones found from there.
-func (g *GP) learn(l *layout, data core.Data, all outcomes) (learned, error) {
+func (g *GP) learn(l *layout, data core.Data, w warp) (learned, error) {
 	last, err := unmarshal(data.State, l)
 	if err != nil {
 		return last, err
@@ -62,12 +64,14 @@ func (g *GP) learn(l *layout, data core.Data, all outcomes) (learned, error) {
 	}
 	data = subset(data, chooseRows(data, learnRows, 0))
 	e := &g.evidence
-	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, warp: all.warp, pessimistic: all.pessimistic && tFitPess}
+	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, warp: w}
 	e.x.load(l.features, data.X)
 
 	problem := lbfgs.Problem{
-		Func:      func(theta, gradient []float64) float64 { return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient) },
-		Tolerance: tTol, Evaluations: tEvals,
+		Func: func(theta, gradient []float64) float64 {
+			return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient)
+		},
+		Tolerance: learnTolerance, Evaluations: learnEvaluations,
 	}
 	fresh := make([]float64, len(l.priors))
 	for k, p := range l.priors {
@@ -81,7 +85,7 @@ func (g *GP) learn(l *layout, data core.Data, all outcomes) (learned, error) {
 	}
 	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
 	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
-		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*tEvals
+		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*learnEvaluations
 		if value := lbfgs.Maximize(problem, fresh); value > best || math.IsInf(best, -1) {
 			next.theta = fresh
 		}
@@ -89,33 +93,5 @@ func (g *GP) learn(l *layout, data core.Data, all outcomes) (learned, error) {
 	return next, nil
 }
 
-var tFitPess = tune("FITPESS", 1) == 1
-
-// epoch rises by one each time the rows grow by a fixed share.
-func epoch(rows uint64) int { return int(float64(tFresh) * math.Log2(float64(rows+1))) }
-
-// chooseRows returns, in order, at most count measured rows of data and then
-// the last assumed of its rows. If it must choose, it takes a quarter of count
-// from the best rows and the rest at random.
-func chooseRows(data core.Data, count, assumed int) []int {
-	rows := make([]int, len(data.Y)-data.Assumed)
-	for i := range rows {
-		rows[i] = i
-	}
-	if len(rows) > count {
-		threshold := slices.Sorted(slices.Values(data.Y[:len(rows)]))[count/4]
-		// A row's lot never changes, so the choice changes little from one fit to the next.
-		lots := make([]core.Seed, len(rows))
-		for i := range lots {
-			if data.Y[i] >= threshold {
-				lots[i] = data.Seed.For("row", i)
-			}
-		}
-		cutoff := slices.Sorted(slices.Values(lots))[count]
-		rows = slices.DeleteFunc(rows, func(i int) bool { return lots[i] >= cutoff })
-	}
-	for i := len(data.Y) - assumed; i < len(data.Y); i++ {
-		rows = append(rows, i)
-	}
-	return rows
-}
+// epoch rises by one each time the rows grow by a fifth.
+func epoch(rows uint64) int { return int(4 * math.Log2(float64(rows+1))) }

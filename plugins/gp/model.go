@@ -35,6 +35,7 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 		diagonal[i] = o.rowNoise(i, l, theta)
 	}
 	m.spare.load(l.features, points)
+	l.mix(&m.spare, theta)
 	m.x, m.spare = m.spare, m.x
 	kept := 0
 	if slices.Equal(theta, m.theta) && slices.Equal(l.limits, m.limits) {
@@ -55,7 +56,7 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 			m.diagonal[i] += jitter
 		}
 	}
-	m.solution = o.solve(m.factor, l, theta, o.pessimistic)
+	m.solution = o.solve(m.factor, l, theta)
 	return nil
 }
 
@@ -74,7 +75,7 @@ func (m *model) factorise(kept int) bool {
 	const width = 64
 	for j := kept; j < n; j += width {
 		end := min(j+width, n)
-		a, bT := m.x.byPoint.View(0, 0, end, m.count()), m.x.byFeature.View(0, j, m.count(), end-j)
+		a, bT := m.x.byPoint.View(0, 0, end, m.width()), m.x.byFeature.View(0, j, m.width(), end-j)
 		m.correlation.evaluate(m.factor.View(0, j, end, end-j), nil, a, bT, &m.scratch)
 	}
 	for i := kept; i < n; i++ {

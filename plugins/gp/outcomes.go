@@ -14,64 +14,82 @@ type outcomes struct {
 	// known is nil, or holds each row's noise variance, negative where it is to be learned.
 	known []float64
 	// assumed counts the last rows, which must not affect the mean or the variance.
-	assumed     int
-	warp        warp
-	pessimistic bool
+	assumed int
+	warp    warp
+	// guidance moves the mean away from its most likely value.
+	guidance guidance
 }
+
+// guidance sets what a search should expect far from the data. In a box it
+// expects worse than the worst, or it would tour the corners, of which there
+// are very many. Among choices or listed settings it expects better than the
+// mean, or it would never return to a value that had one poor result.
+type guidance struct {
+	// wary and hopeful weigh the two, from 0 to 1.
+	wary, hopeful float64
+}
+
+func newGuidance(data core.Data) guidance {
+	discrete := choiceShare(data.Columns)
+	if data.Listed {
+		discrete = 1
+	}
+	return guidance{wary: 1 - discrete, hopeful: discrete * discrete}
+}
+
+// shift returns what to add to the most likely mean.
+func (g guidance) shift(mean, worst, deviation float64) float64 {
+	return g.wary*(worst+deviation-mean) - g.hopeful*2*deviation
+}
+
+// assumedNoise is the share of its noise variance that an assumed row keeps.
+// With all of it, a batch would pile up on one noisy point.
+const assumedNoise = 0.01
 
 // rowNoise returns what row i adds to the diagonal of R.
 func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
-	if o.known == nil || o.known[i] < 0 {
-		return math.Exp(theta[l.noise])
+	noise := math.Exp(theta[l.noise])
+	if o.isKnown(i) {
+		deviation := math.Sqrt(o.known[i]) * o.warp.slope(o.y[i], theta[l.offset])
+		noise = min(deviation*deviation*math.Exp(-theta[l.variance]), 1e100)
 	}
-	slope := o.warp.slope(o.y[i], theta[l.offset])
-	return leastNoise + o.known[i]*slope*slope*math.Exp(-theta[l.variance])
+	if i >= len(o.y)-o.assumed {
+		noise *= assumedNoise
+	}
+	return leastNoise + noise
 }
+
+func (o *outcomes) isKnown(i int) bool { return o.known != nil && o.known[i] >= 0 }
 
 // solution is the part of the posterior that depends on the outcomes.
 type solution struct {
 	mean, variance float64
 	// alpha is (R + noise)⁻¹·(z − mean).
 	alpha []float64
-	// misfit is (z − mean)·alpha, over the measured rows.
+	// misfit is the measured rows' squared Mahalanobis distance from the most likely mean.
 	misfit float64
 }
 
 // solve conditions on the outcomes, given the Cholesky factor of R + noise.
-func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64, pessimistic bool) solution {
+func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64) solution {
 	measured := len(o.y) - o.assumed
 	z, ones := make([]float64, len(o.y)), slices.Repeat([]float64{1}, len(o.y))
 	for i, y := range o.y {
 		z[i] = o.warp.apply(y, theta[l.offset])
 	}
-	s := solution{alpha: z, mean: slices.Max(z[:measured])}
+	s, worst := solution{alpha: z}, slices.Max(z[:measured])
 	linalg.SolveTVec(factor, z)
 	linalg.SolveTVec(factor, ones)
-	if !pessimistic {
-		s.mean = linalg.Dot(ones[:measured], z[:measured]) / linalg.Dot(ones[:measured], ones[:measured])
-	}
+	s.mean = linalg.Dot(ones[:measured], z[:measured]) / linalg.Dot(ones[:measured], ones[:measured])
 	linalg.Axpy(-s.mean, ones, z)
 	s.misfit = linalg.Dot(z[:measured], z[:measured])
-	linalg.SolveVec(factor, z)
 	s.variance = s.misfit / float64(measured)
 	if o.known != nil || !(s.variance > 1e-20) {
 		s.variance = math.Exp(theta[l.variance])
 	}
+	shift := o.guidance.shift(s.mean, worst, math.Sqrt(s.variance))
+	s.mean += shift
+	linalg.Axpy(-shift, ones, z)
+	linalg.SolveVec(factor, z)
 	return s
-}
-
-// subset returns the given rows of data, and their outcomes.
-func subset(data core.Data, rows []int) core.Data {
-	pick := func(values []float64) (picked []float64) {
-		for _, i := range rows {
-			if values != nil {
-				picked = append(picked, values[i])
-			}
-		}
-		return picked
-	}
-	measured := len(data.Y) - data.Assumed
-	first, _ := slices.BinarySearch(rows, measured)
-	data.X, data.Y, data.Noise, data.Assumed = data.X.Select(rows), pick(data.Y), pick(data.Noise), len(rows)-first
-	return data
 }

@@ -16,8 +16,8 @@ type queried struct {
 	// cross starts as R between the data and the points, and is then solved in place.
 	cross linalg.Matrix
 	// slopes holds each term's slope between the data and the points.
-	slopes        []linalg.Matrix
-	product, sums linalg.Matrix
+	slopes                     []linalg.Matrix
+	product, sums, derivatives linalg.Matrix
 }
 
 // Predict implements [core.Model].
@@ -52,6 +52,7 @@ func (m *model) predictBatch(points core.Points, p core.Prediction) {
 	q := &m.query
 	q.points = points
 	q.x.load(m.features, points)
+	m.mix(&q.x, m.theta)
 	q.cross.Reshape(m.x.count(), points.Len())
 	m.correlation.evaluate(q.cross, m.slopeStorage(&q.slopes, p.MeanGrad != nil), m.x.byPoint, q.x.byFeature, &m.scratch)
 
@@ -107,6 +108,8 @@ func (m *model) addGradient(dst []float64, stride int, centres linalg.Matrix, sl
 		}
 		row[centres.Cols] = c
 	}
+	q.derivatives.Reshape(centres.Cols, count)
+	q.derivatives.Zero()
 	for t, term := range m.correlation {
 		slope, size := slopes[t], len(term.weights)
 		if perCentre == nil {
@@ -119,14 +122,19 @@ func (m *model) addGradient(dst []float64, stride int, centres linalg.Matrix, sl
 		linalg.MulAddT(q.sums.View(0, 0, size, count), moments.View(0, term.first, centres.Rows, size), slope)
 		linalg.MulAddT(q.sums.View(size, 0, 1, count), moments.View(0, centres.Cols, centres.Rows, 1), slope)
 		for r, weight := range term.weights {
-			k := term.first + r
-			if !m.isNumeric(k) {
-				continue
-			}
+			derivatives, at, weighted := q.derivatives.Row(term.first+r), q.x.byFeature.Row(term.first+r), q.sums.Row(r)
 			for j, total := range q.sums.Row(size) {
-				if !q.points.IsInactive(j, k) {
-					dst[j*stride+k] += 2 * term.share * weight * (q.x.byFeature.At(k, j)*total - q.sums.At(r, j))
-				}
+				derivatives[j] += 2 * term.share * weight * (at[j]*total - weighted[j])
+			}
+		}
+	}
+	if m.rotated {
+		m.rotation(m.theta).unmix(q.derivatives)
+	}
+	for k := range m.columns {
+		for j, derivative := range q.derivatives.Row(k) {
+			if m.isNumeric(k) && !q.points.IsInactive(j, k) {
+				dst[j*stride+k] += derivative
 			}
 		}
 	}
@@ -151,6 +159,7 @@ func (m *model) anchor(points core.Points) {
 	}
 	a.points = points
 	a.x.load(m.features, points)
+	m.mix(&a.x, m.theta)
 	a.halfSolved.Reshape(m.x.count(), points.Len())
 	m.correlation.evaluate(a.halfSolved, nil, m.x.byPoint, a.x.byFeature, &m.scratch)
 	linalg.SolveT(m.factor, a.halfSolved)
@@ -185,6 +194,6 @@ func (m *model) covariance(p core.Prediction) {
 			own[t] = slope.View(i, 0, 1, count)
 		}
 		m.addGradient(p.CovGrad[i*d:], against*d, m.x.byPoint, q.slopes, coefficients, linalg.Matrix{})
-		m.addGradient(p.CovGrad[i*d:], against*d, a.x.byPoint.View(i, 0, 1, m.count()), own, []float64{variance}, linalg.Matrix{})
+		m.addGradient(p.CovGrad[i*d:], against*d, a.x.byPoint.View(i, 0, 1, m.width()), own, []float64{variance}, linalg.Matrix{})
 	}
 }

@@ -33,7 +33,7 @@ func TestAgainstScikitLearn(t *testing.T) {
 		ref.Noise[i] -= leastNoise * ref.Variance // which the model adds
 	}
 	for name, want := range ref.Kernels {
-		l := newLayout(columns, Options{Kernel: name})
+		l := newLayout(columns, Options{Kernel: name}, false)
 		theta := make([]float64, len(l.priors))
 		for k, scale := range ref.Scales {
 			theta[k] = math.Log(scale)

@@ -7,7 +7,7 @@ import (
 	"github.com/bolab-project/bolab/core"
 )
 
-// warp is z = δ'·log(1 + (y − least)/δ): nearly linear when the offset δ is
+// warp is z ∝ log(1 + (y − least)/δ): nearly linear when the offset δ is
 // large, and spreading out the best outcomes when it is small. The offset is
 // learned, as the logarithm of a multiple of spread. The zero warp changes nothing.
 type warp struct {
@@ -15,16 +15,34 @@ type warp struct {
 	least, spread float64
 	// second is the second lowest.
 	second float64
+	// tame comes first, and brings penalties such as 1e30 down to just above the other outcomes.
+	tame core.Warp
 }
 
 func newWarp(y []float64) warp {
 	distinct := slices.Compact(slices.Sorted(slices.Values(y)))
-	if len(distinct) < 4 {
+	n := len(distinct)
+	if n < 4 {
 		return warp{}
 	}
-	n := len(distinct)
-	return warp{least: distinct[0], second: distinct[1], spread: (distinct[(n-1)/2]+distinct[n/2])/2 - distinct[0]}
+	w := warp{least: distinct[0], second: distinct[1], spread: (distinct[(n-1)/2]+distinct[n/2])/2 - distinct[0]}
+	// A penalty is this many times further from the best than the outcome below it.
+	const gap, tamedGap = 1e5, 3
+	for first := n/2 + 1; first < n; first++ {
+		if distinct[first]-w.least > gap*(distinct[first-1]-w.least) {
+			w.tame = core.Warp{From: distinct, To: slices.Clone(distinct)}
+			step := (tamedGap - 1) * (distinct[first-1] - w.least)
+			for i := first; i < n; i++ {
+				w.tame.To[i] = distinct[first-1] + step*(1+float64(i-first)/float64(n-first))
+			}
+			break
+		}
+	}
+	return w
 }
+
+// excess returns how far an outcome lies above the lowest, in spreads.
+func (w warp) excess(y float64) float64 { return (w.tame.Apply(y) - w.least) / w.spread }
 
 // apply maps the lowest outcome to 0 and the median to 1. Below the lowest it is a straight line.
 func (w warp) apply(y, logOffset float64) float64 {
@@ -32,26 +50,26 @@ func (w warp) apply(y, logOffset float64) float64 {
 		return y
 	}
 	offset := math.Exp(logOffset)
-	u := (y - w.least) / w.spread / offset
+	u := w.excess(y) / offset
 	if u > 0 {
 		u = math.Log1p(u)
 	}
 	return u / math.Log1p(1/offset)
 }
 
-// slope returns dz/dy.
+// slope returns dz/dy, but for the taming.
 func (w warp) slope(y, logOffset float64) float64 {
 	if w.spread == 0 {
 		return 1
 	}
 	offset := math.Exp(logOffset)
-	return 1 / ((max(y-w.least, 0) + w.spread*offset) * math.Log1p(1/offset))
+	return 1 / (w.spread * (max(w.excess(y), 0) + offset) * math.Log1p(1/offset))
 }
 
 // sensitivity returns the derivatives of z and of log slope by logOffset, at a measured outcome.
 func (w warp) sensitivity(y, logOffset float64) (ofValue, ofLogSlope float64) {
 	offset := math.Exp(logOffset)
-	u, norm := (y-w.least)/w.spread/offset, math.Log1p(1/offset)
+	u, norm := w.excess(y)/offset, math.Log1p(1/offset)
 	ofLogNorm := -1 / ((1 + offset) * norm)
 	return (-u/(1+u) - math.Log1p(u)*ofLogNorm) / norm, -1/(1+u) - ofLogNorm
 }
@@ -62,16 +80,16 @@ func (w warp) table(y []float64, logOffset float64) core.Warp {
 		return core.Warp{}
 	}
 	knots := append(slices.Clone(y), w.least-w.spread)
-	offset := w.spread * math.Exp(logOffset)
+	offset := math.Exp(logOffset)
 	const steps = 96
-	reach := math.Log1p(4 * (slices.Max(y) - w.least) / offset)
+	reach := math.Log1p(4 * w.excess(slices.Max(y)) / offset)
 	for i := range steps {
-		knots = append(knots, w.least+offset*math.Expm1(reach*float64(i+1)/steps))
+		knots = append(knots, w.tame.Undo(w.least+w.spread*offset*math.Expm1(reach*float64(i+1)/steps)))
 	}
 	slices.Sort(knots)
 	var table core.Warp
 	for _, from := range knots {
-		if to := w.apply(from, logOffset); len(table.To) == 0 || to > table.To[len(table.To)-1] && to <= math.MaxFloat64 {
+		if to := w.apply(from, logOffset); len(table.To) == 0 || to > table.To[len(table.To)-1] && max(from, to) <= math.MaxFloat64 {
 			table.From, table.To = append(table.From, from), append(table.To, to)
 		}
 	}

@@ -25,7 +25,7 @@ func TestPartsAnswerAsInProcess(t *testing.T) {
 		Outcome: 2,
 		Columns: []core.Column{{Name: "é", Levels: 4, Conditional: true}, {Name: "b", Kind: core.Choice, Levels: 3}},
 		X:       core.Points{Dim: 2, Data: []float64{0.1 + 0.2, 2, 0.5, 0}, Inactive: []bool{false, false, true, false}},
-		Y:       []float64{5e-324, 1e308}, Unit: 3, Assumed: 1, Neutral: true, Noisy: true, Noise: []float64{-1, 0.5}, Seed: math.MaxUint64, State: []byte("describe"),
+		Y:       []float64{5e-324, 1e308}, Unit: 3, Assumed: 1, Neutral: true, Noisy: true, Listed: true, Noise: []float64{-1, 0.5}, Seed: math.MaxUint64, State: []byte("describe"),
 	}
 	answers := func(surrogate core.Surrogate, acquisition core.Acquisition) []any {
 		fit := must(surrogate.Fit(b.ctx, data))

@@ -1349,7 +1349,9 @@ type Data struct {
 	// Whether to leave out any bias that is meant to guide a search.
 	Neutral bool `protobuf:"varint,10,opt,name=neutral,proto3" json:"neutral,omitempty"`
 	// Whether the user expects repeated measurements to differ.
-	Noisy         bool `protobuf:"varint,11,opt,name=noisy,proto3" json:"noisy,omitempty"`
+	Noisy bool `protobuf:"varint,11,opt,name=noisy,proto3" json:"noisy,omitempty"`
+	// Whether suggestions come from a table of candidates.
+	Listed        bool `protobuf:"varint,12,opt,name=listed,proto3" json:"listed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1457,6 +1459,13 @@ func (x *Data) GetNeutral() bool {
 func (x *Data) GetNoisy() bool {
 	if x != nil {
 		return x.Noisy
+	}
+	return false
+}
+
+func (x *Data) GetListed() bool {
+	if x != nil {
+		return x.Listed
 	}
 	return false
 }
@@ -2728,7 +2737,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x06Points\x12\x10\n" +
 	"\x03dim\x18\x01 \x01(\rR\x03dim\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x1a\n" +
-	"\binactive\x18\x03 \x01(\fR\binactive\"\xa6\x02\n" +
+	"\binactive\x18\x03 \x01(\fR\binactive\"\xbe\x02\n" +
 	"\x04Data\x12\x18\n" +
 	"\aoutcome\x18\x01 \x01(\rR\aoutcome\x121\n" +
 	"\acolumns\x18\x02 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12%\n" +
@@ -2741,7 +2750,8 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\aassumed\x18\t \x01(\rR\aassumed\x12\x18\n" +
 	"\aneutral\x18\n" +
 	" \x01(\bR\aneutral\x12\x14\n" +
-	"\x05noisy\x18\v \x01(\bR\x05noisy\"\xa0\x01\n" +
+	"\x05noisy\x18\v \x01(\bR\x05noisy\x12\x16\n" +
+	"\x06listed\x18\f \x01(\bR\x06listed\"\xa0\x01\n" +
 	"\x03Fit\x12\x1b\n" +
 	"\twarp_from\x18\x01 \x01(\fR\bwarpFrom\x12\x17\n" +
 	"\awarp_to\x18\x02 \x01(\fR\x06warpTo\x12\x14\n" +

@@ -46,6 +46,8 @@ class Data:
     """Asks for the most truthful model, without any bias that is meant to guide a search."""
     noisy: bool = False
     """The user expects repeated measurements to differ."""
+    listed: bool = False
+    """Suggestions come from a table of candidates, not from a whole box."""
 
 
 @dataclass(frozen=True)
@@ -110,9 +112,8 @@ class _Part:
         columns = decode_columns(request.columns)
         x, y = decode_points(request.x, len(columns)), decode(request.y)
         inactive, seed = decode_inactive(request.x, x), narrow(request.seed)
-        data = Data(
-            columns, inactive, seed, request.state, request.unit, request.assumed, request.neutral, request.noisy
-        )
+        hints = request.assumed, request.neutral, request.noisy, request.listed
+        data = Data(columns, inactive, seed, request.state, request.unit, *hints)
         noise = decode(request.noise) if request.noise else np.full(len(y), np.nan)
         noise[noise < 0] = np.nan
         seed_globals(seed)

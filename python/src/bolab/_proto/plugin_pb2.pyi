@@ -205,7 +205,7 @@ class Points(_message.Message):
     def __init__(self, dim: _Optional[int] = ..., data: _Optional[bytes] = ..., inactive: _Optional[bytes] = ...) -> None: ...
 
 class Data(_message.Message):
-    __slots__ = ("outcome", "columns", "x", "y", "unit", "noise", "seed", "state", "assumed", "neutral", "noisy")
+    __slots__ = ("outcome", "columns", "x", "y", "unit", "noise", "seed", "state", "assumed", "neutral", "noisy", "listed")
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
@@ -217,6 +217,7 @@ class Data(_message.Message):
     ASSUMED_FIELD_NUMBER: _ClassVar[int]
     NEUTRAL_FIELD_NUMBER: _ClassVar[int]
     NOISY_FIELD_NUMBER: _ClassVar[int]
+    LISTED_FIELD_NUMBER: _ClassVar[int]
     outcome: int
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     x: Points
@@ -228,7 +229,8 @@ class Data(_message.Message):
     assumed: int
     neutral: bool
     noisy: bool
-    def __init__(self, outcome: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., unit: _Optional[float] = ..., noise: _Optional[bytes] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., assumed: _Optional[int] = ..., neutral: bool = ..., noisy: bool = ...) -> None: ...
+    listed: bool
+    def __init__(self, outcome: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., unit: _Optional[float] = ..., noise: _Optional[bytes] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., assumed: _Optional[int] = ..., neutral: bool = ..., noisy: bool = ..., listed: bool = ...) -> None: ...
 
 class Fit(_message.Message):
     __slots__ = ("warp_from", "warp_to", "noise", "length_scales", "state", "note")

@@ -1,0 +1,85 @@
+package gp
+
+import (
+	"math"
+
+	"github.com/bolab-project/bolab/core"
+)
+
+// prior is a normal distribution of one hyperparameter, cut off at low and high.
+type prior struct {
+	centre, deviation float64
+	low, high         float64
+}
+
+// leastNoise is added to g, to keep R + g·I positive definite in floating point.
+const leastNoise = 1e-10
+
+var (
+	variancePrior = prior{0, 3, -20, 20}
+	// offsetPrior starts the warp off mild, as a strong one makes a spike of the best point.
+	offsetPrior  = prior{math.Log(2.5), 1.7, math.Log(0.01), math.Log(1000)}
+	stretchPrior = prior{-0.9, 0.7, -5, 5}
+	sharePrior   = prior{-1, 3, -20, 20}
+)
+
+func lengthScalePrior(f features, k int) prior {
+	// Distances between random points grow as √d, and so must length scales (Hvarfner et al., 2024).
+	typical := 0.25 * math.Sqrt(float64(len(f.columns)))
+	if !f.isNumeric(k) {
+		typical *= 4 // two choices are 1 apart, much further than two random numbers
+	}
+	return prior{math.Log(typical), 1, math.Log(2e-3), math.Log(1e3)}
+}
+
+// noisePrior lets a few results, which cannot tell noise from signal, follow the user's word.
+func noisePrior(noisy bool) prior {
+	p := prior{math.Log(1e-7), 5, math.Log(leastNoise), math.Log(100)}
+	if noisy {
+		p.centre, p.deviation = math.Log(1e-2), 2
+	}
+	return p
+}
+
+// mixPrior expects each rotated axis to lean by about a third, whatever their number.
+func mixPrior(rotated int) prior { return prior{0, 0.35 / math.Sqrt(float64(rotated)), -5, 5} }
+
+// additivePrior expects more of the inputs' separate effects when they are choices.
+func additivePrior(columns []core.Column) prior {
+	return prior{-1.5 + 3*choiceShare(columns), 2.5, -20, 20}
+}
+
+func choiceShare(columns []core.Column) float64 {
+	choices := 0.0
+	for _, column := range columns {
+		if column.Kind == core.Choice {
+			choices++
+		}
+	}
+	return choices / float64(len(columns))
+}
+
+// Pooled length scales are shifted together by one normal amount, and each by another of its own.
+const sharedDeviation, ownDeviation = 0.8, 0.65
+
+// logPrior returns the log density of theta, up to a constant, and adds its gradient to gradient.
+func (l *layout) logPrior(theta, gradient []float64) (value float64) {
+	shift := 0.0
+	if l.pooled {
+		for k := range l.count() {
+			shift += theta[k] - l.priors[k].centre
+		}
+		// Its most probable value leaves the same density as integrating it out.
+		shift /= float64(l.count()) + ownDeviation*ownDeviation/(sharedDeviation*sharedDeviation)
+		value -= shift * shift / (2 * sharedDeviation * sharedDeviation)
+	}
+	for k, p := range l.priors {
+		if l.pooled && k < l.count() {
+			p.centre, p.deviation = p.centre+shift, ownDeviation
+		}
+		z := (theta[k] - p.centre) / p.deviation
+		value -= z * z / 2
+		gradient[k] -= z / p.deviation
+	}
+	return value
+}
