@@ -32,17 +32,23 @@ func spent(r *results.Results) (shares curve) {
 	return shares
 }
 
-// seedCurves returns a method's curve for each seed, over the problems whose optimum is known.
-func seedCurves(r *results.Results, method string) []curve {
-	curves, scored := make([]curve, r.Seeds.Count), float64(Scored(r))
+// unitCurves splits a method's curve, over the problems whose optimum is
+// known, into independent parts: one per seed or, with a single seed, one per problem.
+func unitCurves(r *results.Results, method string) (curves []curve) {
 	for _, p := range r.Problems {
 		if p.Optimum == nil {
 			continue
 		}
 		for k, run := range r.Runs(method, p.Name) {
+			if r.Seeds.Count == 1 {
+				k = len(curves)
+			}
+			if k == len(curves) {
+				curves = append(curves, curve{})
+			}
 			for i := range curves[k] {
 				_, regret := run.After(evaluationsAt(p, i))
-				curves[k][i] += math.Log(max(loss(regret, false), Floor)) / scored
+				curves[k][i] += math.Log(max(loss(regret, false), Floor))
 			}
 		}
 	}
@@ -50,14 +56,13 @@ func seedCurves(r *results.Results, method string) []curve {
 }
 
 // Saving returns how many times fewer evaluations a method needs than a
-// baseline, to reach the worse of their two final scores. The interval comes
-// from resampling seeds.
+// baseline, to reach the worse of their two final scores.
 func Saving(r *results.Results, method, baseline string) Estimate {
 	if Scored(r) == 0 {
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}
 	}
-	ours, theirs, shares := seedCurves(r, method), seedCurves(r, baseline), spent(r)
-	return bootstrap(r.Seeds.Count, func(seeds []int) float64 { return saving(sumOf(ours, seeds), sumOf(theirs, seeds), shares) })
+	ours, theirs, shares := unitCurves(r, method), unitCurves(r, baseline), spent(r)
+	return bootstrap(len(ours), func(units []int) float64 { return saving(sumOf(ours, units), sumOf(theirs, units), shares) })
 }
 
 func sumOf(curves []curve, chosen []int) (sum curve) {
