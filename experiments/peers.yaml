@@ -36,3 +36,4 @@ methods:
   skopt-rf: {optimizer: {plugin: ../python/peers, name: skopt-rf}}
   hebo: {optimizer: {plugin: ../python/.venv-hebo/bin/bolab-plugin-peers, name: hebo}}
   vizier: {optimizer: {plugin: ../python/.venv-vizier/bin/bolab-plugin-peers, name: vizier}}
+baseline: egobox

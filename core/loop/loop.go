@@ -57,12 +57,13 @@ func New(task Task, method Method) (*Loop, error) {
 	if err := method.Check(len(task.Objectives)); err != nil {
 		return nil, err
 	}
-	method.Design = cmp.Or(method.Design, design.LatinHypercube)
+	usualDesign, usualSize := defaultStart(task.Space)
+	method.Design = cmp.Or(method.Design, usualDesign)
 	method.Initial = cmp.Or(task.Initial, method.Initial)
 	if method.Surrogate != nil {
-		method.Initial = cmp.Or(method.Initial, defaultInitial(task.Space))
+		method.Initial = cmp.Or(method.Initial, usualSize)
 	}
-	size := cmp.Or(method.Initial, task.Budget, defaultInitial(task.Space))
+	size := cmp.Or(method.Initial, task.Budget, usualSize)
 	own, err := design.New(method.Design, task.Space.Dim(), size, task.Seed.For("design", 0))
 	if err != nil {
 		return nil, err

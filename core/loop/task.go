@@ -53,7 +53,7 @@ type Method struct {
 	Acquisition core.Acquisition
 	Optimizer   core.Optimizer
 
-	// Design lays out the starting points. The default is a Latin hypercube.
+	// Design lays out the starting points.
 	Design design.Kind
 	// Initial is the number of starting points, towards which past results count.
 	Initial int
@@ -107,19 +107,20 @@ func CheckPair(surrogate, acquisition core.Traits, objectives int) error {
 	return nil
 }
 
-// defaultInitial is small, as a model with sensible priors beats a blind design
-// almost at once. It is enough to try each value of a choice, which says
-// nothing of the others.
-func defaultInitial(s *space.Space) int {
+// defaultStart returns a design and its size. The size is small, as a model with
+// sensible priors beats a blind design almost at once.
+func defaultStart(s *space.Space) (design.Kind, int) {
 	const mostValues = 16
-	count := min(max(s.Dim()/2, 5), 10)
-	if s.Candidates() != nil {
-		count = 3 // someone has already ruled out what is not worth trying
-	}
+	values := 0
 	for _, column := range s.Columns() {
 		if column.Kind == core.Choice {
-			count = max(count, min(column.Levels, mostValues))
+			values = max(values, min(column.Levels, mostValues))
 		}
 	}
-	return count
+	if s.Candidates() != nil && values == 0 {
+		// Random rows follow the table's density, which shows where its maker saw promise.
+		return design.Random, 2
+	}
+	// One value of a choice says nothing of the others, so each is tried.
+	return design.LatinHypercube, max(min(s.Dim()/2, 10), 5, values)
 }
