@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"math"
 
 	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core/loop"
@@ -19,7 +18,8 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		_ = run.Tell(next.Index, math.Pow(next.Setting[0]-2, 2)+math.Pow(next.Setting[1]-7, 2))
+		x, n := next.Setting[0], next.Setting[1]
+		_ = run.Tell(next.Index, (x-2)*(x-2)+(n-7)*(n-7))
 	}
 	fmt.Printf("%.1f\n", run.Trials()[run.Best()].Setting)
 	// Output: [2.0 7.0]

@@ -117,3 +117,5 @@ func leastGap(trials []loop.Trial) float64 {
 func result(value float64, setting ...float64) loop.Trial {
 	return loop.Trial{Setting: setting, Status: core.Complete, Outcomes: []float64{value}}
 }
+
+func squared(x float64) float64 { return x * x }

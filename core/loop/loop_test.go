@@ -72,7 +72,7 @@ func TestBatchesSpreadOut(t *testing.T) {
 func TestNoisyBatchesSpreadOut(t *testing.T) {
 	for seed := range core.Seed(4) {
 		rng := seed.Rand()
-		noisyBowl := func(s space.Setting) float64 { return math.Pow(s[0]-0.3, 2) + s[1] + 0.1*rng.NormFloat64() }
+		noisyBowl := func(s space.Setting) float64 { return squared(s[0]-0.3) + s[1] + 0.1*rng.NormFloat64() }
 		l := run(t, loop.Task{Space: square, Noisy: true, Seed: seed}, bolab.DefaultMethod(), noisyBowl, 30)
 		for range 8 {
 			must(l.Ask(t.Context()))
@@ -215,7 +215,7 @@ func TestStandardErrorsWeighResults(t *testing.T) {
 func TestTrustRegionClosesInAndThenStartsAgain(t *testing.T) {
 	method := textbook()
 	method.TrustRegion = true
-	bowl := func(s space.Setting) float64 { return math.Pow(s[0]-0.3, 2) + math.Pow(s[1]-0.6, 2) }
+	bowl := func(s space.Setting) float64 { return squared(s[0]-0.3) + squared(s[1]-0.6) }
 	trials := run(t, loop.Task{Space: square}, method, bowl, 50).Trials()
 	// Once the bowl is found, every four trials halve the side: seven times from 0.8 to a restart.
 	for i, trial := range trials[24:33] {

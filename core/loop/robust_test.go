@@ -120,7 +120,7 @@ func TestLearnsToAvoidFailures(t *testing.T) {
 			if s[0] > 0.5 {
 				return []float64{math.NaN(), math.Inf(-1)}[int(s[1]*1000)%2]
 			}
-			return math.Pow(s[0]-0.4, 2) + math.Pow(s[1]-0.3, 2)
+			return squared(s[0]-0.4) + squared(s[1]-0.3)
 		}
 		const seeds, n, from = 5, 40, 10
 		failed := 0.0
@@ -170,7 +170,7 @@ func TestSuggestionsObeyConstraints(t *testing.T) {
 			}
 		}
 		// The best blend has three parts of a to one of b, and nothing else.
-		f := func(s space.Setting) float64 { return math.Pow(s[0]/c.high-0.75, 2) + math.Pow(s[1]/c.high-0.25, 2) }
+		f := func(s space.Setting) float64 { return squared(s[0]/c.high-0.75) + squared(s[1]/c.high-0.25) }
 		l := run(t, loop.Task{Space: must(must(space.New(parts...)).Constrain(c.expression))}, bolab.DefaultMethod(), f, 35)
 		for _, trial := range l.Trials() {
 			if total := sum(trial.Setting); total < c.low || total > c.high {
@@ -192,9 +192,9 @@ func TestConditionalParameter(t *testing.T) {
 			t.Errorf("the setting is %v", s)
 		}
 		if s[0] == 0 {
-			return 0.1 + math.Pow(s[1]-0.3, 2)
+			return 0.1 + squared(s[1]-0.3)
 		}
-		return math.Pow(s[1]-0.4, 2) + math.Pow(s[2]-0.8, 2)
+		return squared(s[1]-0.4) + squared(s[2]-0.8)
 	}
 	l := run(t, loop.Task{Space: s}, bolab.DefaultMethod(), f, 30)
 	if best := l.Trials()[l.Best()]; best.Outcomes[0] > 1e-3 {

@@ -22,7 +22,7 @@ func evaluationsTo(t *testing.T, optimizer core.Optimizer, f func([]float64) flo
 		t.Fatal(err)
 	}
 	const limit = 10_000
-	for told := 0; told < limit; told++ {
+	for told := range limit {
 		for start := told%batch == 0; start && len(l.Trials()) < told+batch; {
 			if _, err := l.Ask(t.Context()); err != nil {
 				t.Fatal(err)
