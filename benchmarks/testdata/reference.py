@@ -28,7 +28,9 @@ def bbob_rows() -> Iterator[list[object]]:
         for instance, dim in [(1, 2), (2, 3), (3, 5), (15, 10), (80, 20), (7, 40)]:
             f = cocoex.BareProblem("bbob", number, dim, instance)
             points = [probe(k, dim, -5, 5) for k in range(3)] + [probe(3, dim, -7, 7)]
-            points.append([round(b, 2) + v for b, v in zip(f.best_parameter(), probe(4, dim, -0.02, 0.02))])
+            points.append(
+                [round(b, 2) + v for b, v in zip(f.best_parameter(), probe(4, dim, -0.02, 0.02), strict=False)]
+            )
             yield [number, instance, dim, f.best_value(), *(float(f(x)) for x in points)]
 
 
@@ -37,14 +39,21 @@ def reals(text: str) -> list[Real]:
 
 
 def hartmann(sharpness: str, centres: str) -> Formula:
-    wells = list(zip(reals("1 1.2 3 3.2"), map(reals, sharpness.split(";")), map(reals, centres.split(";"))))
-    return lambda *x: -sum(h * exp(-sum(a * (v - p / 10**4) ** 2 for v, a, p in zip(x, s, c))) for h, s, c in wells)
+    wells = list(
+        zip(reals("1 1.2 3 3.2"), map(reals, sharpness.split(";")), map(reals, centres.split(";")), strict=False)
+    )
+    return lambda *x: (
+        -sum(h * exp(-sum(a * (v - p / 10**4) ** 2 for v, a, p in zip(x, s, c, strict=False))) for h, s, c in wells)
+    )
 
 
 def shekel(*x: Real) -> Real:
-    centres = zip(reals("4 1 8 6 3 2 5 8 6 7"), reals("4 1 8 6 7 9 3 1 2 3.6"))
+    centres = zip(reals("4 1 8 6 3 2 5 8 6 7"), reals("4 1 8 6 7 9 3 1 2 3.6"), strict=False)
     widths = reals("1 2 2 4 4 6 3 7 5 5")
-    return -sum(1 / (sum((v - p) ** 2 for v, p in zip(x, c * 2)) + w / 10) for c, w in zip(centres, widths))
+    return -sum(
+        1 / (sum((v - p) ** 2 for v, p in zip(x, c * 2, strict=False)) + w / 10)
+        for c, w in zip(centres, widths, strict=False)
+    )
 
 
 def levy(*x: Real) -> Real:
@@ -130,7 +139,8 @@ def classics() -> Iterator[tuple[str, Formula, str | Sequence[Real]]]:
         "hartmann6",
         hartmann(
             "10 3 17 3.5 1.7 8; .05 10 17 .1 8 14; 3 3.5 1.7 10 17 8; 17 8 .05 10 .1 14",
-            "1312 1696 5569 124 8283 5886; 2329 4135 8307 3736 1004 9991; 2348 1451 3522 2883 3047 6650; 4047 8828 8732 5743 1091 381",
+            "1312 1696 5569 124 8283 5886; 2329 4135 8307 3736 1004 9991; "
+            "2348 1451 3522 2883 3047 6650; 4047 8828 8732 5743 1091 381",
         ),
         ".2017 .15 .4769 .2753 .3117 .6573",
     )

@@ -3,6 +3,8 @@
 import warnings
 from typing import Any
 
+import bolab
+from bolab import Choice, Float, Int
 from sklearn import datasets
 from sklearn.decomposition import PCA
 from sklearn.ensemble import GradientBoostingRegressor
@@ -13,9 +15,6 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVR
-
-import bolab
-from bolab import Choice, Float, Int
 
 Setting = dict[str, Any]
 
