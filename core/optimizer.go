@@ -47,7 +47,8 @@ type Record struct {
 	// Proposed reports that the optimizer proposed the trial itself.
 	Proposed bool
 	// EndedAt is the number of trials that existed when this one ended, or 0
-	// while it is pending.
+	// while it is pending. In a run that was resumed, a result from before
+	// counts as having arrived at once.
 	EndedAt int
 }
 

@@ -25,8 +25,9 @@ type Data struct {
 	Outcome int
 	Columns []Column
 	X       Points
-	// Y holds a finite outcome per point, lower being better, shifted to a
-	// median of 0 and scaled to a standard deviation of 1 unless it is constant.
+	// Y holds a finite outcome per point, lower being better, shifted so that
+	// the median of its distinct values is 0, and scaled to a standard
+	// deviation of 1 unless it is constant.
 	Y []float64
 	// Unit is the size of one unit of Y in the user's units.
 	Unit float64

@@ -115,7 +115,7 @@ func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, wit
 		}
 	}
 	if errors.Is(err, loop.ErrExhausted) {
-		p.stop = "space exhausted: every allowed setting has been suggested"
+		p.stop = "space exhausted: found no allowed setting that has not been suggested"
 		return p, nil
 	}
 	return p, err

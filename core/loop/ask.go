@@ -10,7 +10,8 @@ import (
 	"github.com/bolab-project/bolab/core/space"
 )
 
-// ErrExhausted is returned by Ask when every setting has been tried.
+// ErrExhausted is returned by Ask when it finds no new setting. In a space of
+// over two million settings, that means none among thousands drawn at random.
 var ErrExhausted = errors.New("space exhausted")
 
 // Suggestion is a new pending trial.

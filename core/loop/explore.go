@@ -22,6 +22,12 @@ func (s *step) sharedStart() (space.Setting, error) {
 // allowed, it returns another in the spirit of the design.
 func (s *step) followDesign(points design.Design, kind design.Kind) (space.Setting, error) {
 	point := points(s.suggested)
+	for j, column := range s.within.Columns() {
+		if size := float64(s.designSize); kind == design.LatinHypercube && column.Kind == core.Choice && column.Levels <= s.designSize {
+			// A slice can straddle two values, but the slices' middles miss none.
+			point[j] = (math.Floor(point[j]*size) + 0.5) / size
+		}
+	}
 	s.within.FromCube(point)
 	if s.within.Candidates() == nil {
 		if setting := s.within.Decode(point); s.within.Allows(setting) && s.isNew(setting) {

@@ -17,6 +17,8 @@ type Loop struct {
 	task   Task
 	method Method
 	design design.Design
+	// designSize is the number of points in a block of the design.
+	designSize int
 
 	trials []Trial
 	// history holds the trials as a method sees them.
@@ -69,7 +71,7 @@ func New(task Task, method Method) (*Loop, error) {
 		return nil, err
 	}
 	return &Loop{
-		task: task, method: method, design: own, uses: map[string]int{}, best: -1,
+		task: task, method: method, design: own, designSize: size, uses: map[string]int{}, best: -1,
 		history: core.History{Columns: task.Space.Columns(), Objectives: len(task.Objectives), Budget: task.Budget, Seed: task.Seed},
 	}, nil
 }

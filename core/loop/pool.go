@@ -64,24 +64,34 @@ func (s *step) listed() *pool {
 	return s.pool
 }
 
-// openSample returns new settings: all of them if the space is listed, or else
-// a sample. If none is left, a noisy task gets those that were tried least.
-func (s *step) openSample() (*pool, error) {
-	var from *pool
+// sample returns settings among which some are new, if it can find any: all of them if the space is listed.
+func (s *step) sample() (from *pool) {
 	if s.isListed() {
-		from = s.listed()
-	} else {
-		const size = 64
+		return s.listed()
+	}
+	for size := 64; size <= 4096; size *= 8 {
 		points := s.within.Sample(s.seed.For("sample", 0).Rand(), size)
-		settings := make([]space.Setting, points.Len())
-		for i := range settings {
-			settings[i] = s.within.Decode(points.Row(i))
+		var settings []space.Setting
+		for i := range points.Len() {
+			// Repairs can reach one setting with different rounding, which keys do not show.
+			if s.task.Noisy || !s.within.IsConstrained() || !s.isRepeat(points.Row(i)) {
+				settings = append(settings, s.within.Decode(points.Row(i)))
+			}
 		}
-		from = newPool(s.within, settings)
-		if !slices.ContainsFunc(settings, s.isNew) && s.within.Combinations() <= everListed {
-			from = s.listed()
+		if from = newPool(s.within, settings); slices.ContainsFunc(settings, s.isNew) {
+			break
+		}
+		if s.within.Combinations() <= everListed {
+			return s.listed()
 		}
 	}
+	return from
+}
+
+// openSample returns the new settings of a sample.
+// If none is left, a noisy task gets those that were tried least.
+func (s *step) openSample() (*pool, error) {
+	from := s.sample()
 	fewest := 0
 	if s.task.Noisy {
 		fewest = math.MaxInt

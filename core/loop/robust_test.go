@@ -2,8 +2,10 @@ package loop_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bolab-project/bolab"
@@ -199,5 +201,79 @@ func TestConditionalParameter(t *testing.T) {
 	l := run(t, loop.Task{Space: s}, bolab.DefaultMethod(), f, 30)
 	if best := l.Trials()[l.Best()]; best.Outcomes[0] > 1e-3 {
 		t.Errorf("the best trial is %+v", best)
+	}
+}
+
+// summingTo returns n integers from 0 to high, whose sum is constrained.
+func summingTo(n, high int, comparison string) *space.Space {
+	var parameters []space.Parameter
+	var names []string
+	for i := range n {
+		names = append(names, fmt.Sprint("n", i))
+		parameters = append(parameters, space.Int(names[i], 0, high))
+	}
+	return must(must(space.New(parameters...)).Constrain(strings.Join(names, " + ") + comparison))
+}
+
+func TestExhaustsAwkwardSpacesNeitherEarlyNorLate(t *testing.T) {
+	rare := space.Float("x", 0, 1)
+	rare.When = "k == 7"
+	for name, c := range map[string]struct {
+		space        *space.Space
+		budget, want int
+	}{
+		"5 of 100 switches":        {summingTo(100, 1, " == 5"), 6, 6},
+		"a corner of a large grid": {summingTo(7, 9, " <= 2"), 40, 36},
+		"a rare continuum":         {must(space.New(space.Int("k", 1, 60), rare)), 90, 90},
+		"an equality":              {must(must(space.New(space.Int("k", 0, 3), space.Float("x", 0, 10))).Constrain("0.7*k + x == 4")), 9, 4},
+	} {
+		if l := run(t, loop.Task{Space: c.space}, loop.Method{}, func(space.Setting) float64 { return 0 }, c.budget); distinct(l) != c.want {
+			t.Errorf("%s: made %d distinct trials, want %d", name, distinct(l), c.want)
+		}
+	}
+}
+
+func TestTrustRegionYieldsToConstraints(t *testing.T) {
+	blend := must(must(space.New(space.Float("a", 0, 100), space.Float("b", 0, 100), space.Float("c", 0, 100))).Constrain("a + b + c == 100"))
+	for seed := range core.Seed(4) {
+		method := bolab.DefaultMethod()
+		method.TrustRegion = true
+		f := func(s space.Setting) float64 { return s[0] + 2*s[1] + 3*s[2] + 20*math.Sin(s[0]/9) }
+		for _, trial := range run(t, loop.Task{Space: blend, Seed: seed}, method, f, 40).Trials() {
+			if math.Abs(sum(trial.Setting)-100) > 1e-9 {
+				t.Fatalf("%v sums to %v", trial.Setting, sum(trial.Setting))
+			}
+		}
+	}
+}
+
+func TestFrequentPenaltiesDoNotEraseTheResults(t *testing.T) {
+	for _, penalty := range []float64{1e30, math.MaxFloat64} {
+		l := must(loop.New(loop.Task{Space: must(space.New(space.Float("x", 0, 2)))}, bolab.DefaultMethod()))
+		for i := range 21 {
+			trial := result(squared(float64(i)/10-0.33), float64(i)/10)
+			if i >= 10 {
+				trial.Outcomes[0] = penalty
+			} else if penalty == math.MaxFloat64 {
+				trial.Errors = []float64{1e-4}
+			}
+			must(l.Add(trial))
+		}
+		if x := must(l.Ask(t.Context())).Setting[0]; math.Abs(x-0.33) > 0.06 {
+			t.Errorf("with a penalty of %g the suggestion is %v", penalty, x)
+		}
+	}
+}
+
+func TestStartTriesEveryValueOfAChoice(t *testing.T) {
+	s := must(space.New(space.Choice("c", "a", "b", "c", "d"), space.Float("x", 0, 1)))
+	for seed := range core.Seed(30) {
+		tried := map[float64]bool{}
+		for _, trial := range run(t, loop.Task{Space: s, Seed: seed}, textbook(), sum, 5).Trials() {
+			tried[trial.Setting[0]] = true
+		}
+		if len(tried) != 4 {
+			t.Errorf("seed %d tried the values %v", seed, tried)
+		}
 	}
 }

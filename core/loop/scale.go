@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// scale standardises an outcome. It centres on the median, so that one huge
-// value does not wipe out the digits that tell the others apart.
+// scale standardises an outcome. It centres on the median of the distinct
+// values, so that a huge one, however frequent, does not wipe out the digits that tell the others apart.
 type scale struct {
 	// exponent is a power of two that is taken out first, to keep squares finite.
 	exponent          int
@@ -21,7 +21,8 @@ func scaleOf(values []float64) scale {
 	for i, v := range sorted {
 		sorted[i] = math.Ldexp(v, -s.exponent)
 	}
-	s.median = (sorted[(n-1)/2] + sorted[n/2]) / 2
+	distinct := slices.Compact(slices.Clone(sorted))
+	s.median = distinct[(len(distinct)-1)/2]
 	var sum, squares float64
 	for _, v := range sorted {
 		sum += v - s.median

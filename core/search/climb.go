@@ -31,7 +31,7 @@ func (s *searcher) climb(ctx context.Context, climbers []*climber) ([]*climber, 
 		case !gradients:
 			s.addRandomMoves(&batch, c)
 		case c.slope == nil:
-			s.add(&batch, c.point)
+			s.add(&batch, slices.Clone(c.point))
 		default:
 			s.addGradientMoves(&batch, c)
 		}

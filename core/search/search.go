@@ -147,7 +147,7 @@ func (s *searcher) add(batch *core.Points, point []float64) bool {
 // evaluate scores a batch, and keeps its best point if that is the best yet.
 func (s *searcher) evaluate(ctx context.Context, points core.Points, gradients bool) (values, slopes []float64, err error) {
 	values, slopes, err = s.Score(ctx, points, gradients)
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, nil, err
 	}
 	for left := slices.Clone(values); ; {

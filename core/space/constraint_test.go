@@ -116,6 +116,9 @@ func TestExpressions(t *testing.T) {
 		`size > "small"`:                       true,
 		"batch == 64 and batch * 2 > 100":      true,
 		"(a > 0) + (max > 0) + (a-b > 1) <= 2": true,
+		"max(m, a) <= 0.05":                    false,
+		"abs(max + a-b - max - a) <= 0.1":      true,
+		"2 * (max + a-b - max) <= 0.4":         true,
 		"m > 0.5":                              true,
 		"m + a > 0.5":                          false,
 	} {

@@ -106,7 +106,7 @@ func (c *compiler) call(name string, arguments []ast.Node) quantity {
 	if fold, ok := folds[name]; ok && len(arguments) > 0 {
 		result := c.quantity(arguments[0])
 		for _, argument := range arguments[1:] {
-			result = combine(fold, result, c.quantity(argument))
+			result = extreme(fold, result, c.quantity(argument))
 		}
 		return result
 	}
@@ -131,13 +131,31 @@ func sum(left quantity, sign float64, right quantity) quantity {
 	}
 }
 
+// extreme returns the one of two quantities that pick picks. An absent one drops out.
+func extreme(pick func(a, b float64) float64, left, right quantity) quantity {
+	return func(s Setting) amount {
+		a, b := left(s), right(s)
+		if b.absent || !a.absent && (pick(a.value, b.value) == a.value || math.IsNaN(a.value)) {
+			return a
+		}
+		return b
+	}
+}
+
 func combine(operator func(a, b float64) float64, left, right quantity) quantity {
 	return func(s Setting) amount {
 		a, b := left(s), right(s)
 		if a.absent || b.absent {
 			return amount{absent: true}
 		}
-		return amountOf(operator(a.value, b.value))
+		result := amountOf(operator(a.value, b.value))
+		// Rounding in the operands carries over, magnified where a sum cancelled.
+		for _, operand := range []amount{a, b} {
+			if operand.value != 0 && result.value != math.Trunc(result.value) {
+				result.size = max(result.size, math.Abs(result.value/operand.value)*operand.size)
+			}
+		}
+		return result
 	}
 }
 

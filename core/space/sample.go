@@ -26,7 +26,7 @@ func (s *Space) Sample(rng *rand.Rand, n int) core.Points {
 		columns := r.movable(true)
 		r.project(columns, (*axis).interpolate)
 		r.walk(rng, columns, 6*len(columns))
-		for i := 0; i < pointsPerWalk && points.Len() < n && s.Add(&points, point); i++ {
+		for i := 0; i < pointsPerWalk && points.Len() < n && s.Add(&points, r.dithered(rng, columns)); i++ {
 			r.walk(rng, columns, len(columns))
 		}
 	}
@@ -119,4 +119,15 @@ func (r repair) slide(rng *rand.Rand, columns []int, direction []float64) {
 		}
 	}
 	moveTo(0)
+}
+
+// dithered returns a copy of the point that rounds up or down at random, so that small shares do not all round to nothing.
+func (r repair) dithered(rng *rand.Rand, columns []int) []float64 {
+	point := slices.Clone(r.point)
+	for _, j := range columns {
+		if levels := r.columns[j].Levels; levels > 0 {
+			point[j] += (rng.Float64() - 0.5) / float64(levels)
+		}
+	}
+	return point
 }

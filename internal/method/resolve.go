@@ -78,8 +78,7 @@ func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec
 				names = append(names, entry.Name)
 			}
 		}
-		isMeant := func(name string) bool { return strings.EqualFold(name, c.Name) }
-		if err == nil && !slices.ContainsFunc(names, isMeant) && !strings.ContainsAny(c.Name, `./\`) {
+		if err == nil && !slices.Contains(names, spelling.Listed(c.Name, names)) && !strings.ContainsAny(c.Name, `./\`) {
 			return c.Errorf("unknown optimizer %q%s", c.Name, spelling.Hint(c.Name, names))
 		}
 	}
@@ -111,13 +110,21 @@ func (r Resolver) component(ctx context.Context, kind sdk.Kind, c *Component, ot
 	if err != nil {
 		return host.Spec{}, c.Errorf("%w", err)
 	}
+	var declared []string
+	for _, option := range entry.Options {
+		declared = append(declared, option.Name)
+	}
+	typed := map[string]bool{}
 	for _, option := range c.Options {
 		var text string
 		if err := option.Value.Decode(&text); err != nil {
 			return host.Spec{}, err
 		}
-		delete(options, strings.ToLower(option.Name))
-		options[option.Name] = text
+		name := spelling.Listed(option.Name, declared)
+		if typed[name] {
+			return host.Spec{}, option.Errorf("the option %s is given twice", name)
+		}
+		options[name], typed[name] = text, true
 	}
 	spec, err := r.Catalog.Configure(ctx, entry, options)
 	if mistake, ok := errors.AsType[*sdk.OptionError](err); ok {

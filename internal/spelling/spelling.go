@@ -92,3 +92,12 @@ func slips(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// Listed returns word as valid spells it, if they differ at most in letter case, and otherwise word itself.
+func Listed(word string, valid []string) string {
+	i := slices.IndexFunc(valid, func(name string) bool { return strings.EqualFold(name, word) })
+	if i < 0 || slices.Contains(valid, word) {
+		return word
+	}
+	return valid[i]
+}

@@ -50,7 +50,7 @@ const assumedNoise = 0.01
 func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
 	noise := math.Exp(theta[l.noise])
 	if o.isKnown(i) {
-		deviation := math.Sqrt(o.known[i]) * o.warp.slope(o.y[i], theta[l.offset])
+		deviation := math.Sqrt(o.known[i]) * min(o.warp.slope(o.y[i], theta[l.offset]), math.MaxFloat64)
 		noise = min(deviation*deviation*math.Exp(-theta[l.variance]), 1e100)
 	}
 	if i >= len(o.y)-o.assumed {

@@ -94,10 +94,13 @@ func (c *Catalog) Resolve(ctx context.Context, ref Ref) (Entry, error) {
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Kind != ref.Kind })
 	var names []string
 	for _, entry := range entries {
-		if entry.Name == ref.Name || (ref.Name == "" && ref.Plugin != "" && len(entries) == 1) {
-			return entry, nil
-		}
 		names = append(names, entry.Name)
+	}
+	if i := slices.Index(names, spelling.Listed(ref.Name, names)); i >= 0 {
+		return entries[i], nil
+	}
+	if ref.Name == "" && ref.Plugin != "" && len(entries) == 1 {
+		return entries[0], nil
 	}
 	switch hint := spelling.Hint(ref.Name, names); {
 	case ref.Plugin == "" && strings.ContainsAny(ref.Name, `./\`):

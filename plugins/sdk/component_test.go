@@ -98,7 +98,7 @@ func TestBadOptions(t *testing.T) {
 		{"beta", "1,5", `option beta: "1,5" is not a finite number`},
 		{"beta", "", `option beta: "" is not a finite number`},
 		{"smooth", "no", `option smooth: "no" is neither true nor false`},
-		{"kernel", "Matern", `option kernel: unknown value "Matern"; did you mean "matern"?`},
+		{"kernel", "matren", `option kernel: unknown value "matren"; did you mean "matern"?`},
 	} {
 		_, err := New[model](Surrogate("m", "", defaults), map[string]string{test.name: test.text})
 		if mistake, ok := errors.AsType[*OptionError](err); !ok || mistake.Option != test.name || err.Error() != test.want {

@@ -88,6 +88,7 @@ func (o Option) parse(text string) (any, error) {
 		}
 		return yes, nil
 	}
+	text = spelling.Listed(text, o.Enum)
 	if len(o.Enum) > 0 && !slices.Contains(o.Enum, text) {
 		return nil, fmt.Errorf("unknown value %q%s", text, spelling.Hint(text, o.Enum))
 	}
