@@ -1,6 +1,6 @@
 # What each part of the default method contributes: the default, and the default
 # with that part switched off. Every seed moves and turns the problems anew.
-seeds: 40
+seeds: 30
 problems:
   - {function: beale, dim: 2, budget: 25, shift: true, name: beale}
   - {function: himmelblau, dim: 2, budget: 25, shift: true, name: himmelblau}
@@ -22,6 +22,14 @@ problems:
   - {function: michalewicz, dim: 5, budget: 50, shift: true, rotate: true, name: michalewicz-rotated}
   - {function: hartmann6, dim: 6, budget: 50, shift: true, rotate: true, name: hartmann6-rotated}
   - {function: levy, dim: 8, budget: 50, shift: true, rotate: true, name: levy-rotated}
+  - {function: eggholder, dim: 2, budget: 25, shift: true, name: eggholder}
+  - {function: zakharov, dim: 4, budget: 50, shift: true, name: zakharov}
+  - {function: powell, dim: 4, budget: 50, shift: true, name: powell}
+  - {function: rastrigin, dim: 4, budget: 50, shift: true, name: rastrigin}
+  - {function: griewank, dim: 6, budget: 50, shift: true, name: griewank}
+  - {function: trid, dim: 6, budget: 50, shift: true, name: trid}
+  - {function: ackley, dim: 20, budget: 100, shift: true, name: ackley20}
+  - {function: levy, dim: 30, budget: 100, shift: true, name: levy30}
 methods:
   default: {}
   no-warp: {surrogate: {warp: none}}
@@ -31,6 +39,5 @@ methods:
   no-rotation: {surrogate: {rotation: false}}
   no-pooling: {surrogate: {length_scales: separate}}
   ten-starting-points: {design: {points: 10}}
-  with-trust-region: {trust_region: true}
   textbook: {surrogate: gp, acquisition: logei}
 baseline: default
