@@ -1,6 +1,6 @@
 # Many inputs and few evaluations.
 # The peer needs Python with: pip install "./python[optuna-gp]"
-seeds: 3
+seeds: 8
 budget: 200
 problems:
   - {function: hartmann6, embed: 50, name: hartmann6-in-50}
