@@ -1,6 +1,6 @@
 # Ten standard functions, on which bolab is measured against other tools. Ackley
 # and Levy have off-centre bounds, so that trying the centre wins nothing.
-seeds: 10
+seeds: 20
 budget: 100
 problems:
   - {function: branin, bounds: [[-5, 10], [0, 15]], budget: 50}
