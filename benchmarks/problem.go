@@ -27,6 +27,8 @@ type Problem struct {
 type Objective struct {
 	Name     string
 	Maximize bool
+	// Reference bounds the hypervolume of a problem with several objectives.
+	Reference *float64
 }
 
 // Optimum is the best noise-free value of a problem with one objective.

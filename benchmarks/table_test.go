@@ -120,9 +120,9 @@ func TestLaboratoryTables(t *testing.T) {
 		best       float64
 	}{
 		{"direct_arylation", []string{"Base_SMILES", "Ligand_SMILES", "Solvent_SMILES", "Concentration", "Temp_C"}, yield[0], 1728, 100.0},
-		{"crossed_barrel", nil, Objective{"toughness", true}, 600, 46.711404976666664},
-		{"p3ht", nil, Objective{"Conductivity (measured) (S/cm)", true}, 178, 838.31},
-		{"perovskite", nil, Objective{"Instability index", false}, 94, 27122.0},
+		{"crossed_barrel", nil, Objective{Name: "toughness", Maximize: true}, 600, 46.711404976666664},
+		{"p3ht", nil, Objective{Name: "Conductivity (measured) (S/cm)", Maximize: true}, 178, 838.31},
+		{"perovskite", nil, Objective{Name: "Instability index", Maximize: false}, 94, 27122.0},
 	} {
 		table := must(ReadTable(sharedFile(t, "lab/"+test.file+".csv"), test.inputs, []Objective{test.objective}))
 		if n := len(table.Space.Candidates()); n != test.candidates || math.Abs(table.Optimum.Value/test.best-1) > 1e-14 {

@@ -19,17 +19,24 @@ type Scorer interface {
 // Situation is what an acquisition may know before the search.
 type Situation struct {
 	Columns []Column
-	// X holds the points whose results are known, and then the pending and
-	// failed ones, for which the objectives hold stand-ins.
+	// X holds the points to improve on, of which there is at least one: those
+	// with results that meet the constraints, and then pending and failed ones,
+	// for which the objectives hold stand-ins.
 	X          Points
 	Objectives []Objective
+	// Pending holds points that are being evaluated, and of which the models know
+	// nothing. It is empty unless the acquisition provides [Conditioning].
+	Pending Points
+	// Sample holds points that may be suggested, spread over the space. It is
+	// empty unless the acquisition needs [Sample].
+	Sample Points
 	// Seed differs at every step.
 	Seed Seed
 }
 
 // Objective is the state of one objective, on its model's (warped) scale.
 type Objective struct {
-	// Model already accounts for pending trials.
+	// Model accounts for all of the situation's X.
 	Model Model
 	// Traits says what Model can be asked for.
 	Traits Traits
@@ -39,6 +46,11 @@ type Objective struct {
 	Best float64
 	// Noise is the variance of a new measurement.
 	Noise float64
+	// Warp leads to the model's scale from one that is linear in the user's units.
+	Warp Warp
+	// Reference is set when there are several objectives. A result that is no
+	// better adds no hypervolume.
+	Reference float64
 }
 
 // Plan is a prepared acquisition. Only Scorer is required.
@@ -47,6 +59,8 @@ type Plan struct {
 	Scale  Scale
 	// Against lists points whose covariance with each scored point the scorer needs.
 	Against Points
+	// Draw, if not 0, has the scorer given that [Query.Draw] of each model.
+	Draw Seed
 }
 
 // Scale says what kind of number a score is, and so how it can be weighted by

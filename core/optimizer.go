@@ -23,17 +23,28 @@ const (
 )
 
 // History is a run so far, with its trials in the order in which they were made.
-// Unlike other arguments, its Y and Records change after the call.
+// Unlike other arguments, its Y, C and Records change after the call.
 type History struct {
 	Columns    []Column
 	Objectives int
-	X          Points
+	// Constraints counts the constraints on outcomes.
+	Constraints int
+	X           Points
 	// Y holds a row of Objectives values per trial, in the user's units but
 	// with lower always better. They are 0 unless the trial is complete.
-	Y       []float64
+	Y []float64
+	// C holds a row of Constraints values per trial, which are met at or below 0.
+	// They are 0 unless the trial is complete, and NaN where they were not measured.
+	C       []float64
 	Records []Record
 	// Budget is the planned number of suggestions, or 0 when there is no plan.
 	Budget int
+	// References is nil, or holds for each of several objectives the value, like
+	// those in Y, beyond which a result is of no use. It is NaN where none is given.
+	References []float64
+	// Efforts is nil, or holds the lowest and the highest fidelity in the user's
+	// units, between which the fidelity column is logarithmic.
+	Efforts []float64
 	// Seed is the run's seed, exactly as the user gave it.
 	Seed Seed
 	// State is the State of the last proposal, or nil.

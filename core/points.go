@@ -20,6 +20,9 @@ type Column struct {
 	Levels int
 	// Conditional reports that the column can be inactive.
 	Conditional bool
+	// Fidelity reports that the column is the effort spent on a measurement, such
+	// as epochs. It is Numeric, and what counts is the outcome at its highest value.
+	Fidelity bool
 }
 
 // Placeholder is the value that the column holds while it is inactive.

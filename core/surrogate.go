@@ -76,6 +76,10 @@ type Query struct {
 	Gradients bool
 	// Against asks for the covariance of each point with each of these.
 	Against Points
+	// Draw, if not 0, asks for one function drawn from the model's belief, in
+	// place of the belief itself: its values as the mean, with a deviation of 0.
+	// Equal seeds give the same function. It does not go with Against.
+	Draw Seed
 }
 
 // Prediction answers a Query of m points in d dimensions against p points.

@@ -15,10 +15,22 @@ const (
 	Covariance Capability = "covariance"
 	// KnownNoise: a surrogate uses Data.Noise.
 	KnownNoise Capability = "known_noise"
+	// Draws: a model answers Query.Draw.
+	Draws Capability = "draws"
+	// Conditioning: an acquisition averages over the outcomes of Situation.Pending.
+	Conditioning Capability = "conditioning"
+	// Sample: an acquisition that needs it is given Situation.Sample, whatever the surrogate.
+	Sample Capability = "sample"
+	// Objectives: an acquisition or an optimizer handles several objectives.
+	Objectives Capability = "objectives"
+	// Constraints: an optimizer handles constraints on outcomes.
+	Constraints Capability = "constraints"
+	// Fidelity: an optimizer chooses each trial's fidelity itself.
+	Fidelity Capability = "fidelity"
 )
 
 // Capabilities lists every capability.
-var Capabilities = []Capability{Gradients, Covariance, KnownNoise}
+var Capabilities = []Capability{Gradients, Covariance, KnownNoise, Draws, Conditioning, Sample, Objectives, Constraints, Fidelity}
 
 // Traits declares what a part can do. They are data, not further interfaces,
 // because a type assertion cannot see into another process.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/spelling"
@@ -29,7 +30,7 @@ func (l *loader) methods(ctx context.Context) (all []contender) {
 		}
 	}
 	for _, entry := range l.Methods {
-		if spec, err := l.Resolve(ctx, entry.Value, 1); l.note(err) {
+		if spec, err := l.Resolve(ctx, entry.Value, loop.Shape{Objectives: 1}); l.note(err) {
 			add(entry.Node, entry.Name, spec)
 		}
 	}
@@ -39,7 +40,7 @@ func (l *loader) methods(ctx context.Context) (all []contender) {
 	for _, surrogate := range l.Matrix.Surrogate {
 		for _, acquisition := range l.Matrix.Acquisition {
 			pair := method.Definition{Node: acquisition.Node, Surrogate: &surrogate, Acquisition: &acquisition}
-			if spec, err := l.Resolve(ctx, pair, 1); l.note(err) {
+			if spec, err := l.Resolve(ctx, pair, loop.Shape{Objectives: 1}); l.note(err) {
 				add(pair.Node, label(spec.Surrogate.Name, surrogate)+"+"+label(spec.Acquisition.Name, acquisition), spec)
 			}
 		}

@@ -66,7 +66,7 @@ func (l *loader) declared(ctx context.Context, spec host.Spec) (p benchmarks.Pro
 		return p, err
 	}
 	for _, objective := range declaration.Objectives {
-		p.Objectives = append(p.Objectives, benchmarks.Objective(objective))
+		p.Objectives = append(p.Objectives, benchmarks.Objective{Name: objective.Name, Maximize: objective.Maximize})
 	}
 	if declaration.Optimum != nil {
 		p.Optimum = &benchmarks.Optimum{Value: *declaration.Optimum}

@@ -112,7 +112,7 @@ func (l *loader) problem(ctx context.Context, s source) (p problem, err error) {
 	if s.outline.Optimum != nil {
 		p.Optimum = &s.outline.Optimum.Value
 	}
-	p.Objectives = []results.Objective{results.Objective(s.outline.Objectives[0])}
+	p.Objectives = []results.Objective{{Name: s.outline.Objectives[0].Name, Maximize: s.outline.Objectives[0].Maximize}}
 	s.record.Objectives, s.record.Noise = p.Objectives, p.noise
 	p.Record, err = recordOf(s.Node, s.record)
 	return p, err

@@ -44,7 +44,7 @@ func NewForecaster(ctx context.Context, file *spec.Study, catalog *host.Catalog)
 }
 
 func newAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition) (*Adviser, error) {
-	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, len(file.Objectives))
+	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, loop.Shape{Objectives: len(file.Objectives)})
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ var ErrExhausted = errors.New("space exhausted")
 type Suggestion struct {
 	Index   int
 	Setting space.Setting
+	// Continues is the index of the trial that this one takes to a higher fidelity, or -1.
+	Continues int
 	// Note tells of an approximation or a fallback, and is usually empty.
 	Note string
 	// FellBack reports that the method failed, for the reason in Note.
@@ -58,7 +60,7 @@ func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, 
 	}
 	l.state = s.next
 	index := l.append(Trial{Setting: slices.Clone(setting), Suggested: true})
-	return Suggestion{Index: index, Setting: slices.Clone(setting), Note: s.note, FellBack: fellBack}, nil
+	return Suggestion{Index: index, Setting: slices.Clone(setting), Continues: -1, Note: s.note, FellBack: fellBack}, nil
 }
 
 func (l *Loop) newStep(within *space.Space) *step {

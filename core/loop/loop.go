@@ -40,10 +40,13 @@ type Loop struct {
 type Trial struct {
 	Setting space.Setting
 	Status  core.Status
-	// Outcomes holds a complete trial's value for each objective, in the user's sign.
+	// Outcomes holds a complete trial's value for each objective, in the user's
+	// sign, and then for each constraint, with NaN for one that was not measured.
 	Outcomes []float64
 	// Errors is nil, or holds each outcome's standard error, NaN if unknown.
 	Errors []float64
+	// Cost is what the trial cost, if the task has Costs, or 0 if that is unknown.
+	Cost float64
 	// Suggested reports that Ask made the trial.
 	Suggested bool
 }

@@ -23,9 +23,9 @@ type Resolver struct {
 	Dir string
 }
 
-// Resolve returns the method that d defines, for a task with the given number
-// of objectives. Its errors are [*yamlfile.Error], at the line of the mistake.
-func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Spec, error) {
+// Resolve returns the method that d defines, for a task of the given
+// shape. Its errors are [*yamlfile.Error], at the line of the mistake.
+func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (Spec, error) {
 	spec := Spec{Design: d.Design, Search: d.Search, Batch: d.Batch, TrustRegion: d.TrustRegion}
 	if d.Optimizer != nil {
 		return spec, r.resolveOptimizer(ctx, d, &spec)
@@ -43,7 +43,7 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, objectives int) (Sp
 		return spec, err
 	}
 	spec.Surrogate, spec.Acquisition = &surrogate, &acquisition
-	if err := loop.CheckPair(surrogate.Traits, acquisition.Traits, objectives); err != nil {
+	if err := loop.CheckPair(surrogate.Traits, acquisition.Traits, shape.Objectives); err != nil {
 		return spec, d.Errorf("%s with %s cannot run: %w", surrogate.Name, acquisition.Name, err)
 	}
 	return spec, nil

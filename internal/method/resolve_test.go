@@ -28,7 +28,7 @@ func resolve(t *testing.T, text string) (Spec, *host.Catalog, error) {
 	}
 	catalog := host.NewCatalog(io.Discard, Builtins()...)
 	t.Cleanup(catalog.Close)
-	spec, err := Resolver{Catalog: catalog}.Resolve(t.Context(), d, 1)
+	spec, err := Resolver{Catalog: catalog}.Resolve(t.Context(), d, loop.Shape{Objectives: 1})
 	return spec, catalog, err
 }
 

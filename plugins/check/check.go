@@ -72,7 +72,7 @@ func taskOf(ctx context.Context, part any) (t conformance.Task, err error) {
 		t.Space, err = host.SpaceOf(declaration)
 	}
 	for _, objective := range declaration.Objectives {
-		t.Objectives = append(t.Objectives, loop.Objective(objective))
+		t.Objectives = append(t.Objectives, loop.Objective{Name: objective.Name, Maximize: objective.Maximize})
 	}
 	t.Optimum = declaration.Optimum
 	t.Evaluate = func(ctx context.Context, setting space.Setting, seed core.Seed) ([]float64, string, error) {
