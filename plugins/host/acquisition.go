@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/bolab-project/bolab/core"
 	pb "github.com/bolab-project/bolab/plugins/proto/pluginv1"
@@ -47,6 +48,11 @@ func (a *Acquisition) prepare(ctx context.Context, situation core.Situation) (co
 	plan, err := wire.DecodePlan(answer, a.latest)
 	if err != nil {
 		return core.Plan{}, err
+	}
+	for _, objective := range situation.Objectives {
+		if err := checkDraw(plan.Draw, plan.Against, objective.Traits); err != nil {
+			return core.Plan{}, fmt.Errorf("its plan is invalid: %w", err)
+		}
 	}
 	return plan, plan.Check(situation)
 }

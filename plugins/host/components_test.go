@@ -132,6 +132,12 @@ func (g *gap) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) 
 		query.X.Dim = 1
 	case "gradients":
 		query.Gradients = true
+	case "draw":
+		query.Draw = 1
+	case "draw against":
+		query.Draw, query.Against = 1, s.X
+	case "plan a draw":
+		return core.Plan{Scorer: core.Formula(nil), Draw: 1}, nil
 	}
 	first, err := model.Predict(ctx, query)
 	for g.Order == "ask for ever" && err == nil {

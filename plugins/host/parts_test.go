@@ -90,9 +90,18 @@ func TestLifetimes(t *testing.T) {
 func TestRelayRefusesBadQueries(t *testing.T) {
 	b := newBench(t)
 	situation := situationOf(planeModel{})
-	for order, word := range map[string]string{"wrong width": "1 columns, want 2", "gradients": "does not provide gradients"} {
+	for order, word := range map[string]string{
+		"wrong width": "1 columns, want 2", "gradients": "does not provide gradients",
+		"draw": "does not provide draws",
+	} {
 		wantError(t, errorOf(b.gap(order).Prepare(b.ctx, situation)), false, "acquisition gap", "query is invalid", word)
 	}
+	wantError(t, errorOf(b.gap("plan a draw").Prepare(b.ctx, situation)), false, "plan is invalid", "does not provide draws")
+	drawing := situationOf(planeModel{})
+	drawing.Objectives[0].Traits.Provides = []core.Capability{core.Draws, core.Covariance}
+	wantError(t, errorOf(b.gap("draw against").Prepare(b.ctx, drawing)), false, "query is invalid", "a draw has no covariance")
+	must(b.gap("draw").Prepare(b.ctx, drawing))
+	wantEqual(t, must(b.gap("plan a draw").Prepare(b.ctx, drawing)).Draw, core.Seed(1))
 	scorer := must(b.gap("late query").Prepare(b.ctx, situation)).Scorer
 	_, err := scorer.Score(b.ctx, []core.Prediction{{Mean: []float64{0}, Std: []float64{1}}})
 	wantError(t, err, false, "only until Prepare returns")

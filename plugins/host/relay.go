@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -84,6 +85,18 @@ func checkQuery(query core.Query, columns int, traits core.Traits) error {
 		return fmt.Errorf("the surrogate does not provide %s", core.Gradients)
 	case query.Against.Len() > 0 && !traits.Has(core.Covariance):
 		return fmt.Errorf("the surrogate does not provide %s", core.Covariance)
+	}
+	return checkDraw(query.Draw, query.Against, traits)
+}
+
+func checkDraw(draw core.Seed, against core.Points, traits core.Traits) error {
+	switch {
+	case draw == 0:
+		return nil
+	case against.Len() > 0:
+		return errors.New("a draw has no covariance against other points")
+	case !traits.Has(core.Draws):
+		return fmt.Errorf("the surrogate does not provide %s", core.Draws)
 	}
 	return nil
 }

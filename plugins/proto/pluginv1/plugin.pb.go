@@ -1205,7 +1205,9 @@ type Column struct {
 	// The number of legal values; 0 when continuous or unevenly spaced.
 	Levels int64 `protobuf:"varint,3,opt,name=levels,proto3" json:"levels,omitempty"`
 	// Whether the column can be inactive.
-	Conditional   bool `protobuf:"varint,4,opt,name=conditional,proto3" json:"conditional,omitempty"`
+	Conditional bool `protobuf:"varint,4,opt,name=conditional,proto3" json:"conditional,omitempty"`
+	// Whether the column is the effort spent on a measurement, such as epochs.
+	Fidelity      bool `protobuf:"varint,5,opt,name=fidelity,proto3" json:"fidelity,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1264,6 +1266,13 @@ func (x *Column) GetLevels() int64 {
 func (x *Column) GetConditional() bool {
 	if x != nil {
 		return x.Conditional
+	}
+	return false
+}
+
+func (x *Column) GetFidelity() bool {
+	if x != nil {
+		return x.Fidelity
 	}
 	return false
 }
@@ -1560,10 +1569,13 @@ type Query struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// To a surrogate, a Data.outcome. From an acquisition, an index into
 	// Situation.objectives.
-	Model         uint32  `protobuf:"varint,1,opt,name=model,proto3" json:"model,omitempty"`
-	X             *Points `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
-	Gradients     bool    `protobuf:"varint,3,opt,name=gradients,proto3" json:"gradients,omitempty"`
-	Against       *Points `protobuf:"bytes,4,opt,name=against,proto3" json:"against,omitempty"`
+	Model     uint32  `protobuf:"varint,1,opt,name=model,proto3" json:"model,omitempty"`
+	X         *Points `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
+	Gradients bool    `protobuf:"varint,3,opt,name=gradients,proto3" json:"gradients,omitempty"`
+	Against   *Points `protobuf:"bytes,4,opt,name=against,proto3" json:"against,omitempty"`
+	// If not 0, the seed of one function drawn from the model's belief, whose
+	// values are wanted as the mean, with a std of 0. Never set with `against`.
+	Draw          uint64 `protobuf:"fixed64,5,opt,name=draw,proto3" json:"draw,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1624,6 +1636,13 @@ func (x *Query) GetAgainst() *Points {
 		return x.Against
 	}
 	return nil
+}
+
+func (x *Query) GetDraw() uint64 {
+	if x != nil {
+		return x.Draw
+	}
+	return 0
 }
 
 type Prediction struct {
@@ -1711,11 +1730,15 @@ func (x *Prediction) GetCovGrad() []byte {
 }
 
 type Situation struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Columns       []*Column              `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
-	X             *Points                `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
-	Objectives    []*ObjectiveState      `protobuf:"bytes,3,rep,name=objectives,proto3" json:"objectives,omitempty"`
-	Seed          uint64                 `protobuf:"fixed64,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Columns    []*Column              `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
+	X          *Points                `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
+	Objectives []*ObjectiveState      `protobuf:"bytes,3,rep,name=objectives,proto3" json:"objectives,omitempty"`
+	Seed       uint64                 `protobuf:"fixed64,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Points that are being evaluated, for an acquisition that provides "conditioning".
+	Pending *Points `protobuf:"bytes,5,opt,name=pending,proto3" json:"pending,omitempty"`
+	// Points that may be suggested, for an acquisition that needs "sample".
+	Sample        *Points `protobuf:"bytes,6,opt,name=sample,proto3" json:"sample,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1778,13 +1801,32 @@ func (x *Situation) GetSeed() uint64 {
 	return 0
 }
 
+func (x *Situation) GetPending() *Points {
+	if x != nil {
+		return x.Pending
+	}
+	return nil
+}
+
+func (x *Situation) GetSample() *Points {
+	if x != nil {
+		return x.Sample
+	}
+	return nil
+}
+
 type ObjectiveState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What the objective's model can be asked for.
-	Traits        *Traits `protobuf:"bytes,1,opt,name=traits,proto3" json:"traits,omitempty"`
-	Y             []byte  `protobuf:"bytes,2,opt,name=y,proto3" json:"y,omitempty"` // n numbers
-	Best          float64 `protobuf:"fixed64,3,opt,name=best,proto3" json:"best,omitempty"`
-	Noise         float64 `protobuf:"fixed64,4,opt,name=noise,proto3" json:"noise,omitempty"`
+	Traits *Traits `protobuf:"bytes,1,opt,name=traits,proto3" json:"traits,omitempty"`
+	Y      []byte  `protobuf:"bytes,2,opt,name=y,proto3" json:"y,omitempty"` // n numbers
+	Best   float64 `protobuf:"fixed64,3,opt,name=best,proto3" json:"best,omitempty"`
+	Noise  float64 `protobuf:"fixed64,4,opt,name=noise,proto3" json:"noise,omitempty"`
+	// The model's warp, as in Fit.
+	WarpFrom []byte `protobuf:"bytes,5,opt,name=warp_from,json=warpFrom,proto3" json:"warp_from,omitempty"`
+	WarpTo   []byte `protobuf:"bytes,6,opt,name=warp_to,json=warpTo,proto3" json:"warp_to,omitempty"`
+	// With several objectives, the value beyond which a result adds no hypervolume.
+	Reference     float64 `protobuf:"fixed64,7,opt,name=reference,proto3" json:"reference,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1847,10 +1889,33 @@ func (x *ObjectiveState) GetNoise() float64 {
 	return 0
 }
 
+func (x *ObjectiveState) GetWarpFrom() []byte {
+	if x != nil {
+		return x.WarpFrom
+	}
+	return nil
+}
+
+func (x *ObjectiveState) GetWarpTo() []byte {
+	if x != nil {
+		return x.WarpTo
+	}
+	return nil
+}
+
+func (x *ObjectiveState) GetReference() float64 {
+	if x != nil {
+		return x.Reference
+	}
+	return 0
+}
+
 type Plan struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Scale         Scale                  `protobuf:"varint,1,opt,name=scale,proto3,enum=bolab.plugin.v1.Scale" json:"scale,omitempty"`
-	Against       *Points                `protobuf:"bytes,2,opt,name=against,proto3" json:"against,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Scale   Scale                  `protobuf:"varint,1,opt,name=scale,proto3,enum=bolab.plugin.v1.Scale" json:"scale,omitempty"`
+	Against *Points                `protobuf:"bytes,2,opt,name=against,proto3" json:"against,omitempty"`
+	// If not 0, the Query.draw of the predictions that are to be scored.
+	Draw          uint64 `protobuf:"fixed64,3,opt,name=draw,proto3" json:"draw,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1897,6 +1962,13 @@ func (x *Plan) GetAgainst() *Points {
 		return x.Against
 	}
 	return nil
+}
+
+func (x *Plan) GetDraw() uint64 {
+	if x != nil {
+		return x.Draw
+	}
+	return 0
 }
 
 type Predictions struct {
@@ -2060,18 +2132,23 @@ func (x *Partials) GetCov() []byte {
 // HistoryUpdate brings the plugin's copy of a run up to date.
 type HistoryUpdate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Forget every trial first, and take columns and objectives from this
-	// message. The first update on a stream always does so.
+	// Forget every trial first, and take columns, objectives and constraints from
+	// this message. The first update on a stream always does so.
 	Restart    bool      `protobuf:"varint,1,opt,name=restart,proto3" json:"restart,omitempty"`
 	Columns    []*Column `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
 	Objectives uint32    `protobuf:"varint,3,opt,name=objectives,proto3" json:"objectives,omitempty"`
 	// The new and changed trials, by increasing index.
-	Records       []*Record `protobuf:"bytes,4,rep,name=records,proto3" json:"records,omitempty"`
-	X             *Points   `protobuf:"bytes,5,opt,name=x,proto3" json:"x,omitempty"` // a point per record
-	Y             []byte    `protobuf:"bytes,6,opt,name=y,proto3" json:"y,omitempty"` // a number per record and objective
-	Budget        int64     `protobuf:"varint,7,opt,name=budget,proto3" json:"budget,omitempty"`
-	Seed          uint64    `protobuf:"fixed64,8,opt,name=seed,proto3" json:"seed,omitempty"`
-	State         []byte    `protobuf:"bytes,9,opt,name=state,proto3" json:"state,omitempty"` // opaque
+	Records []*Record `protobuf:"bytes,4,rep,name=records,proto3" json:"records,omitempty"`
+	X       *Points   `protobuf:"bytes,5,opt,name=x,proto3" json:"x,omitempty"` // a point per record
+	Y       []byte    `protobuf:"bytes,6,opt,name=y,proto3" json:"y,omitempty"` // a number per record and objective
+	Budget  int64     `protobuf:"varint,7,opt,name=budget,proto3" json:"budget,omitempty"`
+	Seed    uint64    `protobuf:"fixed64,8,opt,name=seed,proto3" json:"seed,omitempty"`
+	State   []byte    `protobuf:"bytes,9,opt,name=state,proto3" json:"state,omitempty"` // opaque
+	// The number of constraints on outcomes.
+	Constraints   uint32 `protobuf:"varint,10,opt,name=constraints,proto3" json:"constraints,omitempty"`
+	C             []byte `protobuf:"bytes,11,opt,name=c,proto3" json:"c,omitempty"`                   // a number per record and constraint, NaN where not measured
+	References    []byte `protobuf:"bytes,12,opt,name=references,proto3" json:"references,omitempty"` // empty, or a number per objective, NaN where none is given
+	Efforts       []byte `protobuf:"bytes,13,opt,name=efforts,proto3" json:"efforts,omitempty"`       // empty, or the lowest and the highest fidelity
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2165,6 +2242,34 @@ func (x *HistoryUpdate) GetSeed() uint64 {
 func (x *HistoryUpdate) GetState() []byte {
 	if x != nil {
 		return x.State
+	}
+	return nil
+}
+
+func (x *HistoryUpdate) GetConstraints() uint32 {
+	if x != nil {
+		return x.Constraints
+	}
+	return 0
+}
+
+func (x *HistoryUpdate) GetC() []byte {
+	if x != nil {
+		return x.C
+	}
+	return nil
+}
+
+func (x *HistoryUpdate) GetReferences() []byte {
+	if x != nil {
+		return x.References
+	}
+	return nil
+}
+
+func (x *HistoryUpdate) GetEfforts() []byte {
+	if x != nil {
+		return x.Efforts
 	}
 	return nil
 }
@@ -2728,12 +2833,13 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
 	"\x05value\x18\x02 \x01(\v2\x16.bolab.plugin.v1.ValueR\x05value:\x028\x01\"9\n" +
 	"\x06Opened\x12/\n" +
-	"\x06traits\x18\x01 \x01(\v2\x17.bolab.plugin.v1.TraitsR\x06traits\"\x87\x01\n" +
+	"\x06traits\x18\x01 \x01(\v2\x17.bolab.plugin.v1.TraitsR\x06traits\"\xa3\x01\n" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12/\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x1b.bolab.plugin.v1.ColumnKindR\x04kind\x12\x16\n" +
 	"\x06levels\x18\x03 \x01(\x03R\x06levels\x12 \n" +
-	"\vconditional\x18\x04 \x01(\bR\vconditional\"J\n" +
+	"\vconditional\x18\x04 \x01(\bR\vconditional\x12\x1a\n" +
+	"\bfidelity\x18\x05 \x01(\bR\bfidelity\"J\n" +
 	"\x06Points\x12\x10\n" +
 	"\x03dim\x18\x01 \x01(\rR\x03dim\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x1a\n" +
@@ -2758,12 +2864,13 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05noise\x18\x03 \x01(\x01R\x05noise\x12#\n" +
 	"\rlength_scales\x18\x04 \x01(\fR\flengthScales\x12\x14\n" +
 	"\x05state\x18\x05 \x01(\fR\x05state\x12\x12\n" +
-	"\x04note\x18\x06 \x01(\tR\x04note\"\x95\x01\n" +
+	"\x04note\x18\x06 \x01(\tR\x04note\"\xa9\x01\n" +
 	"\x05Query\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\rR\x05model\x12%\n" +
 	"\x01x\x18\x02 \x01(\v2\x17.bolab.plugin.v1.PointsR\x01x\x12\x1c\n" +
 	"\tgradients\x18\x03 \x01(\bR\tgradients\x121\n" +
-	"\aagainst\x18\x04 \x01(\v2\x17.bolab.plugin.v1.PointsR\aagainst\"\x97\x01\n" +
+	"\aagainst\x18\x04 \x01(\v2\x17.bolab.plugin.v1.PointsR\aagainst\x12\x12\n" +
+	"\x04draw\x18\x05 \x01(\x06R\x04draw\"\x97\x01\n" +
 	"\n" +
 	"Prediction\x12\x12\n" +
 	"\x04mean\x18\x01 \x01(\fR\x04mean\x12\x10\n" +
@@ -2771,22 +2878,28 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x03cov\x18\x03 \x01(\fR\x03cov\x12\x1b\n" +
 	"\tmean_grad\x18\x04 \x01(\fR\bmeanGrad\x12\x19\n" +
 	"\bstd_grad\x18\x05 \x01(\fR\astdGrad\x12\x19\n" +
-	"\bcov_grad\x18\x06 \x01(\fR\acovGrad\"\xba\x01\n" +
+	"\bcov_grad\x18\x06 \x01(\fR\acovGrad\"\x9e\x02\n" +
 	"\tSituation\x121\n" +
 	"\acolumns\x18\x01 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12%\n" +
 	"\x01x\x18\x02 \x01(\v2\x17.bolab.plugin.v1.PointsR\x01x\x12?\n" +
 	"\n" +
 	"objectives\x18\x03 \x03(\v2\x1f.bolab.plugin.v1.ObjectiveStateR\n" +
 	"objectives\x12\x12\n" +
-	"\x04seed\x18\x04 \x01(\x06R\x04seed\"y\n" +
+	"\x04seed\x18\x04 \x01(\x06R\x04seed\x121\n" +
+	"\apending\x18\x05 \x01(\v2\x17.bolab.plugin.v1.PointsR\apending\x12/\n" +
+	"\x06sample\x18\x06 \x01(\v2\x17.bolab.plugin.v1.PointsR\x06sample\"\xcd\x01\n" +
 	"\x0eObjectiveState\x12/\n" +
 	"\x06traits\x18\x01 \x01(\v2\x17.bolab.plugin.v1.TraitsR\x06traits\x12\f\n" +
 	"\x01y\x18\x02 \x01(\fR\x01y\x12\x12\n" +
 	"\x04best\x18\x03 \x01(\x01R\x04best\x12\x14\n" +
-	"\x05noise\x18\x04 \x01(\x01R\x05noise\"g\n" +
+	"\x05noise\x18\x04 \x01(\x01R\x05noise\x12\x1b\n" +
+	"\twarp_from\x18\x05 \x01(\fR\bwarpFrom\x12\x17\n" +
+	"\awarp_to\x18\x06 \x01(\fR\x06warpTo\x12\x1c\n" +
+	"\treference\x18\a \x01(\x01R\treference\"{\n" +
 	"\x04Plan\x12,\n" +
 	"\x05scale\x18\x01 \x01(\x0e2\x16.bolab.plugin.v1.ScaleR\x05scale\x121\n" +
-	"\aagainst\x18\x02 \x01(\v2\x17.bolab.plugin.v1.PointsR\aagainst\"J\n" +
+	"\aagainst\x18\x02 \x01(\v2\x17.bolab.plugin.v1.PointsR\aagainst\x12\x12\n" +
+	"\x04draw\x18\x03 \x01(\x06R\x04draw\"J\n" +
 	"\vPredictions\x12;\n" +
 	"\n" +
 	"objectives\x18\x01 \x03(\v2\x1b.bolab.plugin.v1.PredictionR\n" +
@@ -2797,7 +2910,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\bPartials\x12\x12\n" +
 	"\x04mean\x18\x01 \x01(\fR\x04mean\x12\x10\n" +
 	"\x03std\x18\x02 \x01(\fR\x03std\x12\x10\n" +
-	"\x03cov\x18\x03 \x01(\fR\x03cov\"\xa6\x02\n" +
+	"\x03cov\x18\x03 \x01(\fR\x03cov\"\x90\x03\n" +
 	"\rHistoryUpdate\x12\x18\n" +
 	"\arestart\x18\x01 \x01(\bR\arestart\x121\n" +
 	"\acolumns\x18\x02 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12\x1e\n" +
@@ -2809,7 +2922,14 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x01y\x18\x06 \x01(\fR\x01y\x12\x16\n" +
 	"\x06budget\x18\a \x01(\x03R\x06budget\x12\x12\n" +
 	"\x04seed\x18\b \x01(\x06R\x04seed\x12\x14\n" +
-	"\x05state\x18\t \x01(\fR\x05state\"\x86\x01\n" +
+	"\x05state\x18\t \x01(\fR\x05state\x12 \n" +
+	"\vconstraints\x18\n" +
+	" \x01(\rR\vconstraints\x12\f\n" +
+	"\x01c\x18\v \x01(\fR\x01c\x12\x1e\n" +
+	"\n" +
+	"references\x18\f \x01(\fR\n" +
+	"references\x12\x18\n" +
+	"\aefforts\x18\r \x01(\fR\aefforts\"\x86\x01\n" +
 	"\x06Record\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\rR\x05index\x12/\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x17.bolab.plugin.v1.StatusR\x06status\x12\x1a\n" +
@@ -2954,28 +3074,30 @@ var file_bolab_plugin_v1_plugin_proto_depIdxs = []int32{
 	14, // 31: bolab.plugin.v1.Situation.columns:type_name -> bolab.plugin.v1.Column
 	15, // 32: bolab.plugin.v1.Situation.x:type_name -> bolab.plugin.v1.Points
 	21, // 33: bolab.plugin.v1.Situation.objectives:type_name -> bolab.plugin.v1.ObjectiveState
-	8,  // 34: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
-	1,  // 35: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
-	15, // 36: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
-	19, // 37: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
-	25, // 38: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
-	14, // 39: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
-	27, // 40: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
-	15, // 41: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
-	2,  // 42: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
-	31, // 43: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
-	32, // 44: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
-	7,  // 45: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
-	7,  // 46: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
-	3,  // 47: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
-	9,  // 48: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
-	4,  // 49: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
-	10, // 50: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
-	49, // [49:51] is the sub-list for method output_type
-	47, // [47:49] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	15, // 34: bolab.plugin.v1.Situation.pending:type_name -> bolab.plugin.v1.Points
+	15, // 35: bolab.plugin.v1.Situation.sample:type_name -> bolab.plugin.v1.Points
+	8,  // 36: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
+	1,  // 37: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
+	15, // 38: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
+	19, // 39: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
+	25, // 40: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
+	14, // 41: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
+	27, // 42: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
+	15, // 43: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
+	2,  // 44: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
+	31, // 45: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
+	32, // 46: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
+	7,  // 47: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
+	7,  // 48: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
+	3,  // 49: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
+	9,  // 50: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
+	4,  // 51: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
+	10, // 52: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
+	51, // [51:53] is the sub-list for method output_type
+	49, // [49:51] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_bolab_plugin_v1_plugin_proto_init() }

@@ -11,9 +11,14 @@ func EncodeSituation(s core.Situation) *pb.Situation {
 		Columns: Map(s.Columns, encodeColumn),
 		X:       encodePoints(s.X),
 		Objectives: Map(s.Objectives, func(o core.Objective) *pb.ObjectiveState {
-			return &pb.ObjectiveState{Traits: EncodeTraits(o.Traits), Y: Bytes(o.Y), Best: o.Best, Noise: o.Noise}
+			return &pb.ObjectiveState{
+				Traits: EncodeTraits(o.Traits), Y: Bytes(o.Y), Best: o.Best, Noise: o.Noise,
+				WarpFrom: Bytes(o.Warp.From), WarpTo: Bytes(o.Warp.To), Reference: o.Reference,
+			}
 		}),
-		Seed: uint64(s.Seed),
+		Pending: encodePoints(s.Pending),
+		Sample:  encodePoints(s.Sample),
+		Seed:    uint64(s.Seed),
 	}
 }
 
@@ -24,16 +29,21 @@ func DecodeSituation(m *pb.Situation) (core.Situation, error) {
 		Columns: Map(m.Columns, decodeColumn),
 		X:       d.points("x", m.X),
 		Objectives: Map(m.Objectives, func(o *pb.ObjectiveState) core.Objective {
-			return core.Objective{Traits: DecodeTraits(o.Traits), Y: d.Floats("y", o.Y), Best: o.Best, Noise: o.Noise}
+			return core.Objective{
+				Traits: DecodeTraits(o.Traits), Y: d.Floats("y", o.Y), Best: o.Best, Noise: o.Noise,
+				Warp: d.warp(o.WarpFrom, o.WarpTo), Reference: o.Reference,
+			}
 		}),
-		Seed: core.Seed(m.Seed),
+		Pending: d.points("pending", m.Pending),
+		Sample:  d.points("sample", m.Sample),
+		Seed:    core.Seed(m.Seed),
 	}
 	return s, d.Err
 }
 
 // EncodePlan returns the message for plan, whose scorer stays behind.
 func EncodePlan(plan core.Plan) *pb.Plan {
-	return &pb.Plan{Scale: pb.Scale(plan.Scale) + 1, Against: encodePoints(plan.Against)}
+	return &pb.Plan{Scale: pb.Scale(plan.Scale) + 1, Against: encodePoints(plan.Against), Draw: uint64(plan.Draw)}
 }
 
 // DecodePlan returns the plan in m, with the given scorer.
@@ -42,7 +52,7 @@ func DecodePlan(m *pb.Plan, scorer core.Scorer) (core.Plan, error) {
 	if _, known := pb.Scale_name[int32(m.Scale)]; !known {
 		d.failf("the plan has the unknown scale %d", m.Scale)
 	}
-	plan := core.Plan{Scorer: scorer, Scale: core.Scale(max(m.Scale-1, 0)), Against: d.points("against", m.Against)}
+	plan := core.Plan{Scorer: scorer, Scale: core.Scale(max(m.Scale-1, 0)), Against: d.points("against", m.Against), Draw: core.Seed(m.Draw)}
 	return plan, d.Err
 }
 

@@ -68,9 +68,13 @@ func DecodeValue(m *pb.Value) any {
 // The protocol's enumerations list core's values in the same order, from 1.
 
 func encodeColumn(c core.Column) *pb.Column {
-	return &pb.Column{Name: Text(c.Name), Kind: pb.ColumnKind(c.Kind) + 1, Levels: int64(c.Levels), Conditional: c.Conditional}
+	return &pb.Column{
+		Name: Text(c.Name), Kind: pb.ColumnKind(c.Kind) + 1, Levels: int64(c.Levels), Conditional: c.Conditional, Fidelity: c.Fidelity,
+	}
 }
 
 func decodeColumn(m *pb.Column) core.Column {
-	return core.Column{Name: m.Name, Kind: core.ColumnKind(m.Kind - 1), Levels: int(m.Levels), Conditional: m.Conditional}
+	return core.Column{
+		Name: m.Name, Kind: core.ColumnKind(m.Kind - 1), Levels: int(m.Levels), Conditional: m.Conditional, Fidelity: m.Fidelity,
+	}
 }

@@ -19,39 +19,47 @@ type Mirror struct {
 
 // Update returns the message that turns m into history, and applies it to m.
 func (m *Mirror) Update(history core.History) (*pb.HistoryUpdate, error) {
-	n, d, k := len(history.Records), len(history.Columns), history.Objectives
-	if len(history.X.Data) != n*d || len(history.Y) != n*k || (n > 0 && history.X.Dim != d) {
+	n, d := len(history.Records), len(history.Columns)
+	if len(history.X.Data) != n*d || len(history.Y) != n*history.Objectives || len(history.C) != n*history.Constraints ||
+		(n > 0 && history.X.Dim != d) {
 		return nil, errors.New("the history's points, outcomes and records differ in number")
 	}
-	update := &pb.HistoryUpdate{Budget: int64(history.Budget), Seed: uint64(history.Seed), State: history.State}
+	update := &pb.HistoryUpdate{
+		Budget: int64(history.Budget), References: Bytes(history.References), Efforts: Bytes(history.Efforts),
+		Seed: uint64(history.Seed), State: history.State,
+	}
 	var changed []int
 	known := 0
 	if m.precedes(history) {
 		known = len(m.history.Records)
 		changed = m.appendChanged(nil, &history, 0, known)
 	} else {
-		update.Restart, update.Columns, update.Objectives = true, Map(history.Columns, encodeColumn), uint32(k)
+		update.Restart, update.Columns = true, Map(history.Columns, encodeColumn)
+		update.Objectives, update.Constraints = uint32(history.Objectives), uint32(history.Constraints)
 	}
 	for i := known; i < n; i++ {
 		changed = append(changed, i)
 	}
-	var y []float64
+	var y, c []float64
 	for _, i := range changed {
 		r := history.Records[i]
 		update.Records = append(update.Records, &pb.Record{
 			Index: uint32(i), Status: pb.Status(r.Status) + 1, Proposed: r.Proposed, EndedAt: uint32(r.EndedAt),
 		})
-		y = append(y, history.Y[i*k:(i+1)*k]...)
+		y, c = append(y, row(history.Y, i, history.Objectives)...), append(c, row(history.C, i, history.Constraints)...)
 	}
-	update.X, update.Y = encodePoints(history.X.Select(changed)), Bytes(y)
+	update.X, update.Y, update.C = encodePoints(history.X.Select(changed)), Bytes(y), Bytes(c)
 	_, err := m.Apply(update)
 	return update, err
 }
 
+func row(values []float64, i, width int) []float64 { return values[i*width : (i+1)*width] }
+
 // precedes reports whether changing and adding trials can turn m into history.
 func (m *Mirror) precedes(history core.History) bool {
 	old := &m.history
-	return m.started && len(old.Records) <= len(history.Records) && old.Objectives == history.Objectives &&
+	return m.started && len(old.Records) <= len(history.Records) &&
+		old.Objectives == history.Objectives && old.Constraints == history.Constraints &&
 		(len(old.X.Inactive) == 0) == (len(history.X.Inactive) == 0) &&
 		slices.EqualFunc(old.Columns, history.Columns, func(a, b core.Column) bool {
 			b.Name = Text(b.Name)
@@ -75,9 +83,10 @@ func (m *Mirror) appendChanged(changed []int, history *core.History, from, to in
 }
 
 func (m *Mirror) matches(history *core.History, from, to int) bool {
-	old, d, k := &m.history, len(history.Columns), history.Objectives
+	old, d, k, j := &m.history, len(history.Columns), history.Objectives, history.Constraints
 	return slices.Equal(old.Records[from:to], history.Records[from:to]) &&
 		sameBits(old.Y, history.Y, from*k, to*k) &&
+		sameBits(old.C, history.C, from*j, to*j) &&
 		sameBits(old.X.Data, history.X.Data, from*d, to*d) &&
 		(len(old.X.Inactive) == 0 || sameBits(old.X.Inactive, history.X.Inactive, from*d, to*d))
 }
@@ -91,38 +100,40 @@ func sameBits[T float64 | bool](a, b []T, from, to int) bool {
 func (m *Mirror) Apply(update *pb.HistoryUpdate) (core.History, error) {
 	h := &m.history
 	if update.Restart {
-		*h = core.History{Columns: Map(update.Columns, decodeColumn), Objectives: int(update.Objectives)}
+		*h = core.History{Columns: Map(update.Columns, decodeColumn), Objectives: int(update.Objectives), Constraints: int(update.Constraints)}
 		m.started = true
 	}
 	var d Decoder
-	x, y, k := d.points("x", update.X), d.Floats("y", update.Y), h.Objectives
-	if n := len(update.Records); x.Len() != n || len(y) != n*k {
+	x, y, c := d.points("x", update.X), d.Floats("y", update.Y), d.Floats("c", update.C)
+	h.References, h.Efforts = d.Floats("references", update.References), d.Floats("efforts", update.Efforts)
+	if n := len(update.Records); x.Len() != n || len(y) != n*h.Objectives || len(c) != n*h.Constraints {
 		d.failf("the update's points, outcomes and records differ in number")
 	}
 	if d.Err != nil {
 		return core.History{}, d.Err
 	}
 	h.X.Dim, h.Budget, h.Seed, h.State = len(h.Columns), int(update.Budget), core.Seed(update.Seed), update.State
-	for row, r := range update.Records {
-		if err := m.put(r, x.Slice(row, row+1), y[row*k:(row+1)*k]); err != nil {
+	for i, r := range update.Records {
+		if err := m.put(r, x.Slice(i, i+1), row(y, i, h.Objectives), row(c, i, h.Constraints)); err != nil {
 			return core.History{}, err
 		}
 	}
 	return *h, nil
 }
 
-func (m *Mirror) put(r *pb.Record, x core.Points, y []float64) error {
+func (m *Mirror) put(r *pb.Record, x core.Points, y, c []float64) error {
 	h, i := &m.history, int(r.Index)
 	record := core.Record{Status: core.Status(r.Status - 1), Proposed: r.Proposed, EndedAt: int(r.EndedAt)}
 	switch n := len(h.Records); {
 	case i > n:
 		return fmt.Errorf("the update has trial %d, but only %d came before", i, n)
 	case i == n:
-		h.Records, h.Y = append(h.Records, record), append(h.Y, y...)
+		h.Records, h.Y, h.C = append(h.Records, record), append(h.Y, y...), append(h.C, c...)
 		h.X.Append(x)
 	default:
 		h.Records[i] = record
 		copy(h.Y[i*len(y):], y)
+		copy(h.C[i*len(c):], c)
 		old := h.X.Slice(i, i+1)
 		copy(old.Data, x.Data)
 		copy(old.Inactive, x.Inactive)

@@ -60,13 +60,17 @@ func DecodeFit(m *pb.Fit, model core.Model) (core.Fit, error) {
 	var d Decoder
 	fit := core.Fit{
 		Model:        model,
-		Warp:         core.Warp{From: d.Floats("warp_from", m.WarpFrom), To: d.Floats("warp_to", m.WarpTo)},
+		Warp:         d.warp(m.WarpFrom, m.WarpTo),
 		Noise:        m.Noise,
 		LengthScales: d.Floats("length_scales", m.LengthScales),
 		State:        m.State,
 		Note:         m.Note,
 	}
 	return fit, d.Err
+}
+
+func (d *Decoder) warp(from, to []byte) core.Warp {
+	return core.Warp{From: d.Floats("warp_from", from), To: d.Floats("warp_to", to)}
 }
 
 // EncodeQuery returns the message for a query of the given model.
@@ -76,13 +80,14 @@ func EncodeQuery(model int, query core.Query) *pb.Query {
 		X:         encodePoints(query.X),
 		Gradients: query.Gradients,
 		Against:   encodePoints(query.Against),
+		Draw:      uint64(query.Draw),
 	}
 }
 
 // DecodeQuery returns the query in m.
 func DecodeQuery(m *pb.Query) (core.Query, error) {
 	var d Decoder
-	query := core.Query{X: d.points("x", m.X), Gradients: m.Gradients, Against: d.points("against", m.Against)}
+	query := core.Query{X: d.points("x", m.X), Gradients: m.Gradients, Against: d.points("against", m.Against), Draw: core.Seed(m.Draw)}
 	return query, d.Err
 }
 

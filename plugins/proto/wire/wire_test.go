@@ -2,6 +2,8 @@ package wire
 
 import (
 	"fmt"
+	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -40,6 +42,29 @@ func TestMalformedPlans(t *testing.T) {
 	}
 }
 
+func TestAcquisitionMessagesKeepEveryField(t *testing.T) {
+	point := func(x float64) core.Points { return core.Points{Dim: 1, Data: []float64{x}} }
+	situation := core.Situation{
+		Columns: []core.Column{{Name: "epochs", Levels: 3, Conditional: true, Fidelity: true}},
+		X:       point(0.1), Pending: point(0.2), Sample: point(0.3), Seed: math.MaxUint64,
+		Objectives: []core.Objective{{
+			Traits: core.Traits{Provides: []core.Capability{core.Draws}}, Y: []float64{1}, Best: 2, Noise: 3,
+			Warp: core.Warp{From: []float64{0, 1}, To: []float64{0, 2}}, Reference: 4,
+		}},
+	}
+	if got, err := DecodeSituation(EncodeSituation(situation)); err != nil || !reflect.DeepEqual(got, situation) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	plan := core.Plan{Scale: core.Positive, Against: point(0.4), Draw: math.MaxUint64}
+	if got, err := DecodePlan(EncodePlan(plan), nil); err != nil || !reflect.DeepEqual(got, plan) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	query := core.Query{X: point(0.5), Gradients: true, Against: point(0.6), Draw: math.MaxUint64}
+	if got, err := DecodeQuery(EncodeQuery(0, query)); err != nil || !reflect.DeepEqual(got, query) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestEnumerationsAgree(t *testing.T) {
 	update, _ := new(Mirror).Update(core.History{
 		Columns: []core.Column{{Kind: core.Numeric}, {Kind: core.Choice}},
@@ -66,6 +91,7 @@ func grow(h *core.History, trials int) {
 		}
 		h.X.Append(x)
 		h.Y, h.Records = append(h.Y, make([]float64, h.Objectives)...), append(h.Records, core.Record{})
+		h.C = append(h.C, make([]float64, h.Constraints)...)
 	}
 }
 
@@ -77,6 +103,7 @@ func TestMirrorFollowsAnyChange(t *testing.T) {
 			h = core.History{
 				Columns:    []core.Column{{Name: "a"}, {Name: "b", Conditional: rapid.Bool().Draw(t, "conditional")}},
 				Objectives: rapid.IntRange(1, 2).Draw(t, "objectives"), X: core.Points{Dim: 2},
+				Constraints: rapid.IntRange(0, 2).Draw(t, "constraints"),
 			}
 			grow(&h, rapid.SampledFrom([]int{0, 2, 300}).Draw(t, "trials"))
 		}
@@ -95,6 +122,15 @@ func TestMirrorFollowsAnyChange(t *testing.T) {
 			"amend":  change(func(i int) { h.Y[(i+1)*h.Objectives-1]++ }),
 			"end":    change(func(i int) { h.Records[i] = core.Record{Status: core.Failed, EndedAt: len(h.Records)} }),
 			"rename": change(func(int) { h.Columns[0].Name += "a" }),
+			"measure": change(func(i int) {
+				if h.Constraints > 0 {
+					h.C[(i+1)*h.Constraints-1] = math.NaN()
+				}
+			}),
+			"aim": func(*rapid.T) {
+				h.References, h.Efforts = []float64{math.NaN(), float64(len(h.Records))}, []float64{1, 81}
+			},
+			"fidelity": func(*rapid.T) { h.Columns[0].Fidelity = true },
 			"mark": change(func(i int) {
 				if h.X.Inactive != nil {
 					h.X.Inactive[2*i] = true

@@ -183,16 +183,18 @@ class Opened(_message.Message):
     def __init__(self, traits: _Optional[_Union[Traits, _Mapping]] = ...) -> None: ...
 
 class Column(_message.Message):
-    __slots__ = ("name", "kind", "levels", "conditional")
+    __slots__ = ("name", "kind", "levels", "conditional", "fidelity")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     LEVELS_FIELD_NUMBER: _ClassVar[int]
     CONDITIONAL_FIELD_NUMBER: _ClassVar[int]
+    FIDELITY_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: ColumnKind
     levels: int
     conditional: bool
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ColumnKind, str]] = ..., levels: _Optional[int] = ..., conditional: bool = ...) -> None: ...
+    fidelity: bool
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ColumnKind, str]] = ..., levels: _Optional[int] = ..., conditional: bool = ..., fidelity: bool = ...) -> None: ...
 
 class Points(_message.Message):
     __slots__ = ("dim", "data", "inactive")
@@ -249,16 +251,18 @@ class Fit(_message.Message):
     def __init__(self, warp_from: _Optional[bytes] = ..., warp_to: _Optional[bytes] = ..., noise: _Optional[float] = ..., length_scales: _Optional[bytes] = ..., state: _Optional[bytes] = ..., note: _Optional[str] = ...) -> None: ...
 
 class Query(_message.Message):
-    __slots__ = ("model", "x", "gradients", "against")
+    __slots__ = ("model", "x", "gradients", "against", "draw")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
     GRADIENTS_FIELD_NUMBER: _ClassVar[int]
     AGAINST_FIELD_NUMBER: _ClassVar[int]
+    DRAW_FIELD_NUMBER: _ClassVar[int]
     model: int
     x: Points
     gradients: bool
     against: Points
-    def __init__(self, model: _Optional[int] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., gradients: bool = ..., against: _Optional[_Union[Points, _Mapping]] = ...) -> None: ...
+    draw: int
+    def __init__(self, model: _Optional[int] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., gradients: bool = ..., against: _Optional[_Union[Points, _Mapping]] = ..., draw: _Optional[int] = ...) -> None: ...
 
 class Prediction(_message.Message):
     __slots__ = ("mean", "std", "cov", "mean_grad", "std_grad", "cov_grad")
@@ -277,36 +281,48 @@ class Prediction(_message.Message):
     def __init__(self, mean: _Optional[bytes] = ..., std: _Optional[bytes] = ..., cov: _Optional[bytes] = ..., mean_grad: _Optional[bytes] = ..., std_grad: _Optional[bytes] = ..., cov_grad: _Optional[bytes] = ...) -> None: ...
 
 class Situation(_message.Message):
-    __slots__ = ("columns", "x", "objectives", "seed")
+    __slots__ = ("columns", "x", "objectives", "seed", "pending", "sample")
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
     OBJECTIVES_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    PENDING_FIELD_NUMBER: _ClassVar[int]
+    SAMPLE_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     x: Points
     objectives: _containers.RepeatedCompositeFieldContainer[ObjectiveState]
     seed: int
-    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., objectives: _Optional[_Iterable[_Union[ObjectiveState, _Mapping]]] = ..., seed: _Optional[int] = ...) -> None: ...
+    pending: Points
+    sample: Points
+    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., objectives: _Optional[_Iterable[_Union[ObjectiveState, _Mapping]]] = ..., seed: _Optional[int] = ..., pending: _Optional[_Union[Points, _Mapping]] = ..., sample: _Optional[_Union[Points, _Mapping]] = ...) -> None: ...
 
 class ObjectiveState(_message.Message):
-    __slots__ = ("traits", "y", "best", "noise")
+    __slots__ = ("traits", "y", "best", "noise", "warp_from", "warp_to", "reference")
     TRAITS_FIELD_NUMBER: _ClassVar[int]
     Y_FIELD_NUMBER: _ClassVar[int]
     BEST_FIELD_NUMBER: _ClassVar[int]
     NOISE_FIELD_NUMBER: _ClassVar[int]
+    WARP_FROM_FIELD_NUMBER: _ClassVar[int]
+    WARP_TO_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
     traits: Traits
     y: bytes
     best: float
     noise: float
-    def __init__(self, traits: _Optional[_Union[Traits, _Mapping]] = ..., y: _Optional[bytes] = ..., best: _Optional[float] = ..., noise: _Optional[float] = ...) -> None: ...
+    warp_from: bytes
+    warp_to: bytes
+    reference: float
+    def __init__(self, traits: _Optional[_Union[Traits, _Mapping]] = ..., y: _Optional[bytes] = ..., best: _Optional[float] = ..., noise: _Optional[float] = ..., warp_from: _Optional[bytes] = ..., warp_to: _Optional[bytes] = ..., reference: _Optional[float] = ...) -> None: ...
 
 class Plan(_message.Message):
-    __slots__ = ("scale", "against")
+    __slots__ = ("scale", "against", "draw")
     SCALE_FIELD_NUMBER: _ClassVar[int]
     AGAINST_FIELD_NUMBER: _ClassVar[int]
+    DRAW_FIELD_NUMBER: _ClassVar[int]
     scale: Scale
     against: Points
-    def __init__(self, scale: _Optional[_Union[Scale, str]] = ..., against: _Optional[_Union[Points, _Mapping]] = ...) -> None: ...
+    draw: int
+    def __init__(self, scale: _Optional[_Union[Scale, str]] = ..., against: _Optional[_Union[Points, _Mapping]] = ..., draw: _Optional[int] = ...) -> None: ...
 
 class Predictions(_message.Message):
     __slots__ = ("objectives",)
@@ -333,7 +349,7 @@ class Partials(_message.Message):
     def __init__(self, mean: _Optional[bytes] = ..., std: _Optional[bytes] = ..., cov: _Optional[bytes] = ...) -> None: ...
 
 class HistoryUpdate(_message.Message):
-    __slots__ = ("restart", "columns", "objectives", "records", "x", "y", "budget", "seed", "state")
+    __slots__ = ("restart", "columns", "objectives", "records", "x", "y", "budget", "seed", "state", "constraints", "c", "references", "efforts")
     RESTART_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     OBJECTIVES_FIELD_NUMBER: _ClassVar[int]
@@ -343,6 +359,10 @@ class HistoryUpdate(_message.Message):
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
+    CONSTRAINTS_FIELD_NUMBER: _ClassVar[int]
+    C_FIELD_NUMBER: _ClassVar[int]
+    REFERENCES_FIELD_NUMBER: _ClassVar[int]
+    EFFORTS_FIELD_NUMBER: _ClassVar[int]
     restart: bool
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     objectives: int
@@ -352,7 +372,11 @@ class HistoryUpdate(_message.Message):
     budget: int
     seed: int
     state: bytes
-    def __init__(self, restart: bool = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., objectives: _Optional[int] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., budget: _Optional[int] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ...) -> None: ...
+    constraints: int
+    c: bytes
+    references: bytes
+    efforts: bytes
+    def __init__(self, restart: bool = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., objectives: _Optional[int] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., budget: _Optional[int] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., constraints: _Optional[int] = ..., c: _Optional[bytes] = ..., references: _Optional[bytes] = ..., efforts: _Optional[bytes] = ...) -> None: ...
 
 class Record(_message.Message):
     __slots__ = ("index", "status", "proposed", "ended_at")
