@@ -127,6 +127,7 @@ func (d driver) evaluate(ctx context.Context, s loop.Suggestion, trial results.T
 	trial.Value, trial.Observed, trial.Failure, trial.Evaluating = result.Value, result.Observed, result.Failure, time.Since(start).Seconds()
 	best, regret := d.run.After(s.Index)
 	trial.Best, trial.Regret = results.Number(best), results.Number(regret)
+	trial.Cost, trial.Spent = 1, d.run.Spent()+1
 	d.run.Trials = append(d.run.Trials, trial)
 
 	start = time.Now()

@@ -70,6 +70,9 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	if err := ranking.Records().Write(command.OutOrStdout(), *f.format); err != nil {
 		return err
 	}
+	if note := ranking.Note(); note != "" {
+		fmt.Fprintln(display, note)
+	}
 	if f.noReport {
 		fmt.Fprintf(display, "The results are in %s\n", folder)
 	} else {

@@ -1,9 +1,11 @@
 package results
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // Format is the version of the folder's layout and files.
@@ -17,8 +19,10 @@ type Lock struct {
 	File  string `json:"file"`
 	Build Build  `json:"build"`
 
-	Seeds    Seeds     `json:"seeds"`
-	Batch    int       `json:"batch"`
+	Seeds Seeds `json:"seeds"`
+	Batch int   `json:"batch"`
+	// Workers is the number of trials that ran at a time on a virtual clock, or 0.
+	Workers  int       `json:"workers,omitempty"`
 	Initial  int       `json:"initial"`
 	Methods  []Method  `json:"methods"`
 	Problems []Problem `json:"problems"`
@@ -48,24 +52,17 @@ type Method struct {
 	Name string `json:"name"`
 	// Record holds its components, with their options, versions and digests.
 	Record json.RawMessage `json:"record"`
+	// Variants holds its record on each problem where that is another, since
+	// defaults depend on such things as the number of objectives.
+	Variants map[string]json.RawMessage `json:"variants,omitempty"`
 }
 
-// Problem is one of the problems on which methods are compared.
-type Problem struct {
-	Name string `json:"name"`
-	// Record holds all that decides its values.
-	Record     json.RawMessage `json:"record"`
-	Budget     int             `json:"budget"`
-	Dim        int             `json:"dim"`
-	Objectives []Objective     `json:"objectives"`
-	// Optimum is nil when it is unknown.
-	Optimum *float64 `json:"optimum"`
-}
-
-// Objective is an outcome to optimise.
-type Objective struct {
-	Name     string `json:"name"`
-	Maximize bool   `json:"maximize"`
+// On returns the record of what the method is on the named problem.
+func (m Method) On(problem string) json.RawMessage {
+	if record, differs := m.Variants[problem]; differs {
+		return record
+	}
+	return m.Record
 }
 
 // Series is the runs of one method on one problem. Names that stand for the
@@ -83,13 +80,29 @@ type Spec struct {
 	Method     json.RawMessage `json:"method"`
 	Problem    json.RawMessage `json:"problem"`
 	Budget     int             `json:"budget"`
+	Cost       float64         `json:"cost,omitempty"`
 	Batch      int             `json:"batch"`
+	Workers    int             `json:"workers,omitempty"`
 	Initial    int             `json:"initial"`
 }
 
 // Spec returns what decides the runs of a method on a problem.
 func (l Lock) Spec(m Method, p Problem) Spec {
-	return Spec{Algorithms: l.Build.Algorithms, Method: m.Record, Problem: p.Record, Budget: p.Budget, Batch: l.Batch, Initial: l.Initial}
+	return Spec{
+		Algorithms: l.Build.Algorithms, Method: m.On(p.Name), Problem: p.Record,
+		Budget: p.Budget, Cost: p.Cost, Batch: l.Batch, Workers: l.Workers, Initial: l.Initial,
+	}
+}
+
+// MaxTrials is the most evaluations in a run, whatever they cost.
+const MaxTrials = 100_000
+
+// rounding is the relative error that a sum of costs is allowed.
+const rounding = 1e-10
+
+// Allows reports whether a trial may start after a number of others with the given cost in all.
+func (s Spec) Allows(trials int, cost float64) bool {
+	return trials < cmp.Or(s.Budget, MaxTrials) && (s.Cost == 0 || cost < s.Cost*(1-rounding))
 }
 
 // ID returns a hash of s.
@@ -115,16 +128,23 @@ func (l Lock) Changes(earlier Lock) (changes []string) {
 	}
 	note(l.Build.Algorithms != earlier.Build.Algorithms, "the code of bolab's algorithms")
 	note(l.Batch != earlier.Batch, "the batch size")
+	note(l.Workers != earlier.Workers, "the number of workers")
 	note(l.Initial != earlier.Initial, "the number of starting points")
+	var kept []string // the problems that are as they were
+	for _, p := range l.Problems {
+		if slices.ContainsFunc(earlier.Problems, func(old Problem) bool { return p.Name == old.Name && hash(p.Record) == hash(old.Record) }) {
+			kept = append(kept, p.Name)
+		}
+	}
 	for _, m := range l.Methods {
 		for _, old := range earlier.Methods {
-			note(m.Name == old.Name && hash(m.Record) != hash(old.Record), "method %s", m.Name)
+			note(m.Name == old.Name && slices.ContainsFunc(kept, func(p string) bool { return hash(m.On(p)) != hash(old.On(p)) }), "method %s", m.Name)
 		}
 	}
 	for _, p := range l.Problems {
 		for _, old := range earlier.Problems {
 			note(p.Name == old.Name && hash(p.Record) != hash(old.Record), "problem %s", p.Name)
-			note(p.Name == old.Name && p.Budget != old.Budget, "the budget of %s", p.Name)
+			note(p.Name == old.Name && (p.Budget != old.Budget || p.Cost != old.Cost), "the budget of %s", p.Name)
 		}
 	}
 	return changes

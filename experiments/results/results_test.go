@@ -47,9 +47,9 @@ func TestRunsKeepEveryBit(t *testing.T) {
 	folder := Folder(t.TempDir())
 	r, err := folder.Load(t.Context(), lock)
 	check(t, err)
-	run := &Run{Format: Format, Names: series, Ending: Exhausted, Trials: []Trial{{Round: 1, Failure: "no", Best: None(), Regret: None()}}}
+	run := &Run{Format: Format, Names: series, Ending: Exhausted, Trials: []Trial{{Round: 1, Cost: 1, Failure: "no", Best: None(), Regret: None()}}}
 	for _, x := range []float64{math.Nextafter(0.3, 1), 5e-324, -1e308} {
-		run.Trials = append(run.Trials, Trial{Round: 2, Value: []float64{x}, Observed: []float64{-x}, Best: Number(x), Regret: None()})
+		run.Trials = append(run.Trials, Trial{Round: 2, Cost: 1, Value: []float64{x}, Observed: []float64{-x}, Best: Number(x), Regret: None()})
 	}
 	check(t, r.Add(run))
 	r, err = folder.Load(t.Context(), lock)
@@ -82,7 +82,7 @@ func TestFailedWriteChangesNothing(t *testing.T) {
 
 func TestNewLockKeepsTheOldAndRemovesItsViews(t *testing.T) {
 	folder := Folder(t.TempDir())
-	old := Lock{Format: Format, Name: "old", Methods: []Method{{"m", json.RawMessage(`{"a":1}`)}}}
+	old := Lock{Format: Format, Name: "old", Methods: []Method{{Name: "m", Record: json.RawMessage(`{"a":1}`)}}}
 	check(t, folder.WriteLock(old, nil))
 	check(t, os.WriteFile(folder.Path(ReportFile), nil, 0o666))
 	earlier, err := folder.ReadLock()

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"sort"
 	"strconv"
 )
 
@@ -22,7 +24,8 @@ type Run struct {
 	// Failure says why a run failed.
 	Failure string  `json:"failure,omitempty"`
 	Seconds float64 `json:"seconds"`
-	Trials  []Trial `json:"trials"`
+	// Trials are in the order in which they ended.
+	Trials []Trial `json:"trials"`
 }
 
 // Ending says why a run has no more trials.
@@ -37,7 +40,7 @@ const (
 
 // Trial is one evaluation.
 type Trial struct {
-	// Round counts the batches, from 1.
+	// Round counts the batches from 1 or, with workers, the trials as they started.
 	Round int `json:"round"`
 	// Parameters is an object that holds the active ones. [Results] leave it
 	// on disk, as it would be most of their size.
@@ -47,8 +50,19 @@ type Trial struct {
 	Value    []float64 `json:"value,omitempty"`
 	Observed []float64 `json:"observed,omitempty"`
 	Failure  string    `json:"failure,omitempty"`
-	// Best is the noise-free value of the trial that the method recommended
-	// after this one, and Regret its distance from the optimum.
+	// Constraints holds the noise-free value of each constraint, which is met at or below 0.
+	Constraints []Number `json:"constraints,omitempty"`
+	// Fidelity is that at which the trial ran, or 0 if the problem has none.
+	Fidelity float64 `json:"fidelity,omitempty"`
+	// Cost is this trial's, and Spent that of the run's trials up to and including it.
+	Cost  float64 `json:"cost"`
+	Spent float64 `json:"spent"`
+	// Clock is the virtual time at which the trial ended, if the run has workers.
+	Clock float64 `json:"clock,omitempty"`
+	// Best is the noise-free value, at the highest fidelity, of the setting that
+	// the method recommended after this trial. With several objectives it is the
+	// hypervolume of the feasible trials so far. Regret is its distance from the
+	// optimum. There is neither while nothing is feasible.
 	Best   Number `json:"best"`
 	Regret Number `json:"regret"`
 	// Note tells of an approximation that the method made.
@@ -56,6 +70,11 @@ type Trial struct {
 	// Suggesting is the seconds that the method took, and Evaluating those that the problem took.
 	Suggesting float64 `json:"suggesting"`
 	Evaluating float64 `json:"evaluating"`
+}
+
+// Feasible reports whether the trial has values, and truly meets every constraint.
+func (t Trial) Feasible() bool {
+	return t.Failure == "" && !slices.ContainsFunc(t.Constraints, func(c Number) bool { return !(c <= 0) })
 }
 
 // Number is a float that is NaN, or null in JSON, when there is none.
@@ -83,6 +102,15 @@ func (n *Number) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// At is like [Run.After], for progress in the problem's [Problem.Unit]. A trial
+// counts only once all of its cost is spent.
+func (r *Run) At(progress float64) (best, regret float64) {
+	if r.Spec.Cost == 0 {
+		return r.After(int(progress))
+	}
+	return r.After(sort.Search(len(r.Trials), func(i int) bool { return r.Trials[i].Spent > progress*(1+rounding) }))
+}
+
 // After returns the run's best value and its regret after a number of
 // evaluations, or NaN for what it lacks. A run that ended earlier keeps its last ones.
 func (r *Run) After(evaluations int) (best, regret float64) {
@@ -91,6 +119,14 @@ func (r *Run) After(evaluations int) (best, regret float64) {
 		return math.NaN(), math.NaN()
 	}
 	return float64(r.Trials[n-1].Best), float64(r.Trials[n-1].Regret)
+}
+
+// Spent returns the cost of all the trials.
+func (r *Run) Spent() float64 {
+	if len(r.Trials) == 0 {
+		return 0
+	}
+	return r.Trials[len(r.Trials)-1].Spent
 }
 
 // Times returns the seconds that the method took in all, and those that the problem took.
@@ -109,8 +145,8 @@ func (r *Run) check(id string, seed int) error {
 		return fmt.Errorf("its format is %d, not %d", r.Format, Format)
 	case r.Names.ID != id || r.Seed != seed:
 		return errors.New("it holds another run")
-	case r.Ending == Spent && len(r.Trials) != r.Spec.Budget:
-		return fmt.Errorf("it has %d trials, not %d", len(r.Trials), r.Spec.Budget)
+	case r.Ending == Spent && r.Spec.Allows(len(r.Trials), r.Spent()):
+		return fmt.Errorf("its %d trials do not use up its budget", len(r.Trials))
 	}
 	return nil
 }

@@ -29,20 +29,53 @@ func (r *Results) All() iter.Seq2[Series, *Run] {
 
 // WriteTrials writes a row of CSV for each evaluation. Equal experiments give equal bytes.
 func (r *Results) WriteTrials(w io.Writer) error {
-	file := sheet.NewWriter(w)
-	file.Write("method", "problem", "seed", "evaluation", "value", "best", "regret", "observed", "feasible", "state", "round", "cost")
+	file, further := sheet.NewWriter(w), r.furtherColumns()
+	row := []string{"method", "problem", "seed", "evaluation", "value", "best", "regret", "observed", "feasible", "state", "round", "cost"}
+	for _, c := range further {
+		row = append(row, c.name)
+	}
+	file.Write(row...)
 	for series, run := range r.All() {
 		seed := strconv.Itoa(run.Seed)
 		for i, t := range run.Trials {
-			feasible, state := "true", "complete"
+			feasible, state := strconv.FormatBool(t.Feasible()), "complete"
 			if t.Failure != "" {
 				feasible, state = "", "failed"
 			}
-			file.Write(series.Method, series.Problem, seed, strconv.Itoa(i+1), firstCell(t.Value), cell(float64(t.Best)), cell(float64(t.Regret)),
-				firstCell(t.Observed), feasible, state, strconv.Itoa(t.Round), "1")
+			row = append(row[:0], series.Method, series.Problem, seed, strconv.Itoa(i+1), cell(element(t.Value, 0)), cell(float64(t.Best)),
+				cell(float64(t.Regret)), cell(element(t.Observed, 0)), feasible, state, strconv.Itoa(t.Round), cell(t.Cost))
+			for _, c := range further {
+				row = append(row, cell(c.of(t)))
+			}
+			file.Write(row...)
 		}
 	}
 	return file.Flush()
+}
+
+// column is one of trials.csv that only some experiments have.
+type column struct {
+	name string
+	of   func(Trial) float64
+}
+
+func (l Lock) furtherColumns() (columns []column) {
+	objectives, fidelity := 1, false
+	for _, p := range l.Problems {
+		objectives, fidelity = max(objectives, len(p.Objectives)), fidelity || p.Fidelity.Name != ""
+	}
+	for k := 1; k < objectives; k++ {
+		columns = append(columns,
+			column{"value_" + strconv.Itoa(k+1), func(t Trial) float64 { return element(t.Value, k) }},
+			column{"observed_" + strconv.Itoa(k+1), func(t Trial) float64 { return element(t.Observed, k) }})
+	}
+	if fidelity {
+		columns = append(columns, column{"fidelity", func(t Trial) float64 { return cmp.Or(t.Fidelity, math.NaN()) }})
+	}
+	if l.Workers > 0 {
+		columns = append(columns, column{"clock", func(t Trial) float64 { return t.Clock }})
+	}
+	return columns
 }
 
 // WriteTimings writes a row of CSV for each run.
@@ -65,9 +98,10 @@ func cell(x float64) string {
 	return sheet.FormatNumber(x)
 }
 
-func firstCell(values []float64) string {
-	if len(values) == 0 {
-		return ""
+// element returns values[k], or NaN if there is none.
+func element(values []float64, k int) float64 {
+	if k >= len(values) {
+		return math.NaN()
 	}
-	return cell(values[0])
+	return values[k]
 }

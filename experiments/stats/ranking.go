@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/output"
@@ -19,6 +20,8 @@ type Standing struct {
 	MeanRank             float64
 	SecondsPerSuggestion float64
 	Runs, Failed         int
+	// Empty counts the runs that ended with no feasible result.
+	Empty int
 	// Saving is nil unless the experiment has a baseline.
 	Saving *Estimate
 }
@@ -69,6 +72,7 @@ func standing(r *results.Results, method string, summaries []Summary) Standing {
 		s.MeanRank += summaries[i].MeanRank
 		s.Runs += summaries[i].Runs
 		s.Failed += summaries[i].Failed
+		s.Empty += summaries[i].Empty
 		for _, run := range r.Runs(method, p.Name) {
 			suggesting, _ := run.Times()
 			seconds, suggestions = seconds+suggesting, suggestions+len(run.Trials)
@@ -104,6 +108,21 @@ func (r Ranking) Records() output.Records {
 		records.Add(cells...)
 	}
 	return records
+}
+
+// Note says how runs with no feasible result were counted, if there are any.
+func (r Ranking) Note() string {
+	var counts []string
+	for _, s := range r {
+		if s.Empty > 0 {
+			counts = append(counts, fmt.Sprintf("%d of %d by %s", s.Empty, s.Runs, s.Method))
+		}
+	}
+	if counts == nil {
+		return ""
+	}
+	return "Some runs ended with no feasible result: " + strings.Join(counts, ", ") +
+		". Each ranks below every run that has one, and leaves its method without a score on that problem."
 }
 
 // Failure returns an error if any run failed.

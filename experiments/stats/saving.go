@@ -14,8 +14,14 @@ type Estimate struct{ Value, Low, High float64 }
 // curve holds a figure, such as the logarithm of a score, after each percent of the budgets.
 type curve [100]float64
 
-// evaluationsAt returns the evaluations of a problem that entry i of a curve follows.
-func evaluationsAt(p results.Problem, i int) int { return (p.Budget*(i+1) + 99) / 100 }
+// progressAt returns the progress on a problem that entry i of a curve follows.
+func progressAt(p results.Problem, i int) float64 {
+	progress := p.Horizon() * float64(i+1) / 100
+	if p.Cost == 0 {
+		return math.Ceil(progress)
+	}
+	return progress
+}
 
 // spent returns the mean share of their budgets that the scored problems have
 // used at each entry of a curve. Under a small budget that is far from its percent.
@@ -26,7 +32,7 @@ func spent(r *results.Results) (shares curve) {
 			continue
 		}
 		for i := range shares {
-			shares[i] += float64(evaluationsAt(p, i)) / float64(p.Budget*scored)
+			shares[i] += progressAt(p, i) / (p.Horizon() * float64(scored))
 		}
 	}
 	return shares
@@ -47,7 +53,7 @@ func unitCurves(r *results.Results, method string) (curves []curve) {
 				curves = append(curves, curve{})
 			}
 			for i := range curves[k] {
-				_, regret := run.After(evaluationsAt(p, i))
+				_, regret := run.At(progressAt(p, i))
 				curves[k][i] += math.Log(max(loss(regret, false), Floor))
 			}
 		}
@@ -55,8 +61,8 @@ func unitCurves(r *results.Results, method string) (curves []curve) {
 	return curves
 }
 
-// Saving returns how many times fewer evaluations a method needs than a
-// baseline, to reach the worse of their two final scores.
+// Saving returns how many times fewer evaluations, or less cost, a method needs
+// than a baseline, to reach the worse of their two final scores.
 func Saving(r *results.Results, method, baseline string) Estimate {
 	if Scored(r) == 0 {
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/experiments/results"
@@ -13,6 +14,8 @@ import (
 type Summary struct {
 	Method, Problem string
 	Runs, Failed    int
+	// Empty counts the runs that ended with no feasible result, which rank last.
+	Empty int
 	// MeanBest, with its standard error, is in the user's sign.
 	MeanBest, StandardError float64
 	Best, Regret            Quartiles
@@ -22,19 +25,25 @@ type Summary struct {
 	MeanRank float64
 }
 
-// after returns each run's best value and regret after a number of evaluations.
-func after(runs []*results.Run, evaluations int) (best, regret []float64) {
+// at returns each run's best value and regret at some progress.
+func at(runs []*results.Run, progress float64) (best, regret []float64) {
 	best, regret = make([]float64, len(runs)), make([]float64, len(runs))
 	for k, run := range runs {
-		best[k], regret[k] = run.After(evaluations)
+		best[k], regret[k] = run.At(progress)
 	}
 	return best, regret
 }
 
-// Spread describes the best values and regrets of runs on a problem after a number of evaluations.
-func Spread(runs []*results.Run, p results.Problem, evaluations int) (best, regret Quartiles) {
-	bests, regrets := after(runs, evaluations)
-	return quartiles(bests, p.Objectives[0].Maximize), quartiles(regrets, false)
+// SpreadAt describes the best values and regrets of runs on a problem at some
+// progress, which is in the problem's unit and at most its horizon.
+func SpreadAt(runs []*results.Run, p results.Problem, progress float64) (best, regret Quartiles) {
+	bests, regrets := at(runs, progress)
+	return quartiles(bests, p.Maximize()), quartiles(regrets, false)
+}
+
+// Spread is [SpreadAt] for whole progress.
+func Spread(runs []*results.Run, p results.Problem, progress int) (best, regret Quartiles) {
+	return SpreadAt(runs, p, float64(progress))
 }
 
 // Summarize returns a summary of each method on a problem, in the order of r.Methods.
@@ -43,14 +52,17 @@ func Summarize(r *results.Results, p results.Problem) []Summary {
 	losses := make([][]float64, r.Seeds.Count) // by seed and method
 	for m, method := range r.Methods {
 		runs := r.Runs(method.Name, p.Name)
-		best, regret := after(runs, p.Budget)
+		best, regret := at(runs, p.Horizon())
 		s := Summary{
 			Method: method.Name, Problem: p.Name, Runs: len(runs),
 			MeanBest: mean(best), StandardError: standardError(best), Score: score(regret),
 		}
-		s.Best, s.Regret = Spread(runs, p, p.Budget)
+		s.Best, s.Regret = SpreadAt(runs, p, p.Horizon())
 		for k, run := range runs {
-			losses[k] = append(losses[k], loss(best[k], p.Objectives[0].Maximize))
+			losses[k] = append(losses[k], loss(best[k], p.Maximize()))
+			if math.IsNaN(best[k]) {
+				s.Empty++
+			}
 			if run.Ending == results.Failed {
 				s.Failed++
 			}
@@ -78,9 +90,9 @@ func SummaryRecords(r *results.Results) output.Records {
 		return cmp.Or(cmp.Compare(a.Method, b.Method), cmp.Compare(a.Problem, b.Problem))
 	})
 	records := output.Records{Columns: output.Columns(
-		"method", "problem", "runs", "failed_runs", "mean_best", "mean_best_se", "median_best", "median_regret", "score", "mean_rank")}
+		"method", "problem", "runs", "failed_runs", "mean_best", "mean_best_se", "median_best", "median_regret", "score", "mean_rank", "empty_runs")}
 	for _, s := range all {
-		records.Add(s.Method, s.Problem, s.Runs, s.Failed, s.MeanBest, s.StandardError, s.Best.Median, s.Regret.Median, s.Score, s.MeanRank)
+		records.Add(s.Method, s.Problem, s.Runs, s.Failed, s.MeanBest, s.StandardError, s.Best.Median, s.Regret.Median, s.Score, s.MeanRank, s.Empty)
 	}
 	return records
 }
