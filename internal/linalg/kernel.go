@@ -68,9 +68,15 @@ func (d *Decay) Apply(value, slope, r2 Matrix) {
 	if r2.empty() {
 		return
 	}
-	var slopes simd.Grid
-	if !slope.empty() {
-		slopes = slope.grid()
+	simd.Decay(value.grid(), slope.optionalGrid(), r2.grid(), (*simd.Curve)(d), r2.Rows, r2.Cols)
+}
+
+// Wave computes sin(2πt) and cos(2πt), to within 2e-15, for each element t of
+// turns, which must be below 2⁵¹ in size. Either output may be turns itself, and
+// cosine is the zero Matrix if it is not wanted.
+func Wave(sine, cosine, turns Matrix) {
+	need(sine.is(turns.Rows, turns.Cols) && (cosine.is(0, 0) || cosine.is(turns.Rows, turns.Cols)))
+	if !turns.empty() {
+		simd.Wave(sine.grid(), cosine.optionalGrid(), turns.grid(), turns.Rows, turns.Cols)
 	}
-	simd.Decay(value.grid(), slopes, r2.grid(), (*simd.Curve)(d), r2.Rows, r2.Cols)
 }

@@ -125,3 +125,20 @@ func TestExpAccuracy(t *testing.T) {
 		return got
 	})
 }
+
+func TestWave(t *testing.T) {
+	forShapes(t, func(t *trial, rows, cols int) Matrix {
+		turns := t.filled(rows, cols, func(_, _ int) float64 { return math.Pow(1e6, t.values.Float64()) * t.values.NormFloat64() })
+		both := t.blank(2*rows, cols)
+		sine, cosine := both.View(0, 0, rows, cols), both.View(rows, 0, rows, cols)
+		Wave(sine, cosine, turns)
+		want := fill(New(2*rows, cols), func(i, j int) float64 {
+			s, c := math.Sincos(2 * math.Pi * math.Remainder(turns.At(i%rows, j), 1))
+			return []float64{s, c}[i/rows]
+		})
+		t.compare("math.Sincos", both, want, func(g, w float64) bool { return math.Abs(g-w) <= 2e-15 })
+		Wave(turns, Matrix{}, turns)
+		t.same("a separate output", turns, sine)
+		return both
+	})
+}

@@ -107,6 +107,14 @@ func (m *Matrix) grid() simd.Grid {
 	return simd.RowMajor(m.Data, m.Stride)
 }
 
+// optionalGrid is grid for an output that is empty when it is not wanted.
+func (m *Matrix) optionalGrid() simd.Grid {
+	if m.empty() {
+		return simd.Grid{}
+	}
+	return m.grid()
+}
+
 func need(fits bool) {
 	if !fits {
 		panic("linalg: shapes do not fit")

@@ -115,6 +115,7 @@ func callEverything(t *testing.T, create func(rows, cols int) Matrix, n, cols in
 		Distances(c, u, b, x, y)
 		DistanceSums(x, c, u, b, y)
 		matern52.Apply(b, c, b)
+		Wave(b, c, b)
 		MulElem(c, b, c)
 		ColumnSquares(row, c)
 		Axpy(Dot(x, y), x, y)

@@ -46,11 +46,7 @@ func (t *expTable) expMinus(s float64) float64 {
 	shifted := math.FMA(s, t.minusLog2E, t.shift)
 	n := shifted - t.shift
 	r := math.FMA(n, t.ln2Low, math.FMA(n, t.ln2High, s))
-	sum := t.series[0]
-	for _, c := range t.series[1:] {
-		sum = math.FMA(sum, r, c)
-	}
-	return sum * math.Float64frombits(math.Float64bits(shifted)<<52)
+	return horner(t.series[:], r) * math.Float64frombits(math.Float64bits(shifted)<<52)
 }
 
 func quadratic(c *[3]float64, s float64) float64 {

@@ -53,6 +53,18 @@ func Decay(value, slope, r2 Grid, curve *Curve, rows, cols int) {
 	}
 }
 
+// Wave sets sine to sin(2π·turns), and cosine likewise unless it is the zero Grid.
+func Wave(sine, cosine, turns Grid, rows, cols int) {
+	switch Active() {
+	case AVX512:
+		waveAVX512(sine, cosine, turns, &waveConstants, rows, cols)
+	case AVX2:
+		waveAVX2(sine, cosine, turns, &waveConstants, rows, cols)
+	default:
+		wavePortable(sine, cosine, turns, &waveConstants, rows, cols)
+	}
+}
+
 // MulElem sets dst[i][j] = a[i][j]·b[i][j].
 func MulElem(dst, a, b Grid, rows, cols int) {
 	switch Active() {

@@ -39,6 +39,12 @@ func decayAVX2(value, slope, r2 Grid, curve *Curve, table *expTable, rows, cols 
 func decayAVX512(value, slope, r2 Grid, curve *Curve, table *expTable, rows, cols int)
 
 //go:noescape
+func waveAVX2(sine, cosine, turns Grid, table *waveTable, rows, cols int)
+
+//go:noescape
+func waveAVX512(sine, cosine, turns Grid, table *waveTable, rows, cols int)
+
+//go:noescape
 func mulElemAVX2(dst, a, b Grid, rows, cols int)
 
 //go:noescape

@@ -20,6 +20,9 @@ func distanceSumsAVX512(*[SumDims]Lanes, Grid, Grid, Grid, *float64, int, int, i
 func decayAVX2(Grid, Grid, Grid, *Curve, *expTable, int, int)   { panic(noAssembly) }
 func decayAVX512(Grid, Grid, Grid, *Curve, *expTable, int, int) { panic(noAssembly) }
 
+func waveAVX2(Grid, Grid, Grid, *waveTable, int, int)   { panic(noAssembly) }
+func waveAVX512(Grid, Grid, Grid, *waveTable, int, int) { panic(noAssembly) }
+
 func mulElemAVX2(Grid, Grid, Grid, int, int)   { panic(noAssembly) }
 func mulElemAVX512(Grid, Grid, Grid, int, int) { panic(noAssembly) }
 

@@ -7,8 +7,14 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// seriesTerms is the length of simd's expTable.series.
-const seriesTerms = 14
+// series returns the coefficients of one of simd's Taylor series, which all have the same length.
+func series(array gotypes.Component) []gotypes.Component {
+	terms := make([]gotypes.Component, 14)
+	for i := range terms {
+		terms[i] = array.Index(i)
+	}
+	return terms
+}
 
 // notLess is the predicate of VCMPPD that holds for ≥ and for NaN.
 const notLess = 5
@@ -73,11 +79,7 @@ func (m *machine) expMinus(table gotypes.Component, s []reg.VecPhysical) []reg.V
 	m.scope(func() {
 		r := m.take(rows)
 		m.scope(func() { m.reduce(table, s, e, r) })
-		series := make([]gotypes.Component, seriesTerms)
-		for i := range series {
-			series[i] = table.Field("series").Index(i)
-		}
-		for i, sum := range m.horner(r, series...) {
+		for i, sum := range m.horner(r, series(table.Field("series"))...) {
 			VMULPD(sum, e[i], e[i])
 		}
 	})

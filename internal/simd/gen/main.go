@@ -28,6 +28,7 @@ func main() {
 		m.mulElem()
 		m.columnSquares()
 		m.dot()
+		m.wave()
 	}
 	Generate()
 }
