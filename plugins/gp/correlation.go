@@ -1,6 +1,10 @@
 package gp
 
-import "github.com/bolab-project/bolab/internal/linalg"
+import (
+	"slices"
+
+	"github.com/bolab-project/bolab/internal/linalg"
+)
 
 // correlation is R: a sum of terms whose shares add up to 1.
 type correlation []term
@@ -20,7 +24,7 @@ type term struct {
 func (t *term) evaluate(value, slope, a, bT linalg.Matrix) {
 	a, bT = t.restrict(a, bT)
 	linalg.Distances(value, a, bT, t.weights, t.limits)
-	t.kernel(value, slope, value)
+	t.kernel.evaluate(value, slope, value)
 }
 
 func (t *term) restrict(a, bT linalg.Matrix) (linalg.Matrix, linalg.Matrix) {
@@ -60,3 +64,5 @@ func addScaled(dst linalg.Matrix, alpha float64, src linalg.Matrix) {
 func rowVector(values []float64) linalg.Matrix {
 	return linalg.Matrix{Rows: 1, Cols: len(values), Stride: len(values), Data: values}
 }
+
+func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

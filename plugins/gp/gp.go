@@ -37,7 +37,7 @@ func New() *GP {
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (g *GP) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Covariance, core.KnownNoise}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Covariance, core.KnownNoise, core.Draws}}
 }
 
 // Fit implements [core.Surrogate].

@@ -51,19 +51,24 @@ func TestAssumedRowsOnlyShrinkTheDeviation(t *testing.T) {
 
 // A run of fits, in which the used surrogate extends its factor, must match fresh surrogates on every processor.
 func TestSameBitsFromCachesAndProcessors(t *testing.T) {
-	query := core.Query{X: mixedPoints(9, 8), Against: mixedPoints(2, 9), Gradients: true}
+	answers := func(m core.Model) []core.Prediction {
+		return []core.Prediction{
+			predict(t, m, core.Query{X: mixedPoints(9, 8), Against: mixedPoints(2, 9), Gradients: true}),
+			predict(t, m, core.Query{X: mixedPoints(9, 8), Draw: 1, Gradients: true}),
+		}
+	}
 	for name, used := range variants() {
 		var state []byte
 		for _, n := range []int{1, 2, 70, 71, 72, 73, 60} {
 			data := mixedData(n, 0.1)
 			data.State = state
 			f := fit(t, used, data)
-			want := predict(t, f.Model, query)
+			want := answers(f.Model)
 			state = f.State
 			for _, path := range simd.Supported() {
 				usual := simd.Use(path)
 				fresh := fit(t, &GP{Options: used.Options}, data)
-				if !reflect.DeepEqual(predict(t, fresh.Model, query), want) || !reflect.DeepEqual(fresh.State, state) {
+				if !reflect.DeepEqual(answers(fresh.Model), want) || !reflect.DeepEqual(fresh.State, state) {
 					t.Errorf("%s with %d rows: a fresh fit on the %v path differs", name, n, path)
 				}
 				simd.Use(usual)

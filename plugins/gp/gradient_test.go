@@ -50,28 +50,37 @@ func TestPredictionGradients(t *testing.T) {
 	points, against := mixedPoints(100, 4), mixedPoints(3, 5)
 	for name, g := range variants() {
 		m := fit(t, g, mixedData(30, 0.2)).Model
-		got := predict(t, m, core.Query{X: points, Against: against, Gradients: true})
-		for j, column := range mixedColumns {
-			shifted := func(by float64) core.Prediction {
-				moved := points
-				moved.Data = slices.Clone(points.Data)
-				for i := range moved.Len() {
-					if column.Kind == core.Numeric && !points.IsInactive(i, j) {
-						moved.Row(i)[j] += by
-					}
+		checkGradients(t, name, m, core.Query{X: points, Against: against}, step)
+		// A draw has ripples that are finer than the usual step.
+		checkGradients(t, name+", drawn", m, core.Query{X: points, Draw: 1}, step/1000)
+	}
+}
+
+// checkGradients compares the gradients for a query of mixedColumns with central differences.
+func checkGradients(t *testing.T, name string, m core.Model, query core.Query, step float64) {
+	t.Helper()
+	points := query.X
+	query.Gradients = true
+	got := predict(t, m, query)
+	for j, column := range mixedColumns {
+		shifted := func(by float64) core.Prediction {
+			query.X.Data, query.Gradients = slices.Clone(points.Data), false
+			for i := range points.Len() {
+				if column.Kind == core.Numeric && !points.IsInactive(i, j) {
+					query.X.Row(i)[j] += by
 				}
-				return predict(t, m, core.Query{X: moved, Against: against})
 			}
-			above, below := shifted(step), shifted(-step)
-			compare := func(what string, gradients, above, below []float64) {
-				for i := range above {
-					got := gradients[i*points.Dim+j]
-					near(t, fmt.Sprintf("%s: derivative of %s %d by column %d", name, what, i, j), got, (above[i]-below[i])/(2*step), 1e-4*(1+math.Abs(got)))
-				}
-			}
-			compare("mean", got.MeanGrad, above.Mean, below.Mean)
-			compare("std", got.StdGrad, above.Std, below.Std)
-			compare("covariance", got.CovGrad, above.Cov, below.Cov)
+			return predict(t, m, query)
 		}
+		above, below := shifted(step), shifted(-step)
+		compare := func(what string, gradients, above, below []float64) {
+			for i := range above {
+				got := gradients[i*points.Dim+j]
+				near(t, fmt.Sprintf("%s: derivative of %s %d by column %d", name, what, i, j), got, (above[i]-below[i])/(2*step), 1e-4*(1+math.Abs(got)))
+			}
+		}
+		compare("mean", got.MeanGrad, above.Mean, below.Mean)
+		compare("std", got.StdGrad, above.Std, below.Std)
+		compare("covariance", got.CovGrad, above.Cov, below.Cov)
 	}
 }

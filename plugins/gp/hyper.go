@@ -102,7 +102,7 @@ func (l *layout) correlation(theta []float64) correlation {
 	if l.additive {
 		share, stretch := shares[len(l.kernels)]/float64(l.count()), math.Exp(-2*theta[l.stretch])
 		for k, weight := range weights {
-			c = append(c, term{kernel: matern52, share: share, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
+			c = append(c, term{kernel: kernels["matern52"][0], share: share, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
 		}
 	}
 	return c

@@ -6,17 +6,22 @@ import (
 	"github.com/bolab-project/bolab/internal/linalg"
 )
 
-// kernel computes a correlation k(r²), with k(0) = 1, for each element of r2,
-// and dk/dr² unless slope is the zero Matrix. Value may be r2 itself.
-type kernel func(value, slope, r2 linalg.Matrix)
+// kernel is a correlation k(r²) of the Matérn family, with k(0) = 1.
+type kernel struct {
+	// evaluate computes k for each element of r2, and dk/dr² unless slope is
+	// the zero Matrix. Value may be r2 itself.
+	evaluate func(value, slope, r2 linalg.Matrix)
+	// smoothness is ν, which is infinite for the RBF kernel.
+	smoothness float64
+}
 
 // kernels maps each value of the kernel option to the kernels that are summed.
 var kernels = map[string][]kernel{
-	"rbf":      {rbf},
-	"matern12": {matern12},
-	"matern32": {matern32},
-	"matern52": {matern52},
-	"mixed":    {rbf, matern52},
+	"rbf":      {{rbf, math.Inf(1)}},
+	"matern12": {{matern12, 0.5}},
+	"matern32": {{matern32, 1.5}},
+	"matern52": {{matern52, 2.5}},
+	"mixed":    {{rbf, math.Inf(1)}, {matern52, 2.5}},
 }
 
 // rbf is exp(−r²/2).

@@ -24,6 +24,7 @@ type model struct {
 	spare   inputs
 	query   queried
 	against anchored
+	draw    draw
 	scratch linalg.Matrix
 }
 
@@ -45,7 +46,7 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 		}
 	}
 	m.layout, m.theta, m.correlation, m.diagonal = l, theta, l.correlation(theta), diagonal
-	m.against.points = core.Points{}
+	m.against.points, m.draw = core.Points{}, draw{}
 	for jitter := 100 * leastNoise; !m.factorise(kept); jitter *= 100 {
 		if jitter > 1 {
 			m.diagonal = nil

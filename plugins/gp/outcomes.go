@@ -73,7 +73,7 @@ type solution struct {
 // solve conditions on the outcomes, given the Cholesky factor of R + noise.
 func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64) solution {
 	measured := len(o.y) - o.assumed
-	z, ones := make([]float64, len(o.y)), slices.Repeat([]float64{1}, len(o.y))
+	z, ones := make([]float64, len(o.y)), ones(len(o.y))
 	for i, y := range o.y {
 		z[i] = o.warp.apply(y, theta[l.offset])
 	}

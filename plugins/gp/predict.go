@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/linalg"
 )
@@ -20,6 +22,9 @@ type queried struct {
 	product, sums, derivatives linalg.Matrix
 }
 
+// batch is a number of points whose matrices stay in the cache.
+const batch = 96
+
 // Predict implements [core.Model].
 func (m *model) Predict(_ context.Context, query core.Query) (core.Prediction, error) {
 	n, d, against := query.X.Len(), query.X.Dim, query.Against.Len()
@@ -34,34 +39,47 @@ func (m *model) Predict(_ context.Context, query core.Query) (core.Prediction, e
 			p.CovGrad = make([]float64, n*against*d)
 		}
 	}
-	// A batch of this size keeps its matrices in the cache.
-	const batch = 96
 	for from := 0; from < n; from += batch {
 		to := min(from+batch, n)
 		part := func(values []float64) []float64 { return values[from*len(values)/n : to*len(values)/n] }
-		m.predictBatch(query.X.Slice(from, to), core.Prediction{
+		answer := core.Prediction{
 			Mean: part(p.Mean), Std: part(p.Std), Cov: part(p.Cov),
 			MeanGrad: part(p.MeanGrad), StdGrad: part(p.StdGrad), CovGrad: part(p.CovGrad),
-		})
+		}
+		m.load(query.X.Slice(from, to), query.Gradients)
+		if query.Draw != 0 {
+			m.drawBatch(m.drawn(query.Draw), answer)
+		} else {
+			m.predictBatch(answer)
+		}
 	}
 	return p, nil
 }
 
-// predictBatch fills those of p's arrays that are not nil.
-func (m *model) predictBatch(points core.Points, p core.Prediction) {
+// load makes points the queried ones.
+func (m *model) load(points core.Points, gradients bool) {
 	q := &m.query
 	q.points = points
 	q.x.load(m.features, points)
 	m.mix(&q.x, m.theta)
 	q.cross.Reshape(m.x.count(), points.Len())
-	m.correlation.evaluate(q.cross, m.slopeStorage(&q.slopes, p.MeanGrad != nil), m.x.byPoint, q.x.byFeature, &m.scratch)
+	m.correlation.evaluate(q.cross, m.slopeStorage(&q.slopes, gradients), m.x.byPoint, q.x.byFeature, &m.scratch)
+}
 
-	linalg.MulAdd(rowVector(p.Mean), rowVector(m.alpha), q.cross)
+// addMean adds mean + R(x, data)·alpha at each queried point x to dst.
+func (m *model) addMean(dst, alpha []float64) {
+	linalg.MulAdd(rowVector(dst), rowVector(alpha), m.query.cross)
+	floats.AddConst(m.mean, dst)
+}
+
+// predictBatch fills those of p's arrays that are not nil.
+func (m *model) predictBatch(p core.Prediction) {
+	q, points := &m.query, m.query.points
+	m.addMean(p.Mean, m.alpha)
 	linalg.SolveT(m.factor, q.cross)
 	linalg.ColumnSquares(p.Std, q.cross)
 	const leastVariance = 1e-16
 	for j, explained := range p.Std {
-		p.Mean[j] += m.mean
 		p.Std[j] = math.Sqrt(m.solution.variance * max(1-explained, leastVariance))
 	}
 	if p.Cov != nil {
@@ -128,6 +146,13 @@ func (m *model) addGradient(dst []float64, stride int, centres linalg.Matrix, sl
 			}
 		}
 	}
+	m.addByColumn(dst, stride)
+}
+
+// addByColumn turns the query's derivatives by the features into those by the
+// columns, and adds each point j's to dst[j·stride:].
+func (m *model) addByColumn(dst []float64, stride int) {
+	q := &m.query
 	if m.rotated {
 		m.rotation(m.theta).unmix(q.derivatives)
 	}
