@@ -81,8 +81,8 @@ func (l *ledger) satisfied() string {
 	l.standing.update(l)
 	best, found := l.find(l.standing.best)
 	switch {
-	case found && rules.Target != nil && compare(objective, best.Outcomes[objective.Name], *rules.Target) <= 0:
-		return fmt.Sprintf("target reached: trial %d meets the target of %s", best.Number, sheet.FormatNumber(*rules.Target))
+	case found && rules.Target != nil && compare(objective, best.Outcomes[objective.Name], rules.Target[0]) <= 0:
+		return fmt.Sprintf("target reached: trial %d meets the target of %s", best.Number, sheet.FormatNumber(rules.Target[0]))
 	case rules.Patience > 0 && l.standing.since >= rules.Patience:
 		return fmt.Sprintf("out of patience: no improvement in the %d trials since trial %d", l.standing.since, best.Number)
 	}

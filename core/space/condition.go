@@ -42,7 +42,7 @@ func (s *Space) compileConditions() error {
 				return err
 			}
 		}
-		state[j] = done
+		state[j], s.tied = done, append(s.tied, parents...)
 		s.conditions = append(s.conditions, condition{parameter: j, when: allOf(parts...)})
 		return nil
 	}

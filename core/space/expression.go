@@ -24,6 +24,8 @@ import (
 // compiler turns one parsed expression into functions of a setting.
 type compiler struct {
 	space *Space
+	// outcomes counts those of the space's last parameters that stand for outcomes.
+	outcomes int
 	// used lists the parameters that the expression names.
 	used []int
 	// err is the first mistake found. After one, the functions are not to be called.
@@ -32,6 +34,19 @@ type compiler struct {
 
 // compile returns the parts of an expression that must all hold, and the parameters that it names.
 func (s *Space) compile(expression string) ([]predicate, []int, error) {
+	root, err := s.parse(expression)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := &compiler{space: s}
+	parts := c.conjuncts(root)
+	if c.err != nil {
+		return nil, nil, fmt.Errorf("in %q: %w", expression, c.err)
+	}
+	return parts, c.used, nil
+}
+
+func (s *Space) parse(expression string) (ast.Node, error) {
 	tree, err := parser.Parse(s.replaceNames(expression))
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		hint := ""
@@ -41,14 +56,9 @@ func (s *Space) compile(expression string) ([]predicate, []int, error) {
 		err = errors.New(s.restoreNames(syntax.Message) + hint)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read %q: %w", expression, err)
+		return nil, fmt.Errorf("cannot read %q: %w", expression, err)
 	}
-	c := &compiler{space: s}
-	parts := c.conjuncts(tree.Node)
-	if c.err != nil {
-		return nil, nil, fmt.Errorf("in %q: %w", expression, c.err)
-	}
-	return parts, c.used, nil
+	return tree.Node, nil
 }
 
 func (c *compiler) conjuncts(node ast.Node) []predicate {
@@ -71,7 +81,11 @@ func (c *compiler) parameter(node ast.Node) (j int, ok bool) {
 		return 0, false
 	}
 	if j, ok = c.space.aliased(identifier.Value); !ok {
-		c.fail("%q is not a parameter%s", identifier.Value, spelling.Hint(identifier.Value, c.space.Names()))
+		expected := "a parameter"
+		if c.outcomes > 0 {
+			expected += " or a listed outcome"
+		}
+		c.fail("%q is not %s%s", identifier.Value, expected, spelling.Hint(identifier.Value, c.space.Names()))
 		return 0, false
 	}
 	c.used = append(c.used, j)

@@ -14,12 +14,14 @@ import (
 // Constrain returns the part of s where the expression holds. It is an error
 // if a bounded search finds no such setting.
 func (s *Space) Constrain(expression string) (*Space, error) {
-	parts, _, err := s.compile(expression)
-	if err != nil {
-		return nil, err
-	}
+	part, _, err := s.ConstrainOutcomes(expression, nil)
+	return part, err
+}
+
+// bind returns the part of s where all the parts of an expression hold, which name the given parameters.
+func (s *Space) bind(expression string, parts []predicate, named []int) (*Space, error) {
 	part := *s
-	part.constraints = slices.Concat(s.constraints, parts)
+	part.constraints, part.tied = slices.Concat(s.constraints, parts), slices.Concat(s.tied, named)
 	if part.settle() {
 		return &part, nil
 	}
@@ -76,6 +78,9 @@ func (s *Space) IsFixed(j int) bool {
 
 // IsConstrained reports whether the space has constraints.
 func (s *Space) IsConstrained() bool { return len(s.constraints) > 0 }
+
+// IsTied reports whether a condition or a constraint names parameter j.
+func (s *Space) IsTied(j int) bool { return slices.Contains(s.tied, j) }
 
 // Candidates returns the settings that [Space.Among] kept, or nil. They must not be modified.
 func (s *Space) Candidates() []Setting { return s.candidates }

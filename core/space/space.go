@@ -38,6 +38,8 @@ type Space struct {
 	// conditions is ordered so that each depends only on earlier ones.
 	conditions  []condition
 	constraints []predicate
+	// tied lists the parameters that those two name.
+	tied []int
 	// witness is a point that meets the constraints.
 	witness []float64
 	// fixed holds the values that Fix imposed, by parameter.

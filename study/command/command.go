@@ -32,6 +32,8 @@ type Config struct {
 	Timeout  time.Duration
 	Space    *space.Space
 	Outcomes outcome.Names
+	// Fidelity reports that a job may continue another, and is to be told how far that got.
+	Fidelity bool
 }
 
 // New checks a command's arguments. A mistake in one is an [*ArgumentError].

@@ -29,52 +29,52 @@ func (j Job) resultFile() string { return filepath.Join(j.Dir, "result"+j.Tag) }
 func (j Job) doubtFile() string { return j.resultFile() + ".unfinished" }
 
 // result reads the result of a command that has succeeded.
-func (c *Command) result(job Job, last *lastLine) (outcome.Values, error) {
-	values, err := c.readResultFile(job)
+func (c *Command) result(job Job, last *lastLine) (outcome.Result, error) {
+	result, err := c.readResultFile(job)
 	if !errors.Is(err, fs.ErrNotExist) {
-		return values, err
+		return result, err
 	}
 	line := last.text()
 	switch {
 	case line == "":
-		return nil, errors.New("no result: the command printed nothing to standard output, and wrote no $BOLAB_RESULT_FILE")
+		return outcome.Result{}, errors.New("no result: the command printed nothing to standard output, and wrote no $BOLAB_RESULT_FILE")
 	case len(line) > MaxResultSize:
-		return nil, fmt.Errorf("the last line of output is longer than the limit of %d MiB", MaxResultSize>>20)
+		return outcome.Result{}, fmt.Errorf("the last line of output is longer than the limit of %d MiB", MaxResultSize>>20)
 	}
-	if values, err = c.Outcomes.Parse(line); err != nil {
-		return nil, fmt.Errorf("the last line of output: %w", err)
+	if result, err = c.Outcomes.Parse(line); err != nil {
+		return outcome.Result{}, fmt.Errorf("the last line of output: %w", err)
 	}
-	return values, nil
+	return result, nil
 }
 
-func (c *Command) readResultFile(job Job) (outcome.Values, error) {
+func (c *Command) readResultFile(job Job) (outcome.Result, error) {
 	file, err := os.Open(job.resultFile())
 	if err != nil {
-		return nil, err
+		return outcome.Result{}, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxResultSize+1))
 	if err != nil {
-		return nil, err
+		return outcome.Result{}, err
 	}
 	if len(text) > MaxResultSize {
-		return nil, fmt.Errorf("the result file is larger than the limit of %d MiB", MaxResultSize>>20)
+		return outcome.Result{}, fmt.Errorf("the result file is larger than the limit of %d MiB", MaxResultSize>>20)
 	}
-	values, err := c.Outcomes.Parse(string(text))
+	result, err := c.Outcomes.Parse(string(text))
 	if err != nil {
-		return nil, fmt.Errorf("the result file: %w", err)
+		return outcome.Result{}, fmt.Errorf("the result file: %w", err)
 	}
-	return values, nil
+	return result, nil
 }
 
 // Recover returns the result that a job left in its folder, if the process
 // that ran it died before it could store that. It returns nil if there is none.
 func (c *Command) Recover(job Job) outcome.Values {
-	values, err := c.readResultFile(job)
+	result, err := c.readResultFile(job)
 	if err != nil || exists(job.doubtFile()) {
 		return nil
 	}
-	return values
+	return result.Values
 }
 
 // The next two only prepare for Recover, so a trial does not depend on their success.

@@ -27,6 +27,10 @@ type Job struct {
 	// Dir is the trial's own folder, which Run creates. If it is empty, a
 	// temporary one serves.
 	Dir string
+	// Shared is empty, or the Dir of the first in the line of jobs that this one
+	// continues, where they keep their checkpoints. Done is the fidelity that they reached.
+	Shared string
+	Done   float64
 	// Tag becomes part of the result file's name, so that [Command.Recover]
 	// never takes up a file that another job left in Dir.
 	Tag string
@@ -37,8 +41,8 @@ func (j Job) Log() string { return filepath.Join(j.Dir, "output.log") }
 
 // Result is what came of a job.
 type Result struct {
-	// Values holds at least every objective, unless the trial failed.
-	Values outcome.Values
+	// Result is empty if the trial failed.
+	outcome.Result
 	// Failure says in one line why the trial failed, and is empty if it did not.
 	Failure string
 	// Tail is the end of a failed trial's output.
@@ -62,6 +66,11 @@ func (c *Command) Run(ctx context.Context, job Job) (Result, error) {
 	if job.Dir, err = filepath.Abs(job.Dir); err != nil {
 		return Result{}, err
 	}
+	if job.Shared == "" || !exists(job.Shared) {
+		job.Shared, job.Done = job.Dir, 0 // without its checkpoints it must start afresh
+	} else if job.Shared, err = filepath.Abs(job.Shared); err != nil {
+		return Result{}, err
+	}
 	out, err := newOutput(job)
 	if err != nil {
 		return Result{}, err
@@ -78,16 +87,16 @@ func (c *Command) Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	var values outcome.Values
+	var measured outcome.Result
 	if failure == nil {
-		values, failure = c.result(job, &out.lastLine)
+		measured, failure = c.result(job, &out.lastLine)
 	}
 	if failure != nil {
 		job.distrustResult()
 		return Result{Failure: failure.Error(), Tail: out.tail()}, nil
 	}
-	job.keepResult(values)
-	return Result{Values: values}, nil
+	job.keepResult(measured.Values)
+	return Result{Result: measured}, nil
 }
 
 func (c *Command) start(job Job, out *output) (*procgroup.Group, error) {
@@ -102,7 +111,10 @@ func (c *Command) start(job Job, out *output) (*procgroup.Group, error) {
 	}
 	cmd.Env = append(cmd.Environ(),
 		"BOLAB_TRIAL="+strconv.Itoa(job.Trial), "BOLAB_WORKER="+strconv.Itoa(job.Worker),
-		"BOLAB_TRIAL_DIR="+job.Dir, "BOLAB_RESULT_FILE="+job.resultFile())
+		"BOLAB_TRIAL_DIR="+job.Shared, "BOLAB_RESULT_FILE="+job.resultFile())
+	if c.Fidelity {
+		cmd.Env = append(cmd.Env, "BOLAB_FIDELITY_DONE="+strconv.FormatFloat(job.Done, 'f', -1, 64))
+	}
 	group, err := procgroup.Start(cmd)
 	if exists(path) && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOEXEC)) {
 		err = fmt.Errorf("%w; a script's first line must be #! and an interpreter that exists, with no carriage return", err)

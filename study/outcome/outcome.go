@@ -12,6 +12,14 @@ import (
 // Values holds a trial's finite measurements by name, and their standard errors by [ErrorName].
 type Values map[string]float64
 
+// Get returns the named value, or NaN.
+func (values Values) Get(name string) float64 {
+	if v, ok := values[name]; ok {
+		return v
+	}
+	return math.NaN()
+}
+
 // ErrorName returns the name of an outcome's standard error.
 func ErrorName(name string) string { return name + "_se" }
 
@@ -19,6 +27,31 @@ func ErrorName(name string) string { return name + "_se" }
 type Names struct {
 	// Objectives are needed for a trial to be complete. Others may be absent.
 	Objectives, Others []string
+	// Needed lists the others that a constraint or the budget depends on. A new
+	// result must mention them, if only to say that they could not be measured.
+	Needed []string
+}
+
+// CostName is the name of the outcome, if it is no objective, that says what a trial cost.
+const CostName = "cost"
+
+// HasCost reports whether trials measure their own cost.
+func (n Names) HasCost() bool { return slices.Contains(n.Others, CostName) }
+
+// Cost returns the measured cost, or 0 if there is none.
+func (n Names) Cost(values Values) float64 {
+	if !n.HasCost() {
+		return 0
+	}
+	return max(values[CostName], 0)
+}
+
+// CheckCost reports a cost that is not positive.
+func (n Names) CheckCost(values Values) error {
+	if v, given := values[CostName]; given && v <= 0 && n.HasCost() {
+		return fmt.Errorf("%s is %v, but what a trial cost must be positive", CostName, v)
+	}
+	return nil
 }
 
 // All returns the objectives and then the others.
@@ -33,9 +66,22 @@ func (n Names) WithErrors() []string {
 	return names
 }
 
+// Lists returns the values and the standard errors in the order of All, with NaN for those that are absent.
+func (n Names) Lists(values Values) (measured, errors []float64) {
+	for _, name := range n.All() {
+		measured, errors = append(measured, values.Get(name)), append(errors, values.Get(ErrorName(name)))
+	}
+	return measured, errors
+}
+
 // Lacking returns an objective that has no value, or "".
-func (n Names) Lacking(values Values) string {
-	for _, name := range n.Objectives {
+func (n Names) Lacking(values Values) string { return values.firstAbsent(n.Objectives) }
+
+// Omitted returns a needed outcome that values does not mention, or "".
+func (n Names) Omitted(values Values) string { return values.firstAbsent(n.Needed) }
+
+func (values Values) firstAbsent(names []string) string {
+	for _, name := range names {
 		if _, ok := values[name]; !ok {
 			return name
 		}

@@ -40,7 +40,7 @@ var mistakes = map[string]string{
 
 func TestParse(t *testing.T) {
 	for text, want := range results {
-		if got, err := names.Parse(text); err != nil || !maps.Equal(got, want) {
+		if got, err := names.Parse(text); err != nil || !maps.Equal(got.Values, want) {
 			t.Errorf("%q gave %v, %v; want %v", text, got, err, want)
 		}
 	}
@@ -60,15 +60,16 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		values, err := names.Parse(text)
+		result, err := names.Parse(text)
 		if err != nil {
 			return
 		}
+		values := result.Values
 		written, err := json.Marshal(values)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, err := names.Parse(string(written)); err != nil || !maps.Equal(again, values) {
+		if again, err := names.Parse(string(written)); err != nil || !maps.Equal(again.Values, values) {
 			t.Errorf("%v came back as %v, %v", values, again, err)
 		}
 	})

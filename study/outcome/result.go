@@ -14,20 +14,37 @@ import (
 	"github.com/bolab-project/bolab/internal/sheet"
 )
 
-// Parse reads a command's result: the first objective's value, or a JSON object
+// Result is what a command has measured.
+type Result struct {
+	// Values holds at least every objective.
+	Values Values
+	// Flaw, if not empty, is a mistake in another outcome, which leaves the rest worth keeping.
+	Flaw string
+}
+
+// Parse reads a command's result: the only objective's value, or a JSON object
 // of outcomes in which other keys are passed over. It is an error unless every
 // objective is finite.
-func (n Names) Parse(text string) (Values, error) {
+func (n Names) Parse(text string) (Result, error) {
 	found, err := n.read(strings.TrimSpace(text))
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	for _, name := range n.Objectives {
 		if v, ok := found[name]; !ok {
-			return nil, fmt.Errorf("%.80q has no %q", text, name)
+			return Result{}, fmt.Errorf("%.80q has no %q", text, name)
 		} else if !IsFinite(v) {
-			return nil, fmt.Errorf("%s is %v", name, v)
+			return Result{}, fmt.Errorf("%s is %v", name, v)
 		}
+	}
+	result := Result{Values: found}
+	if name := n.Omitted(found); name != "" {
+		result.Flaw = fmt.Sprintf("the result has no %q, which the study needs; give a JSON object that has it, as null if it cannot be measured", name)
+	} else if err := n.CheckCost(found); err != nil {
+		result.Flaw = err.Error()
+	}
+	if n.CheckCost(found) != nil {
+		delete(found, CostName)
 	}
 	for _, name := range n.Others {
 		if v, ok := found[name]; !ok || !IsFinite(v) {
@@ -35,7 +52,7 @@ func (n Names) Parse(text string) (Values, error) {
 		}
 	}
 	maps.DeleteFunc(found, func(_ string, v float64) bool { return !IsFinite(v) })
-	return found, n.CheckErrors(found)
+	return result, n.CheckErrors(found)
 }
 
 // notFinite finds the words that Python's json module writes, and JSON lacks.
@@ -47,6 +64,9 @@ func (n Names) read(text string) (Values, error) {
 	}
 	if text[0] != '{' {
 		v, err := ParseNumber(text)
+		if err == nil && len(n.Objectives) > 1 {
+			err = fmt.Errorf("%.80q is one number, but there are several objectives; give a JSON object with the keys %.200q", text, n.Objectives)
+		}
 		return Values{n.Objectives[0]: v}, err
 	}
 	var object map[string]json.RawMessage

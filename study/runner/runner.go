@@ -36,7 +36,7 @@ type Options struct {
 // check returns the study's command, or the reason why a run cannot start.
 func (o Options) check(file *spec.Study) (*command.Command, error) {
 	program, err := file.Runnable()
-	if err == nil && cmp.Or(o.Budget, file.Budget) == 0 && file.Stop == (spec.Stop{}) {
+	if err == nil && cmp.Or(o.Budget, file.Budget) == 0 && file.Stop.IsZero() {
 		err = file.Errorf("the run would never end; give a budget here or with --budget, or a rule under stop")
 	}
 	return program, err

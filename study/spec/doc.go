@@ -5,4 +5,5 @@
 //	s, err := spec.Load("tune.yaml")
 //	program, err := s.Runnable()
 //	result, err := program.Run(ctx, command.Job{Setting: setting})
+//	trial := s.Measured(setting, result.Values) // for a loop on s.Task()
 package spec

@@ -42,8 +42,12 @@ func checkNames(f file) error {
 			claim(at, outcome.ErrorName(name), "the standard error of "+name)
 		}
 	}
-	for _, entry := range f.Parameters {
-		claim(entry.Node, entry.Name, "a parameter")
+	for j, entry := range f.Parameters {
+		use := "a parameter"
+		if f.Fidelity != nil && j == len(f.Parameters)-1 {
+			use = "the fidelity"
+		}
+		claim(entry.Node, entry.Name, use)
 	}
 	for _, entry := range f.Objectives {
 		claimOutcome(entry.Node, entry.Name, "an objective")

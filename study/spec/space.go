@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/study/outcome"
 )
@@ -67,6 +67,25 @@ func (s *Study) setAssumed(f file) (err error) {
 	return nil
 }
 
+func (s *Study) setPriors(f file) error {
+	var errs []error
+	for j, entry := range f.Parameters {
+		p := entry.Value
+		if !p.Has("prior") {
+			continue
+		}
+		center, err := s.Space.Parse(j, p.Prior.Center)
+		if stray := s.strayValue(j, center); err == nil && stray != "" {
+			err = errors.New(stray)
+		}
+		if err != nil {
+			errs = append(errs, p.Key("prior").Key("center").Errorf("%w", err))
+		}
+		s.priors = append(s.priors, loop.Prior{Parameter: entry.Name, Center: center, Confidence: loop.Confidence(p.Prior.Confidence)})
+	}
+	return errors.Join(errs...)
+}
+
 // Blank returns a setting in which no parameter has a value.
 func (s *Study) Blank() space.Setting { return slices.Repeat(space.Setting{math.NaN()}, s.Space.Dim()) }
 
@@ -86,35 +105,22 @@ func (s *Study) restrict(f file) error {
 			return err
 		}
 	}
+	names := s.Outcomes.All()
 	for i, constraint := range f.Constraints {
-		part, err := s.Space.Constrain(constraint)
-		if err == nil {
-			s.Space, s.constraints = part, append(s.constraints, restriction{constraint, part})
-			continue
+		part, limits, err := s.Space.ConstrainOutcomes(constraint, names)
+		if err != nil {
+			return f.Key("constraints").Item(i).Errorf("%w", err)
 		}
-		at := f.Key("constraints").Item(i)
-		if name := s.outcomeIn(constraint); name != "" {
-			return at.Errorf("%q is an outcome, and constraints on outcomes are not supported; a constraint can name only parameters", name)
+		s.Space, s.constraints, s.Limits = part, append(s.constraints, restriction{constraint, part}), append(s.Limits, limits...)
+	}
+	for _, limit := range s.Limits {
+		for _, k := range limit.Outcomes {
+			if k >= len(s.Objectives) && !slices.Contains(s.Outcomes.Needed, names[k]) {
+				s.Outcomes.Needed = append(s.Outcomes.Needed, names[k])
+			}
 		}
-		return at.Errorf("%w", err)
 	}
 	return nil
-}
-
-// outcomeIn returns an outcome that an expression names, or "".
-func (s *Study) outcomeIn(expression string) string {
-	for _, name := range s.Space.Names() {
-		// An outcome's name may be a word within a parameter's.
-		if slices.ContainsFunc(s.Outcomes.All(), func(other string) bool { return strings.Contains(name, other) }) {
-			expression = strings.ReplaceAll(expression, name, " ")
-		}
-	}
-	for _, name := range s.Outcomes.All() {
-		if regexp.MustCompile(`(^|[^\pL\pN_"'])` + regexp.QuoteMeta(name) + `($|[^\pL\pN_"'])`).MatchString(expression) {
-			return name
-		}
-	}
-	return ""
 }
 
 func (s *Study) setCandidates(f file) error {
@@ -170,17 +176,25 @@ func (s *Study) Slip(setting space.Setting) string {
 
 // Stray names a value that lies outside its parameter's range, as a typing slip would, or is "".
 func (s *Study) Stray(setting space.Setting) string {
-	for j, p := range s.Space.Parameters() {
-		low, high := p.Low, p.High
-		if s.Space.IsText(j) {
-			continue
-		} else if len(p.Values) > 0 {
-			low, _ = s.Space.Parse(j, p.Values[0])
-			high, _ = s.Space.Parse(j, p.Values[len(p.Values)-1])
+	for j, v := range setting {
+		if stray := s.strayValue(j, v); stray != "" {
+			return stray
 		}
-		if v := setting[j]; v < low || v > high {
-			return fmt.Sprintf("%s=%s lies outside %s to %s", p.Name, s.Space.Format(j, v), s.Space.Format(j, low), s.Space.Format(j, high))
-		}
+	}
+	return ""
+}
+
+func (s *Study) strayValue(j int, v float64) string {
+	p := s.Space.Parameters()[j]
+	low, high := p.Low, p.High
+	if s.Space.IsText(j) {
+		return ""
+	} else if len(p.Values) > 0 {
+		low, _ = s.Space.Parse(j, p.Values[0])
+		high, _ = s.Space.Parse(j, p.Values[len(p.Values)-1])
+	}
+	if v < low || v > high {
+		return fmt.Sprintf("%s=%s lies outside %s to %s", p.Name, s.Space.Format(j, v), s.Space.Format(j, low), s.Space.Format(j, high))
 	}
 	return ""
 }

@@ -23,8 +23,12 @@ type Study struct {
 	Seed   *uint64
 	Budget int
 	Noisy  bool
-	// Space includes the constraints and the candidates.
+	// Space includes the constraints over parameters, and the candidates.
 	Space *space.Space
+	// Limits holds the constraints on outcomes, whose indices are those of Outcomes.All.
+	Limits []space.Limit
+	// Fidelity is nil, or the last of the space's parameters.
+	Fidelity *space.Parameter
 	// Assumed holds each parameter's value in trials that were stored without it, or NaN.
 	Assumed    space.Setting
 	Objectives []loop.Objective
@@ -35,6 +39,7 @@ type Study struct {
 	Method  method.Definition
 
 	constraints []restriction
+	priors      []loop.Prior
 }
 
 // Load reads a study file. Its errors are [*yamlfile.Error], or those of package sheet for the candidates.
@@ -47,36 +52,39 @@ func Load(path string) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Study{
-		Node: f.Node, Path: path, Dir: dir, Seed: f.Seed, Budget: f.Budget, Noisy: f.Noisy,
-		Stop: f.Stop, Method: f.Method,
+	s := &Study{Node: f.Node, Path: path, Dir: dir, Seed: f.Seed, Budget: f.Budget, Noisy: f.Noisy, Method: f.Method}
+	if f.Fidelity != nil {
+		f.Parameters = append(f.Parameters, f.Fidelity.entry())
 	}
-	if err := errors.Join(checkNames(f), s.setObjectives(f), s.setParameters(f)); err != nil {
+	s.setOutcomes(f)
+	if err := errors.Join(checkNames(f), s.setStop(f.Stop), s.setParameters(f)); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.setAssumed(f), s.restrict(f), s.setCommand(f)); err != nil {
+	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.setFidelity(f), s.setCommand(f)); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Study) setObjectives(f file) error {
+func (s *Study) setOutcomes(f file) {
 	for _, entry := range f.Objectives {
-		s.Objectives = append(s.Objectives, loop.Objective{Name: entry.Name, Maximize: strings.HasPrefix(entry.Value.Goal, "max")})
+		o := entry.Value
+		s.Objectives = append(s.Objectives, loop.Objective{Name: entry.Name, Maximize: strings.HasPrefix(o.Goal, "max"), Reference: o.Reference})
 		s.Outcomes.Objectives = append(s.Outcomes.Objectives, entry.Name)
 	}
 	s.Outcomes.Others = f.Outcomes
-	if len(f.Objectives) > 1 {
-		return f.Objectives[1].Errorf("several objectives are not supported; keep one, and list the others under outcomes to record them")
+	if f.Stop.Cost > 0 && s.Outcomes.HasCost() {
+		s.Outcomes.Needed = []string{outcome.CostName}
 	}
-	return nil
 }
 
 func (s *Study) setCommand(f file) (err error) {
 	if !f.Has("command") {
 		return nil
 	}
-	s.Command, err = command.New(command.Config{Arguments: f.Command, Dir: s.Dir, Timeout: f.Timeout, Space: s.Space, Outcomes: s.Outcomes})
+	s.Command, err = command.New(command.Config{
+		Arguments: f.Command, Dir: s.Dir, Timeout: f.Timeout, Space: s.Space, Outcomes: s.Outcomes, Fidelity: s.Fidelity != nil,
+	})
 	if mistake, ok := errors.AsType[*command.ArgumentError](err); ok {
 		return f.Key("command").Item(mistake.Index).Errorf("%w", err)
 	}
