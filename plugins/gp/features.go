@@ -14,6 +14,8 @@ type features struct {
 	columns []core.Column
 	// flagged lists the columns that have a flag.
 	flagged []int
+	// fidelities lists the columns whose feature is their [progress].
+	fidelities []int
 	// limits caps each feature's squared difference.
 	limits []float64
 	// rotated reports that inputs hold every feature twice: as it is, and then as a [rotation] mixes it.
@@ -28,6 +30,9 @@ func newFeatures(columns []core.Column) features {
 			continue
 		}
 		f.limits = append(f.limits, math.Inf(1))
+		if column.Fidelity {
+			f.fidelities = append(f.fidelities, j)
+		}
 		if column.Conditional {
 			f.flagged = append(f.flagged, j)
 		}
@@ -69,6 +74,9 @@ func (in *inputs) load(f features, points core.Points) {
 			f.markInactive(row, points, i)
 		} else {
 			clear(row[points.Dim:])
+		}
+		for _, j := range f.fidelities {
+			row[j] = progress(row[j])
 		}
 		for k, v := range row {
 			in.byFeature.Set(k, i, v)

@@ -156,6 +156,11 @@ func (m *model) addByColumn(dst []float64, stride int) {
 	if m.rotated {
 		m.rotation(m.theta).unmix(q.derivatives)
 	}
+	for _, k := range m.fidelities {
+		for j := range q.points.Len() {
+			q.derivatives.Row(k)[j] *= progressSlope(q.points.Row(j)[k])
+		}
+	}
 	for k := range m.columns {
 		for j, derivative := range q.derivatives.Row(k) {
 			if m.isNumeric(k) && !q.points.IsInactive(j, k) {

@@ -24,8 +24,11 @@ var (
 )
 
 func lengthScalePrior(f features, k int) prior {
+	if f.isFidelity(k) {
+		return fidelityPrior
+	}
 	// Distances between random points grow as √d, and so must length scales (Hvarfner et al., 2024).
-	typical := 0.25 * math.Sqrt(float64(len(f.columns)))
+	typical := 0.25 * math.Sqrt(float64(max(len(f.columns)-len(f.fidelities), 1)))
 	if !f.isNumeric(k) {
 		typical *= 4 // two choices are 1 apart, much further than two random numbers
 	}
@@ -50,13 +53,16 @@ func additivePrior(columns []core.Column) prior {
 }
 
 func choiceShare(columns []core.Column) float64 {
-	choices := 0.0
+	choices, settings := 0.0, 0.0
 	for _, column := range columns {
 		if column.Kind == core.Choice {
 			choices++
 		}
+		if !column.Fidelity {
+			settings++
+		}
 	}
-	return choices / float64(len(columns))
+	return choices / max(settings, 1)
 }
 
 // Pooled length scales are shifted together by one normal amount, and each by another of its own.
@@ -67,14 +73,16 @@ func (l *layout) logPrior(theta, gradient []float64) (value float64) {
 	shift := 0.0
 	if l.pooled {
 		for k := range l.count() {
-			shift += theta[k] - l.priors[k].centre
+			if !l.isFidelity(k) {
+				shift += theta[k] - l.priors[k].centre
+			}
 		}
 		// Its most probable value leaves the same density as integrating it out.
-		shift /= float64(l.count()) + ownDeviation*ownDeviation/(sharedDeviation*sharedDeviation)
+		shift /= float64(l.count()-len(l.fidelities)) + ownDeviation*ownDeviation/(sharedDeviation*sharedDeviation)
 		value -= shift * shift / (2 * sharedDeviation * sharedDeviation)
 	}
 	for k, p := range l.priors {
-		if l.pooled && k < l.count() {
+		if l.pooled && k < l.count() && !l.isFidelity(k) {
 			p.centre, p.deviation = p.centre+shift, ownDeviation
 		}
 		z := (theta[k] - p.centre) / p.deviation

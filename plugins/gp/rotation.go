@@ -17,7 +17,7 @@ const maxRotated = 12
 func newRotation(f features) rotation {
 	var r rotation
 	for j, column := range f.columns {
-		if f.isNumeric(j) && !column.Conditional {
+		if f.isNumeric(j) && !column.Conditional && !column.Fidelity {
 			r.columns = append(r.columns, j)
 		}
 	}

@@ -1,0 +1,25 @@
+package gp
+
+import (
+	"math"
+	"slices"
+)
+
+// A learning curve nears its end as a power of the effort, which on the log
+// scale t of a fidelity column is an exponential. So the kernel sees, in place
+// of t, the share of such a curve that lies behind: the last doubling of the
+// effort then changes the outcome much less than the first.
+const fadeRate = 2
+
+// progress maps a fidelity to its feature, keeping 0 and 1 in place.
+func progress(t float64) float64 { return math.Expm1(-fadeRate*t) / math.Expm1(-fadeRate) }
+
+// progressSlope returns the derivative of progress.
+func progressSlope(t float64) float64 {
+	return -fadeRate * math.Exp(-fadeRate*t) / math.Expm1(-fadeRate)
+}
+
+// fidelityPrior expects a correlation of about 0.8 between the lowest fidelity and the highest.
+var fidelityPrior = prior{math.Ln2, 1, math.Log(0.1), math.Log(1e3)}
+
+func (f features) isFidelity(k int) bool { return slices.Contains(f.fidelities, k) }
