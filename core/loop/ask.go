@@ -35,6 +35,8 @@ type step struct {
 	// next becomes the loop's state if the step succeeds.
 	next state
 	note string
+	// blind reports that the method has failed, and must not be asked again.
+	blind bool
 }
 
 // Ask suggests a setting and records it as a pending trial.
@@ -47,20 +49,21 @@ func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, 
 	var s *step
 	setting, err := retry(ctx, l, func() (space.Setting, error) {
 		s = l.newStep(within)
-		return s.suggest(ctx)
+		return s.schedule(ctx, s.suggest)
 	})
 	fellBack := err != nil && l.task.Fallback && ctx.Err() == nil && !errors.Is(err, ErrExhausted)
 	if fellBack {
 		s = l.newStep(within)
 		s.note = fmt.Sprintf("chose a space-filling point, because the method failed: %v", err)
-		setting, err = s.fillGap()
+		s.blind = true
+		setting, err = s.schedule(ctx, func(context.Context) (space.Setting, error) { return s.fillGap() })
 	}
 	if err != nil {
 		return Suggestion{}, err
 	}
 	l.state = s.next
 	index := l.append(Trial{Setting: slices.Clone(setting), Suggested: true})
-	return Suggestion{Index: index, Setting: slices.Clone(setting), Continues: -1, Note: s.note, FellBack: fellBack}, nil
+	return Suggestion{Index: index, Setting: slices.Clone(setting), Continues: l.Continues(index), Note: s.note, FellBack: fellBack}, nil
 }
 
 func (l *Loop) newStep(within *space.Space) *step {
@@ -72,22 +75,31 @@ func (s *step) suggest(ctx context.Context) (space.Setting, error) {
 	switch {
 	case s.suggested < s.task.Initial:
 		return s.sharedStart()
+	case s.priors.areStarting(s.Loop):
+		return s.followPriors()
 	case s.method.Surrogate == nil && s.method.Optimizer == nil:
 		return s.followDesign(s.design, s.method.Design)
 	case len(s.trials)-s.statuses[core.Withdrawn] < s.method.Initial:
 		return s.followDesign(s.design, s.method.Design)
 	case s.method.Optimizer != nil:
 		return s.propose(ctx)
-	case s.statuses[core.Complete] < min(s.method.Initial, 3) || !s.hasContrast():
+	case !s.canModel():
 		return s.fillGap()
 	}
 	return s.choose(ctx)
 }
 
+// canModel reports whether the method has a surrogate, and results enough for it.
+func (l *Loop) canModel() bool {
+	return l.method.Surrogate != nil && l.statuses[core.Complete] >= min(l.method.Initial, 3) && l.hasContrast()
+}
+
 // hasContrast reports whether two results differ, without which a model learns nothing.
 func (l *Loop) hasContrast() bool {
 	complete := l.indices(core.Complete)
-	return slices.ContainsFunc(complete, func(i int) bool { return l.loss(i) != l.loss(complete[0]) })
+	return slices.ContainsFunc(complete, func(i int) bool {
+		return slices.Compare(l.trials[i].Outcomes, l.trials[complete[0]].Outcomes) != 0
+	})
 }
 
 // retry calls attempt, and once more if a part stopped answering. As the
@@ -98,7 +110,7 @@ func retry[T any](ctx context.Context, l *Loop, attempt func() (T, error)) (resu
 			break
 		}
 		if result, err = attempt(); err != nil {
-			l.fitted = nil
+			clear(l.fitted)
 		}
 		if !errors.Is(err, core.ErrUnavailable) {
 			break

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"math"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/search"
@@ -17,24 +16,29 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 			return s.fillGap()
 		}
 	}
-	objective, err := s.fitObjective(ctx)
+	m, err := s.fitAll(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if trust != nil {
-		objective = trust.localise(objective)
+		m.objectives[0] = trust.localise(m.objectives[0])
 	}
-	if objective, err = s.assumeUnfinished(ctx, objective); err != nil {
+	if err := s.assumeUnfinished(ctx, &m); err != nil {
 		return nil, err
 	}
-	score, err := s.prepare(ctx, objective)
+	situation, err := s.situation(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	if s.statuses[core.Failed] > 0 {
-		if score.success, err = s.fitSuccess(ctx); err != nil {
-			return nil, err
-		}
+	score, err := s.prepare(ctx, m, situation)
+	if err != nil {
+		return nil, err
+	}
+	if score.weights, err = s.weigh(ctx, m); err != nil {
+		return nil, err
+	}
+	if situation.X.Len() == 0 && len(m.constraints) == 0 {
+		return s.fillGap() // no trial has measured a constraint
 	}
 	if s.isListed() {
 		return s.bestListed(ctx, score)
@@ -44,12 +48,12 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 		Score:        score.evaluate,
 		Gradients:    core.TraitsOf(s.method.Surrogate).Has(core.Gradients) && core.TraitsOf(s.method.Acquisition).Has(core.Gradients),
 		Tolerance:    score.tolerance(),
-		Anchors:      objective.leaders(anchors),
-		LengthScales: objective.LengthScales,
+		Anchors:      s.anchors(m, situation),
+		LengthScales: m.lengthScales(),
 		Taken:        s.isRepeat,
 	}
 	if trust != nil {
-		trust.confine(&problem, objective)
+		trust.confine(&problem, m.objectives[0])
 	}
 	found, err := search.Maximize(ctx, problem, s.method.Search, s.seed.For("search", 0))
 	if err != nil {
@@ -61,16 +65,13 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	return s.within.Decode(found.Point), nil
 }
 
-// anchors is the number of best points around which the search looks closely.
-const anchors = 8
-
 // bestListed scores every setting that may be suggested.
 func (s *step) bestListed(ctx context.Context, score *scoring) (space.Setting, error) {
 	barred := s.uses
 	if s.task.Noisy {
 		barred = map[string]int{}
 		for _, i := range s.indices(core.Pending, core.Failed) {
-			barred[s.trials[i].Setting.Key()]++
+			barred[s.key(s.trials[i].Setting)]++
 		}
 	}
 	open, err := s.listed().filter(func(key string) bool { return barred[key] == 0 })
@@ -79,38 +80,4 @@ func (s *step) bestListed(ctx context.Context, score *scoring) (space.Setting, e
 	}
 	best, _, err := search.Best(ctx, score.evaluate, open.points)
 	return open.settings[best], err
-}
-
-// assumeUnfinished refits the objective with a stand-in for each pending and
-// failed trial, so that the acquisition loses interest in those points.
-func (s *step) assumeUnfinished(ctx context.Context, model *outcomeModel) (*outcomeModel, error) {
-	unfinished := s.indices(core.Pending, core.Failed)
-	if len(unfinished) == 0 {
-		return model, nil
-	}
-	points := s.history.X.Select(unfinished)
-	prediction, err := model.predict(ctx, core.Query{X: points})
-	if err != nil {
-		return nil, err
-	}
-	believer := s.method.Batch == Believer || s.method.Batch == "" && core.TraitsOf(s.method.Surrogate).Has(core.Covariance)
-	standIns, best := make([]float64, len(unfinished)), model.best
-	for k, i := range unfinished {
-		z := prediction.Mean[k]
-		switch {
-		case s.trials[i].Status == core.Failed:
-			// A little worse than expected: the worst value would put a cliff in the model.
-			z = math.Max(z, model.best) + prediction.Std[k]
-		case !believer:
-			z = math.Max(z, model.Warp.Apply(0))
-		}
-		standIns[k], best = model.Warp.Undo(z), min(best, z)
-	}
-	s.fitted = nil // the refit may reuse its storage
-	refitted, err := s.fit(ctx, model.dataWith(points, standIns))
-	if err != nil {
-		return nil, err
-	}
-	refitted.scale, refitted.best = model.scale, refitted.Warp.Apply(model.Warp.Undo(best))
-	return refitted, nil
 }

@@ -18,8 +18,7 @@ func (s *step) sharedStart() (space.Setting, error) {
 	return s.followDesign(shared, design.LatinHypercube)
 }
 
-// followDesign returns a design's next point. If that is taken or not
-// allowed, it returns another in the spirit of the design.
+// followDesign returns a design's next point.
 func (s *step) followDesign(points design.Design, kind design.Kind) (space.Setting, error) {
 	point := points(s.suggested)
 	for j, column := range s.within.Columns() {
@@ -29,6 +28,11 @@ func (s *step) followDesign(points design.Design, kind design.Kind) (space.Setti
 		}
 	}
 	s.within.FromCube(point)
+	return s.settle(point, kind)
+}
+
+// settle returns the setting at a point of a design, or else another in the spirit of the design.
+func (s *step) settle(point []float64, kind design.Kind) (space.Setting, error) {
 	if s.within.Candidates() == nil {
 		if setting := s.within.Decode(point); s.within.Allows(setting) && s.isNew(setting) {
 			return setting, nil
@@ -95,12 +99,14 @@ func (s *step) fillGap() (space.Setting, error) {
 // distance is the squared distance between two points, with different choices 1 apart.
 func (l *Loop) distance(a, b []float64) (sum float64) {
 	for j := range a {
-		sum += min((a[j]-b[j])*(a[j]-b[j]), 1)
+		if !l.history.Columns[j].Fidelity {
+			sum += min((a[j]-b[j])*(a[j]-b[j]), 1)
+		}
 	}
 	return sum
 }
 
-func (l *Loop) isNew(setting space.Setting) bool { return l.uses[setting.Key()] == 0 }
+func (l *Loop) isNew(setting space.Setting) bool { return l.uses[l.key(setting)] == 0 }
 
 // isRepeat reports whether suggesting a point would waste a trial.
 func (s *step) isRepeat(point []float64) bool {
@@ -109,6 +115,9 @@ func (s *step) isRepeat(point []float64) bool {
 	setting := s.within.Decode(point)
 	same := func(i int) bool {
 		for j, u := range s.history.X.Row(i) {
+			if s.history.Columns[j].Fidelity {
+				continue
+			}
 			if v := s.trials[i].Setting[j]; v != setting[j] && !math.IsNaN(v) && !s.within.IsContinuous(j) || math.Abs(u-point[j]) > resolution {
 				return false
 			}

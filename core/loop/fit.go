@@ -3,159 +3,103 @@ package loop
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
 )
 
-// outcomeModel is a fit together with the data that it was given.
-type outcomeModel struct {
-	core.Fit
-	data  core.Data
-	scale scale
-	// best is the value to improve on, on the model's scale, and bestRow the row that has it.
-	best    float64
-	bestRow int
+// models is what one step knows of the outcomes.
+type models struct {
+	objectives, constraints []*outcomeModel
+	// rivals holds the trials that a new one must improve on: feasible ones, and then those with stand-ins.
+	rivals []int
+	// pending holds the trials that are left to the acquisition.
+	pending []int
 }
 
-// fitObjective fits the first objective to the complete trials.
-func (s *step) fitObjective(ctx context.Context) (*outcomeModel, error) {
-	if s.fitted == nil {
-		data, scale := s.objectiveData(0)
-		model, err := s.fit(ctx, data)
-		if err != nil {
-			return nil, err
-		}
-		model.scale = scale
-		if err := model.findBest(ctx, s.task.Noisy); err != nil {
-			return nil, err
-		}
-		s.fitted = model
-	}
-	s.next.Models[0], s.note = s.fitted.State, s.fitted.Note
-	return s.fitted, nil
-}
-
-// objectiveData returns the complete trials' values of objective k.
-func (l *Loop) objectiveData(k int) (core.Data, scale) {
-	complete := l.indices(core.Complete)
-	data, scale := l.newData(k, complete, l.losses(k, complete))
-	data.Noisy, data.Listed = l.task.Noisy, l.task.Space.Candidates() != nil
-	if !core.TraitsOf(l.method.Surrogate).Has(core.KnownNoise) {
-		return data, scale
-	}
-	for row, i := range complete {
-		if errors := l.trials[i].Errors; errors != nil && !math.IsNaN(errors[k]) {
-			if data.Noise == nil {
-				data.Noise = slices.Repeat([]float64{unknownNoise}, len(complete))
+// fitAll fits the objectives and the constraints to the complete trials.
+func (s *step) fitAll(ctx context.Context) (m models, err error) {
+	for k := range s.history.Objectives + s.history.Constraints {
+		model := s.fitted[k]
+		if model == nil {
+			if model = s.measured(k); model == nil {
+				continue
 			}
-			deviation := min(errors[k]/data.Unit, 1e6)
-			data.Noise[row] = deviation * deviation
+			if err := model.fit(ctx, s.method.Surrogate); err != nil {
+				return m, err
+			}
+		}
+		s.fitted[k], s.next.Models[k], s.note = model, model.State, cmp.Or(s.note, model.Note)
+		if k < s.history.Objectives {
+			m.objectives = append(m.objectives, model)
+		} else {
+			m.constraints = append(m.constraints, model)
 		}
 	}
-	return data, scale
-}
-
-const unknownNoise = -1
-
-// newData standardises, in place, the values that an outcome had in the given trials.
-func (l *Loop) newData(outcome int, trials []int, values []float64) (core.Data, scale) {
-	scale := scaleOf(values)
-	for i, v := range values {
-		values[i] = scale.apply(v)
+	if m.rivals, err = s.findRivals(ctx, m.constraints); err != nil {
+		return m, err
 	}
-	return core.Data{
-		Outcome: outcome, Columns: l.history.Columns, X: l.history.X.Select(trials), Y: values,
-		Unit: scale.unit(), Seed: l.task.Seed.For("fit", outcome), State: l.state.Models[outcome],
-	}, scale
-}
-
-// fitSuccess models which trials succeed, as an outcome that is 0 for those and 1 for the others.
-func (s *step) fitSuccess(ctx context.Context) (*limit, error) {
-	ended := s.indices(core.Complete, core.Failed)
-	failed := make([]float64, len(ended))
-	for row, i := range ended {
-		if s.trials[i].Status == core.Failed {
-			failed[row] = 1
+	for _, objective := range m.objectives {
+		if err := s.findBest(ctx, objective, m.rivals); err != nil {
+			return m, err
 		}
 	}
-	data, scale := s.newData(len(s.task.Objectives), ended, failed)
-	data.Neutral = true
-	model, err := s.fit(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	s.next.Models[data.Outcome] = model.State
-	midway := (model.Warp.Apply(scale.apply(0)) + model.Warp.Apply(scale.apply(1))) / 2
-	return &limit{model: model, threshold: midway}, nil
+	return m, nil
 }
 
-func (l *Loop) fit(ctx context.Context, data core.Data) (*outcomeModel, error) {
-	fit, err := l.method.Surrogate.Fit(ctx, data)
-	if err != nil {
-		return nil, err
+// findRivals returns the feasible trials, with each setting at its highest fidelity only.
+// Under noise a trial can meet a constraint by luck, so the models must agree, if they do for any.
+func (s *step) findRivals(ctx context.Context, constraints []*outcomeModel) ([]int, error) {
+	feasible := slices.DeleteFunc(s.indices(core.Complete), func(i int) bool { return !s.Feasible(i) || s.isSuperseded(i) })
+	if len(feasible) == 0 || len(constraints) == 0 || !s.task.Noisy && s.fidelity == nil {
+		return feasible, nil
 	}
-	if err := fit.Check(data); err != nil {
-		return nil, fmt.Errorf("surrogate: %w", err)
+	points, logChances := s.atFullFidelity(feasible), make([]float64, len(feasible))
+	for _, constraint := range constraints {
+		if err := below(constraint, constraint.level(0), 0).addLog(ctx, points, logChances, nil); err != nil {
+			return nil, err
+		}
 	}
-	if len(fit.LengthScales) == 0 {
-		fit.LengthScales = nil
+	const sure = -0.05
+	bar := min(sure, slices.Max(logChances))
+	var rivals []int
+	for row, i := range feasible {
+		if logChances[row] >= bar {
+			rivals = append(rivals, i)
+		}
 	}
-	return &outcomeModel{Fit: fit, data: data}, nil
+	return rivals, nil
 }
 
-func (m *outcomeModel) predict(ctx context.Context, query core.Query) (core.Prediction, error) {
-	prediction, err := m.Model.Predict(ctx, query)
-	if err != nil {
-		return prediction, err
-	}
-	if err := prediction.Check(query); err != nil {
-		return prediction, fmt.Errorf("surrogate: %w", err)
-	}
-	return prediction, nil
-}
-
-// findBest settles what counts as the best result so far. Under noise the best
-// measurement is mostly luck, so the best prediction at a measured point stands in for it.
-func (m *outcomeModel) findBest(ctx context.Context, noisy bool) error {
-	const contenders = 128
-	rows := m.ranking(contenders)
-	m.bestRow, m.best = rows[0], m.Warp.Apply(m.data.Y[rows[0]])
-	if !noisy && m.data.Noise == nil {
+// findBest settles what counts as an objective's best result so far. Under noise the best
+// measurement is mostly luck, and at a low fidelity it is biased, so the best prediction stands in for it.
+func (s *step) findBest(ctx context.Context, m *outcomeModel, rivals []int) error {
+	m.best, m.bestTrial = m.Warp.Apply(0), -1
+	if len(rivals) == 0 {
 		return nil
 	}
-	prediction, err := m.predict(ctx, core.Query{X: m.data.X.Select(rows)})
+	if s.fidelity == nil {
+		const contenders = 128
+		rivals = pick(rivals, lowest(m.outcomes(rivals), contenders))
+		if !s.task.Noisy && m.data.Noise == nil {
+			m.best, m.bestTrial = m.Warp.Apply(m.outcomes(rivals[:1])[0]), rivals[0]
+			return nil
+		}
+	}
+	prediction, err := m.predict(ctx, core.Query{X: s.atFullFidelity(rivals)})
 	if err != nil {
 		return err
 	}
 	m.best = slices.Min(prediction.Mean)
-	m.bestRow = rows[slices.Index(prediction.Mean, m.best)]
+	m.bestTrial = rivals[slices.Index(prediction.Mean, m.best)]
 	return nil
 }
 
-// ranking returns the rows of the best measurements, best first.
-func (m *outcomeModel) ranking(count int) []int {
-	rows := make([]int, len(m.data.Y)-m.data.Assumed)
-	for i := range rows {
-		rows[i] = i
-	}
-	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(m.data.Y[a], m.data.Y[b]), a-b) })
-	return rows[:min(count, len(rows))]
-}
-
-// leaders returns the points of the best measurements, best first.
-func (m *outcomeModel) leaders(count int) core.Points { return m.data.X.Select(m.ranking(count)) }
-
-// dataWith returns the model's data and state with assumed rows added.
-func (m *outcomeModel) dataWith(points core.Points, outcomes []float64) core.Data {
-	data := m.data
-	data.X = data.X.Slice(0, data.X.Len())
-	data.X.Append(points)
-	data.Y, data.Assumed, data.State = slices.Concat(data.Y, outcomes), len(outcomes), m.State
-	if data.Noise != nil {
-		data.Noise = slices.Concat(data.Noise, slices.Repeat([]float64{unknownNoise}, len(outcomes)))
-	}
-	return data
+// fitSide fits a model of something other than an objective or a constraint. These are numbered from 0.
+func (s *step) fitSide(ctx context.Context, side int, trials []int, values []float64) (*outcomeModel, error) {
+	model := s.newModel(s.history.Objectives+s.history.Constraints+side, trials, values)
+	model.data.Neutral = true
+	err := model.fit(ctx, s.method.Surrogate)
+	s.next.Models[model.data.Outcome] = model.State
+	return model, err
 }

@@ -20,10 +20,14 @@ type Loop struct {
 	// designSize is the number of points in a block of the design.
 	designSize int
 
+	// fidelity is nil unless the task has one.
+	fidelity *fidelity
+	priors   priors
+
 	trials []Trial
 	// history holds the trials as a method sees them.
 	history core.History
-	// uses counts, by key, the trials with each setting that are not withdrawn.
+	// uses counts the trials that are not withdrawn, by the key of their setting at full fidelity.
 	uses map[string]int
 	// statuses counts the trials in each status, and suggested those that Ask made.
 	statuses  [core.Withdrawn + 1]int
@@ -32,7 +36,8 @@ type Loop struct {
 	state     state
 
 	// The rest are caches.
-	fitted *outcomeModel
+	// fitted holds the models of the complete trials, by outcome.
+	fitted map[int]*outcomeModel
 	pool   *pool
 }
 
@@ -59,7 +64,7 @@ func New(task Task, method Method) (*Loop, error) {
 	if len(task.Objectives) == 0 {
 		task.Objectives = []Objective{{Name: "value"}}
 	}
-	if err := method.Check(len(task.Objectives)); err != nil {
+	if err := method.Check(task.Shape()); err != nil {
 		return nil, err
 	}
 	usualDesign, usualSize := defaultStart(task.Space)
@@ -68,15 +73,38 @@ func New(task Task, method Method) (*Loop, error) {
 	if method.Surrogate != nil {
 		method.Initial = cmp.Or(method.Initial, usualSize)
 	}
-	size := cmp.Or(method.Initial, task.Budget, usualSize)
-	own, err := design.New(method.Design, task.Space.Dim(), size, task.Seed.For("design", 0))
-	if err != nil {
+	l := &Loop{
+		task: task, method: method, designSize: cmp.Or(method.Initial, task.Budget, usualSize),
+		uses: map[string]int{}, best: -1, fitted: map[int]*outcomeModel{},
+	}
+	var designErr, fidelityErr, priorErr error
+	l.design, designErr = design.New(method.Design, task.Space.Dim(), l.designSize, task.Seed.For("design", 0))
+	l.fidelity, fidelityErr = newFidelity(task, method)
+	if !method.IgnorePriors {
+		l.priors, priorErr = newPriors(task)
+	}
+	if err := cmp.Or(designErr, fidelityErr, priorErr); err != nil {
 		return nil, err
 	}
-	return &Loop{
-		task: task, method: method, design: own, designSize: size, uses: map[string]int{}, best: -1,
-		history: core.History{Columns: task.Space.Columns(), Objectives: len(task.Objectives), Budget: task.Budget, Seed: task.Seed},
-	}, nil
+	l.history = l.newHistory()
+	return l, nil
+}
+
+func (l *Loop) newHistory() core.History {
+	task := l.task
+	h := core.History{
+		Columns: slices.Clone(task.Space.Columns()), Objectives: len(task.Objectives), Constraints: len(task.Constraints),
+		Budget: task.Budget, Seed: task.Seed,
+	}
+	if f := l.fidelity; f != nil {
+		h.Columns[f.column].Fidelity, h.Efforts = true, []float64{f.low, f.high}
+	}
+	if h.Objectives > 1 {
+		for _, objective := range task.Objectives {
+			h.References = append(h.References, objective.loss(*cmp.Or(objective.Reference, new(math.NaN()))))
+		}
+	}
+	return h
 }
 
 // Trials returns the trials so far, which must not be modified. A trial's index in it identifies the trial.
@@ -100,7 +128,7 @@ func (l *Loop) Update(index int, trial Trial) error {
 	if err != nil {
 		return err
 	}
-	l.count(l.trials[index], -1)
+	l.count(index, -1)
 	point := l.task.Space.Encode(trial.Setting)
 	if trial.Setting.Key() != l.trials[index].Setting.Key() {
 		// Parts may have kept the old points.
@@ -114,7 +142,7 @@ func (l *Loop) Update(index int, trial Trial) error {
 	return nil
 }
 
-// Tell gives a pending trial its value for each objective. If one of them is
+// Tell gives a pending trial its value for each objective and constraint. If one of them is
 // NaN or infinite, the trial has failed.
 func (l *Loop) Tell(index int, outcomes ...float64) error {
 	if err := l.checkIndex(index); err != nil {
@@ -131,35 +159,6 @@ func (l *Loop) Tell(index int, outcomes ...float64) error {
 	return l.Update(index, trial)
 }
 
-// Best returns the index of the complete trial with the best measured value of
-// the first objective, or -1 if none is complete.
-func (l *Loop) Best() int { return l.best }
-
-// rank brings best up to date after a trial has been stored.
-func (l *Loop) rank(index int) {
-	contenders := []int{index}
-	if index == l.best {
-		l.best, contenders = -1, l.indices(core.Complete)
-	}
-	for _, i := range contenders {
-		if l.trials[i].Status == core.Complete && (l.best < 0 || cmp.Or(cmp.Compare(l.loss(i), l.loss(l.best)), i-l.best) < 0) {
-			l.best = i
-		}
-	}
-}
-
-// loss returns a trial's first objective, with lower being better.
-func (l *Loop) loss(index int) float64 { return l.history.Y[index*l.history.Objectives] }
-
-// losses returns objective k of the given trials, with lower being better.
-func (l *Loop) losses(k int, trials []int) []float64 {
-	losses := make([]float64, len(trials))
-	for row, i := range trials {
-		losses[row] = l.history.Y[i*l.history.Objectives+k]
-	}
-	return losses
-}
-
 func (l *Loop) checkIndex(index int) error {
 	if index < 0 || index >= len(l.trials) {
 		return fmt.Errorf("there is no trial %d", index)
@@ -173,17 +172,19 @@ func (l *Loop) checked(trial Trial) (Trial, error) {
 	if trial.Setting, err = l.task.Space.Complete(trial.Setting); err != nil {
 		return trial, err
 	}
-	objectives := len(l.task.Objectives)
+	objectives, constraints := len(l.task.Objectives), len(l.task.Constraints)
 	switch {
+	case !(trial.Cost >= 0) || isInfinite(trial.Cost):
+		return trial, fmt.Errorf("a cost must be finite and not negative, but is %v", trial.Cost)
 	case trial.Status > core.Withdrawn:
 		return trial, fmt.Errorf("unknown status %d", trial.Status)
 	case trial.Status != core.Complete:
 		trial.Outcomes, trial.Errors = nil, nil
-	case len(trial.Outcomes) != objectives || trial.Errors != nil && len(trial.Errors) != objectives:
-		return trial, fmt.Errorf("a complete trial needs an outcome for each of the %d objectives", objectives)
-	case slices.ContainsFunc(trial.Outcomes, isNotFinite):
+	case len(trial.Outcomes) != objectives+constraints || trial.Errors != nil && len(trial.Errors) != len(trial.Outcomes):
+		return trial, fmt.Errorf("a complete trial needs an outcome for each of the %d objectives and %d constraints", objectives, constraints)
+	case slices.ContainsFunc(trial.Outcomes[:objectives], isNotFinite) || slices.ContainsFunc(trial.Outcomes, isInfinite):
 		return trial, fmt.Errorf("a complete trial needs finite outcomes, not %v", trial.Outcomes)
-	case slices.ContainsFunc(trial.Errors, func(e float64) bool { return e < 0 || math.IsInf(e, 0) }):
+	case slices.ContainsFunc(trial.Errors, func(e float64) bool { return e < 0 || isInfinite(e) }):
 		return trial, fmt.Errorf("standard errors must be finite and not negative, but are %v", trial.Errors)
 	}
 	trial.Outcomes, trial.Errors = slices.Clone(trial.Outcomes), slices.Clone(trial.Errors)
@@ -194,15 +195,19 @@ func (l *Loop) append(trial Trial) int {
 	h := &l.history
 	h.X.Append(l.task.Space.Encode(trial.Setting))
 	h.Y = append(h.Y, make([]float64, h.Objectives)...)
-	h.Records = append(h.Records, core.Record{Proposed: trial.Suggested && l.suggested >= l.method.Initial})
+	h.C = append(h.C, make([]float64, h.Constraints)...)
+	// A schedule takes a setting to a higher fidelity without asking the optimizer.
+	promoted := l.fidelity.isScheduled() && l.uses[l.key(trial.Setting)] > 0
+	h.Records = append(h.Records, core.Record{Proposed: trial.Suggested && l.suggested >= l.method.Initial && !promoted})
 	l.trials = append(l.trials, Trial{})
 	l.store(len(l.trials)-1, trial)
 	return len(l.trials) - 1
 }
 
 func (l *Loop) store(index int, trial Trial) {
-	l.trials[index], l.fitted = trial, nil
-	l.count(trial, 1)
+	l.trials[index] = trial
+	clear(l.fitted)
+	l.count(index, 1)
 	record := &l.history.Records[index]
 	record.Status = trial.Status
 	if trial.Status == core.Pending {
@@ -210,21 +215,29 @@ func (l *Loop) store(index int, trial Trial) {
 	} else if record.EndedAt == 0 {
 		record.EndedAt = len(l.trials)
 	}
-	losses := l.history.Y[index*l.history.Objectives:][:l.history.Objectives]
+	losses, excesses := l.losses(index), l.excesses(index)
 	clear(losses)
-	for k, outcome := range trial.Outcomes {
-		losses[k] = l.task.Objectives[k].loss(outcome)
+	clear(excesses)
+	if trial.Status == core.Complete {
+		for k, objective := range l.task.Objectives {
+			losses[k] = objective.loss(trial.Outcomes[k])
+		}
+		copy(excesses, trial.Outcomes[len(losses):])
 	}
 	l.rank(index)
 }
 
-func (l *Loop) count(trial Trial, change int) {
+// count enters a trial in the tallies, or with a change of -1 takes it out.
+func (l *Loop) count(index, change int) {
+	trial := l.trials[index]
 	l.statuses[trial.Status] += change
 	if trial.Suggested {
 		l.suggested += change
 	}
 	if trial.Status != core.Withdrawn {
-		l.uses[trial.Setting.Key()] += change
+		key := l.key(trial.Setting)
+		l.uses[key] += change
+		l.fidelity.count(key, index, change)
 	}
 }
 
@@ -239,4 +252,6 @@ func (l *Loop) indices(statuses ...core.Status) []int {
 	return indices
 }
 
-func isNotFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+func isNotFinite(v float64) bool { return math.IsNaN(v) || isInfinite(v) }
+
+func isInfinite(v float64) bool { return math.IsInf(v, 0) }

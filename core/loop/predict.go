@@ -11,20 +11,22 @@ import (
 )
 
 // Recommend returns the index of the trial that the method would now stand
-// by, or -1 if none is complete. For a noisy task and a method with a model
-// that is the one with the best prediction; otherwise it is [Loop.Best].
+// by, or -1 if none is feasible. For a method with a model, and a task with noise
+// or a fidelity, that is the one with the best prediction; otherwise it is [Loop.Best].
 // Calling it does not change later suggestions.
 func (l *Loop) Recommend(ctx context.Context) (int, error) {
-	if !l.task.Noisy || l.method.Surrogate == nil || !l.hasContrast() {
-		return l.Best(), nil
+	if !l.task.Noisy && l.fidelity == nil || l.method.Surrogate == nil || l.best < 0 || !l.hasContrast() {
+		return l.best, nil
 	}
-	return retry(ctx, l, func() (int, error) {
-		model, err := l.newStep(l.task.Space).fitObjective(ctx)
-		if err != nil {
-			return -1, err
-		}
-		return l.indices(core.Complete)[model.bestRow], nil
-	})
+	return retry(ctx, l, func() (int, error) { return l.newStep(l.task.Space).recommend(ctx) })
+}
+
+func (s *step) recommend(ctx context.Context) (int, error) {
+	m, err := s.fitAll(ctx)
+	if err != nil {
+		return -1, err
+	}
+	return m.objectives[0].bestTrial, nil
 }
 
 // Forecast holds what the surrogate believes of one objective at some settings.
@@ -43,15 +45,13 @@ func (l *Loop) Predict(ctx context.Context, k int, settings []space.Setting) (Fo
 	if !l.hasContrast() {
 		return Forecast{}, errors.New("a prediction needs at least two different results")
 	}
-	l.fitted = nil // the fit may reuse its storage
+	delete(l.fitted, k) // the fit may reuse its storage
 	return retry(ctx, l, func() (Forecast, error) {
-		data, scale := l.objectiveData(k)
-		data.Neutral, data.State = true, nil
-		model, err := l.fit(ctx, data)
-		if err != nil {
+		model := l.measured(k)
+		model.data.Neutral, model.data.State = true, nil
+		if err := model.fit(ctx, l.method.Surrogate); err != nil {
 			return Forecast{}, err
 		}
-		model.scale = scale
 		forecast := Forecast{Note: model.Note}
 		const batch = 4096
 		for start := 0; start < len(settings); start += batch {
@@ -105,8 +105,6 @@ func (b Belief) Mean() float64 {
 
 // Below returns the probability that the objective is below a threshold.
 func (b Belief) Below(threshold float64) float64 {
-	const far = 1e100
-	y := min(max(b.model.scale.apply(b.objective.loss(threshold)), -far), far)
-	z, _ := normal.Standardize(b.model.Warp.Apply(y), b.mean, b.std)
+	z, _ := normal.Standardize(b.model.level(b.objective.loss(threshold)), b.mean, b.std)
 	return normal.CDF(b.objective.loss(z))
 }

@@ -19,7 +19,7 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 		return nil, fmt.Errorf("optimizer: %w", err)
 	}
 	s.next.Optimizer = proposal.State
-	repeats := s.task.Noisy || s.task.Verbatim
+	repeats := s.task.Noisy || s.task.Verbatim || s.fidelity != nil && !s.fidelity.isScheduled()
 	if legal := s.within.NewPoints(1); s.within.Candidates() == nil && s.within.Add(&legal, proposal.Point) {
 		if setting := s.within.Decode(legal.Data); repeats || s.isNew(setting) {
 			return setting, nil

@@ -2,38 +2,29 @@ package loop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/linalg"
-	"github.com/bolab-project/bolab/internal/normal"
 )
 
-// scoring joins a model and a prepared acquisition into a score of points.
+// scoring joins models, a prepared acquisition and weights into a score of points.
 type scoring struct {
-	objective *outcomeModel
-	plan      core.Plan
+	// objectives is empty, and so is plan, while there is nothing feasible to improve on.
+	objectives []*outcomeModel
+	plan       core.Plan
 	// floor is the Signed score of a sure result as bad as the worst so far.
-	floor float64
-	// success, if not nil, weights the score by the chance that a trial succeeds.
-	success *limit
+	floor   float64
+	weights []weight
 }
 
-func (s *step) prepare(ctx context.Context, objective *outcomeModel) (*scoring, error) {
-	warped := make([]float64, len(objective.data.Y))
-	for i := range warped {
-		warped[i] = objective.Warp.Apply(objective.data.Y[i])
-	}
-	situation := core.Situation{
-		Columns: s.history.Columns,
-		X:       objective.data.X,
-		Objectives: []core.Objective{{
-			Model: objective.Model, Traits: core.TraitsOf(s.method.Surrogate),
-			Y: warped, Best: objective.best, Noise: objective.Noise,
-		}},
-		Seed: s.seed.For("acquisition", 0),
+// prepare has the acquisition make its plan.
+func (s *step) prepare(ctx context.Context, m models, situation core.Situation) (*scoring, error) {
+	if situation.X.Len() == 0 {
+		return &scoring{plan: core.Plan{Scale: core.Logarithmic}}, nil
 	}
 	plan, err := s.method.Acquisition.Prepare(ctx, situation)
 	if err != nil {
@@ -42,12 +33,16 @@ func (s *step) prepare(ctx context.Context, objective *outcomeModel) (*scoring, 
 	if err := plan.Check(situation); err != nil {
 		return nil, fmt.Errorf("acquisition: %w", err)
 	}
-	return &scoring{objective: objective, plan: plan, floor: -slices.Max(warped)}, nil
+	if plan.Draw != 0 && (!situation.Objectives[0].Traits.Has(core.Draws) || plan.Against.Len() > 0) {
+		return nil, errors.New("acquisition: a plan may ask for a draw only of a surrogate that provides draws, and without points to set against")
+	}
+	first := m.objectives[0]
+	return &scoring{objectives: m.objectives, plan: plan, floor: -first.Warp.Apply(slices.Max(first.data.Y))}, nil
 }
 
 // isLogarithmic reports whether the search sees the logarithm of the score,
 // which has slopes where the score itself is flat, and takes weights as a sum.
-func (sc *scoring) isLogarithmic() bool { return sc.plan.Scale != core.Signed || sc.success != nil }
+func (sc *scoring) isLogarithmic() bool { return sc.plan.Scale != core.Signed || len(sc.weights) > 0 }
 
 func (sc *scoring) tolerance() float64 {
 	if sc.plan.Scale == core.Signed {
@@ -58,30 +53,49 @@ func (sc *scoring) tolerance() float64 {
 
 // evaluate is a [search.Score].
 func (sc *scoring) evaluate(ctx context.Context, points core.Points, gradients bool) (values, slopes []float64, err error) {
-	prediction, err := sc.objective.predict(ctx, core.Query{X: points, Gradients: gradients, Against: sc.plan.Against})
-	if err != nil {
-		return nil, nil, err
-	}
-	plain := []core.Prediction{{Mean: prediction.Mean, Std: prediction.Std, Cov: prediction.Cov}}
-	scores, err := sc.plan.Scorer.Score(ctx, plain)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := scores.Check(plain, gradients); err != nil {
-		return nil, nil, fmt.Errorf("acquisition: %w", err)
-	}
-	values = scores.Value
+	values = make([]float64, points.Len())
 	if gradients {
 		slopes = make([]float64, len(points.Data))
-		addChainRule(slopes, scores.Partials[0], prediction)
+	}
+	if len(sc.objectives) > 0 {
+		err = sc.acquire(ctx, points, values, slopes)
+	}
+	for _, w := range sc.weights {
+		if err == nil {
+			err = w.addLog(ctx, points, values, slopes)
+		}
+	}
+	return values, slopes, err
+}
+
+// acquire stores the acquisition's scores in values, and their gradients in slopes unless it is nil.
+func (sc *scoring) acquire(ctx context.Context, points core.Points, values, slopes []float64) error {
+	query := core.Query{X: points, Gradients: slopes != nil, Against: sc.plan.Against, Draw: sc.plan.Draw}
+	var full, plain []core.Prediction
+	for _, objective := range sc.objectives {
+		p, err := objective.predict(ctx, query)
+		if err != nil {
+			return err
+		}
+		full, plain = append(full, p), append(plain, core.Prediction{Mean: p.Mean, Std: p.Std, Cov: p.Cov})
+	}
+	scores, err := sc.plan.Scorer.Score(ctx, plain)
+	if err != nil {
+		return err
+	}
+	if err := scores.Check(plain, query.Gradients); err != nil {
+		return fmt.Errorf("acquisition: %w", err)
+	}
+	copy(values, scores.Value)
+	if query.Gradients {
+		for k, p := range full {
+			addChainRule(slopes, scores.Partials[k], p)
+		}
 	}
 	if sc.isLogarithmic() {
 		sc.takeLogarithm(values, slopes)
 	}
-	if sc.success != nil {
-		err = sc.success.addLogChance(ctx, points, values, slopes)
-	}
-	return values, slopes, err
+	return nil
 }
 
 // addChainRule adds to slopes the gradients of scores that have the given partial derivatives.
@@ -105,7 +119,7 @@ func (sc *scoring) takeLogarithm(values, slopes []float64) {
 		divisor := 1.0
 		switch {
 		case sc.plan.Scale == core.Signed:
-			// A failure is worth as much as the worst result, so a weight applies
+			// A failed or infeasible trial is worth as much as the worst result, so a weight applies
 			// to the lead over that. The hyperbola keeps the lead positive.
 			const softness = 1e-2
 			lead := v - sc.floor
@@ -120,33 +134,4 @@ func (sc *scoring) takeLogarithm(values, slopes []float64) {
 			slopes[j] /= divisor
 		}
 	}
-}
-
-// limit is a modelled outcome that ought to stay below a threshold, on the model's scale.
-type limit struct {
-	model     *outcomeModel
-	threshold float64
-}
-
-// addLogChance adds to each logarithmic score the log of the chance that the
-// limit holds at its point, and to slopes, unless it is nil, the gradient of that.
-func (l *limit) addLogChance(ctx context.Context, points core.Points, values, slopes []float64) error {
-	prediction, err := l.model.predict(ctx, core.Query{X: points, Gradients: slopes != nil})
-	if err != nil {
-		return err
-	}
-	logChance := core.Formula(func(mean, std float64) (score, dMean, dStd float64) {
-		z, spread := normal.Standardize(l.threshold, mean, math.Sqrt(std*std+l.model.Noise))
-		score, slope := normal.LogCDF(z)
-		return score, -slope / spread, -slope * z / spread * std / spread
-	})
-	scores, err := logChance.Score(ctx, []core.Prediction{prediction})
-	if err != nil {
-		return err
-	}
-	linalg.Axpy(1, scores.Value, values)
-	if slopes != nil {
-		addChainRule(slopes, scores.Partials[0], prediction)
-	}
-	return nil
 }

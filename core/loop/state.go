@@ -35,6 +35,7 @@ func (l *Loop) Restore(data []byte) error {
 			return fmt.Errorf("the method's stored state is damaged: %w", err)
 		}
 	}
-	l.state, l.fitted = restored, nil
+	l.state = restored
+	clear(l.fitted)
 	return nil
 }

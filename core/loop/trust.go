@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/bolab-project/bolab/core"
@@ -33,13 +34,13 @@ func (l *Loop) replayTrust() *trustRegion {
 	r, first := &trustRegion{side: firstSide, starts: l.method.Initial}, 0
 	var unit float64
 	for row, i := range complete {
-		gain := l.loss(complete[r.centre]) - l.loss(i)
+		gain := l.gain(complete[r.centre], i)
 		if gain > 0 || row == first {
 			r.centre = row
 		}
 		if r.isStarting() {
 			if r.starts--; !r.isStarting() {
-				unit = scaleOf(l.losses(0, complete[first:row+1])).unit()
+				unit = scaleOf(l.values(0, complete[first:row+1])).unit()
 			}
 			continue
 		}
@@ -65,6 +66,15 @@ func (r *trustRegion) record(success bool, failuresToShrink int) {
 	if r.failures == failuresToShrink {
 		r.side, r.failures = r.side/2, 0
 	}
+}
+
+// gain returns how much better one complete trial is than another. Coming
+// nearer to meeting the constraints outweighs any change in the objective.
+func (l *Loop) gain(from, to int) float64 {
+	if nearer := cmp.Compare(l.violation(from), l.violation(to)); nearer != 0 {
+		return math.Inf(nearer)
+	}
+	return l.losses(from)[0] - l.losses(to)[0]
 }
 
 // localise returns the model with the region's best result as the one to improve on.

@@ -11,8 +11,11 @@ type Definition struct {
 	Optimizer   *Component `yaml:"optimizer" doc:"a whole method, in place of a surrogate and an acquisition"`
 	Design      Design     `yaml:"design" doc:"the starting points"`
 	Search      Search     `yaml:"search" doc:"the effort spent on maximising the acquisition"`
-	Batch       string     `yaml:"batch" enum:"believer,liar" doc:"the outcome to assume for a pending trial"`
+	Batch       string     `yaml:"batch" enum:"believer,liar,conditioning" doc:"how pending trials are accounted for"`
 	TrustRegion bool       `yaml:"trust_region" doc:"keep the search to a box around the best point that grows and shrinks, as in TuRBO"`
+	CostAware   bool       `yaml:"cost_aware" doc:"divide the score by a trial's predicted cost"`
+	Priors      *bool      `yaml:"priors" doc:"false ignores the parameters' priors"`
+	Schedule    Schedule   `yaml:"schedule" doc:"how each trial's fidelity is chosen"`
 }
 
 // Component chooses a surrogate, an acquisition, an optimizer or a problem.
@@ -30,6 +33,12 @@ func (c *Component) isNamed() bool { return c != nil && (c.Name != "" || c.Plugi
 type Design struct {
 	Name   string `yaml:"name,short" enum:"lhs,sobol,random" doc:"how the starting points are laid out" json:"name,omitempty"`
 	Points int    `yaml:"points" min:"1" max:"100000" doc:"the number of starting points" json:"points,omitempty"`
+}
+
+// Schedule chooses fidelities.
+type Schedule struct {
+	Name string  `yaml:"name,short" enum:"hyperband,halving,none" doc:"halving starts every setting at the lowest fidelity, hyperband at any, and none at the highest" json:"name,omitempty"`
+	Eta  float64 `yaml:"eta" min:"1.5" max:"100" doc:"one setting in this many is promoted, to this many times the fidelity" json:"eta,omitempty"`
 }
 
 // Search sets the effort of the acquisition search.

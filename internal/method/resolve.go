@@ -26,16 +26,25 @@ type Resolver struct {
 // Resolve returns the method that d defines, for a task of the given
 // shape. Its errors are [*yamlfile.Error], at the line of the mistake.
 func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (Spec, error) {
-	spec := Spec{Design: d.Design, Search: d.Search, Batch: d.Batch, TrustRegion: d.TrustRegion}
+	spec := Spec{Options: Options{
+		Design: d.Design, Search: d.Search, Batch: d.Batch, TrustRegion: d.TrustRegion,
+		CostAware: d.CostAware, IgnorePriors: d.Priors != nil && !*d.Priors, Schedule: d.Schedule,
+	}}
 	if d.Optimizer != nil {
-		return spec, r.resolveOptimizer(ctx, d, &spec)
+		err := r.resolveOptimizer(ctx, d, &spec)
+		if err == nil && spec.Optimizer != nil {
+			if err = spec.method().CheckOptimizer(spec.Optimizer.Traits, shape); err != nil {
+				err = d.Errorf("%s cannot run: %w", spec.Optimizer.Name, err)
+			}
+		}
+		return spec, err
 	}
 	defaultSurrogate, defaultAcquisition, err := defaults()
 	if err != nil {
 		return spec, err
 	}
 	surrogate, surrogateErr := r.component(ctx, sdk.KindSurrogate, d.Surrogate, defaultSurrogate)
-	if !surrogate.Traits.Has(core.Covariance) {
+	if !surrogate.Traits.Has(core.Covariance) && shape.Objectives <= 1 {
 		defaultAcquisition = preset{name: "logei"}
 	}
 	acquisition, acquisitionErr := r.component(ctx, sdk.KindAcquisition, d.Acquisition, defaultAcquisition)
@@ -43,14 +52,14 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (
 		return spec, err
 	}
 	spec.Surrogate, spec.Acquisition = &surrogate, &acquisition
-	if err := loop.CheckPair(surrogate.Traits, acquisition.Traits, shape.Objectives); err != nil {
+	if err := spec.method().CheckModel(surrogate.Traits, acquisition.Traits, shape); err != nil {
 		return spec, d.Errorf("%s with %s cannot run: %w", surrogate.Name, acquisition.Name, err)
 	}
 	return spec, nil
 }
 
 func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec) error {
-	for _, key := range []string{"surrogate", "acquisition", "search", "batch", "trust_region"} {
+	for _, key := range []string{"surrogate", "acquisition", "search", "batch", "trust_region", "cost_aware"} {
 		if d.Has(key) {
 			return d.Key(key).Errorf("an optimizer is a whole method, and takes no %s", key)
 		}

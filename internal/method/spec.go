@@ -15,10 +15,27 @@ type Spec struct {
 	// A baseline has no component, a whole method only an Optimizer, and any other the first two.
 	Surrogate, Acquisition, Optimizer *host.Spec
 
-	Design      Design
-	Search      Search
-	Batch       string
-	TrustRegion bool
+	Options
+}
+
+// Options holds all of a method but its components.
+type Options struct {
+	Design       Design   `json:"design,omitzero"`
+	Search       Search   `json:"search,omitzero"`
+	Batch        string   `json:"batch,omitempty"`
+	TrustRegion  bool     `json:"trust_region,omitempty"`
+	CostAware    bool     `json:"cost_aware,omitempty"`
+	IgnorePriors bool     `json:"ignore_priors,omitempty"`
+	Schedule     Schedule `json:"schedule,omitzero"`
+}
+
+// method returns a method with these options and no parts.
+func (o Options) method() loop.Method {
+	return loop.Method{
+		Design: design.Kind(o.Design.Name), Initial: o.Design.Points, Search: search.Options(o.Search),
+		Batch: loop.Batch(o.Batch), TrustRegion: o.TrustRegion, CostAware: o.CostAware, IgnorePriors: o.IgnorePriors,
+		Schedule: loop.Schedule{Kind: loop.ScheduleKind(o.Schedule.Name), Eta: o.Schedule.Eta},
+	}
 }
 
 // Record is all that decides a method's answers, apart from bolab's own
@@ -27,10 +44,7 @@ type Record struct {
 	Surrogate   *ComponentRecord `json:"surrogate,omitempty"`
 	Acquisition *ComponentRecord `json:"acquisition,omitempty"`
 	Optimizer   *ComponentRecord `json:"optimizer,omitempty"`
-	Design      Design           `json:"design,omitzero"`
-	Search      Search           `json:"search,omitzero"`
-	Batch       string           `json:"batch,omitempty"`
-	TrustRegion bool             `json:"trust_region,omitempty"`
+	Options
 }
 
 // ComponentRecord identifies a component and its options.
@@ -54,7 +68,7 @@ func RecordOf(c *host.Spec) *ComponentRecord {
 func (s Spec) Record() Record {
 	return Record{
 		Surrogate: RecordOf(s.Surrogate), Acquisition: RecordOf(s.Acquisition), Optimizer: RecordOf(s.Optimizer),
-		Design: s.Design, Search: s.Search, Batch: s.Batch, TrustRegion: s.TrustRegion,
+		Options: s.Options,
 	}
 }
 
@@ -75,10 +89,7 @@ type Running struct {
 // Open opens the method's parts in a pool.
 func (s Spec) Open(ctx context.Context, pool *host.Pool) (Running, error) {
 	s.Start(pool)
-	r := Running{loop.Method{
-		Design: design.Kind(s.Design.Name), Initial: s.Design.Points, Search: search.Options(s.Search),
-		Batch: loop.Batch(s.Batch), TrustRegion: s.TrustRegion,
-	}}
+	r := Running{s.method()}
 	switch {
 	case s.Optimizer != nil:
 		optimizer, err := pool.Optimizer(ctx, *s.Optimizer)
