@@ -74,6 +74,9 @@ func (r *Region) Add(p []float64) (gain float64) {
 	return gain
 }
 
+// Size returns a bound on the number of boxes, which the time and memory that the region takes follow.
+func (r *Region) Size() int { return r.count }
+
 // Boxes returns boxes that fill the region and do not overlap. With n points and
 // d objectives there are at most n+1 for d = 2, 2n+1 for d = 3, and of the order of n^⌊d/2⌋ beyond.
 func (r *Region) Boxes() []Box {

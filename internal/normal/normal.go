@@ -44,13 +44,37 @@ func LogShortfall(z float64) (value, cdfRatio, pdfRatio float64) {
 	return math.Log(h), cdf / h, pdf / h
 }
 
+// LogEntropyLoss returns the logarithm of zφ(z)/2Φ(z) − log Φ(z), the entropy
+// that a value loses when it is known to lie below z, and its derivative.
+func LogEntropyLoss(z float64) (value, slope float64) {
+	if z < tailStart {
+		inner := innerFraction(-z)
+		excess := 1 / (inner - z)
+		loss := z*excess/2 + logSqrt2Pi + math.Log(excess-z)
+		return math.Log(loss), -(excess - z) * excess * inner / 2 / loss
+	}
+	cdf, pdf := CDF(z), PDF(z)
+	// The loss is taken as a multiple of φ(z), which underflows.
+	multiple := z / (2 * cdf)
+	if z > -2*tailStart {
+		multiple += 1 / (z + tailExcess(z))
+	} else {
+		logCDF, _ := LogCDF(z)
+		multiple -= logCDF / pdf
+	}
+	return logPDF(z) + math.Log(multiple), -(1 + z*(z+pdf/cdf)) / (2 * cdf * multiple)
+}
+
 // tailExcess returns E[Z - x | Z > x] for x ≥ 4, by Laplace's continued fraction 1/(x + 2/(x + 3/(x + ...))).
-func tailExcess(x float64) float64 {
+func tailExcess(x float64) float64 { return 1 / (x + innerFraction(x)) }
+
+// innerFraction returns 2/(x + 3/(x + ...)).
+func innerFraction(x float64) float64 {
 	denominator := x
-	for k := math.Floor(5 + 140/x); k > 1; k-- {
+	for k := math.Floor(5 + 140/x); k > 2; k-- {
 		denominator = x + k/denominator
 	}
-	return 1 / denominator
+	return 2 / denominator
 }
 
 // Standardize returns (x - mean)/std and the deviation that it used, which is

@@ -15,8 +15,8 @@ type EI struct {
 }
 
 // Prepare implements [core.Acquisition].
-func (a EI) Prepare(_ context.Context, s core.Situation) (core.Plan, error) {
-	return core.Plan{Scorer: exp(logImprovement(a.target(s))), Scale: core.Positive}, nil
+func (a EI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
+	return positive(LogEI(a).Prepare(ctx, s))
 }
 
 // LogEI is the logarithm of [EI], computed without underflow (Ament et al., 2023).
@@ -26,8 +26,8 @@ type LogEI struct {
 }
 
 // Prepare implements [core.Acquisition].
-func (a LogEI) Prepare(_ context.Context, s core.Situation) (core.Plan, error) {
-	return core.Plan{Scorer: logImprovement(a.target(s)), Scale: core.Logarithmic}, nil
+func (a LogEI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
+	return givenBest(ctx, s, core.Logarithmic, func(best float64) core.Formula { return logImprovement(best - a.Xi) })
 }
 
 func logImprovement(target float64) core.Formula {

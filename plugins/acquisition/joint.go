@@ -1,7 +1,6 @@
 package acquisition
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -12,33 +11,6 @@ import (
 	"github.com/bolab-project/bolab/internal/linalg"
 )
 
-// contenders returns at most count of the situation's points: those whose true value is likeliest to be the best.
-func contenders(ctx context.Context, s core.Situation, count int) (core.Points, error) {
-	objective := s.Objectives[0]
-	points := s.X.Select(lowest(objective.Y, max(4*count, 256)))
-	p, err := objective.Model.Predict(ctx, core.Query{X: points})
-	if err != nil {
-		return core.Points{}, err
-	}
-	const reach = 3
-	hopes, bar := make([]float64, len(p.Mean)), math.Inf(1)
-	for i, mean := range p.Mean {
-		hopes[i], bar = mean-p.Std[i], min(bar, mean+reach*p.Std[i])
-	}
-	rows := slices.DeleteFunc(lowest(hopes, count), func(i int) bool { return p.Mean[i]-reach*p.Std[i] > bar })
-	return points.Select(rows), nil
-}
-
-// lowest returns the indices of the count lowest values, the lowest first.
-func lowest(values []float64, count int) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order[:min(count, len(order))]
-}
-
 // jointDraws holds draws of a model's values at p fixed points, a row for each draw.
 type jointDraws struct {
 	// factor is U, where UᵀU is the points' covariance.
@@ -47,24 +19,30 @@ type jointDraws struct {
 	normals, values linalg.Matrix
 }
 
-func drawJointly(ctx context.Context, model core.Model, points core.Points, count int, seed core.Seed) (jointDraws, error) {
-	p, err := model.Predict(ctx, core.Query{X: points, Against: points})
-	if err != nil {
-		return jointDraws{}, err
-	}
+// drawJointly draws the values at points of each objective, independently of the others.
+func drawJointly(ctx context.Context, s core.Situation, points core.Points, count int) ([]jointDraws, error) {
 	size := points.Len()
-	d := jointDraws{factor: linalg.New(size, size), values: linalg.New(count, size)}
-	if d.normals, err = evenNormals(count, size, seed); err != nil {
-		return d, err
+	normals, err := evenNormals(count, size*len(s.Objectives), s.Seed)
+	if err != nil {
+		return nil, err
 	}
-	if err := factorise(d.factor, p); err != nil {
-		return d, err
+	predictions, err := predictAll(ctx, s, core.Query{X: points, Against: points})
+	if err != nil {
+		return nil, err
 	}
-	for i := range count {
-		copy(d.values.Row(i), p.Mean)
+	draws := make([]jointDraws, len(predictions))
+	for k, p := range predictions {
+		d := jointDraws{factor: linalg.New(size, size), normals: normals.View(0, k*size, count, size), values: linalg.New(count, size)}
+		if err := factorise(d.factor, p); err != nil {
+			return nil, err
+		}
+		for i := range count {
+			copy(d.values.Row(i), p.Mean)
+		}
+		linalg.MulAdd(d.values, d.normals, d.factor)
+		draws[k] = d
 	}
-	linalg.MulAdd(d.values, d.normals, d.factor)
-	return d, nil
+	return draws, nil
 }
 
 // evenNormals returns rows of standard normal numbers that are spread more evenly than random ones.

@@ -14,12 +14,12 @@ type PI struct {
 }
 
 // Prepare implements [core.Acquisition].
-func (a PI) Prepare(_ context.Context, s core.Situation) (core.Plan, error) {
-	target := a.target(s)
-	logPI := func(mean, std float64) (score, dMean, dStd float64) {
-		z, std := normal.Standardize(target, mean, std)
-		score, slope := normal.LogCDF(z)
-		return score, -slope / std, -slope * z / std
-	}
-	return core.Plan{Scorer: exp(logPI), Scale: core.Positive}, nil
+func (a PI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
+	return positive(givenBest(ctx, s, core.Logarithmic, func(best float64) core.Formula {
+		return func(mean, std float64) (score, dMean, dStd float64) {
+			z, std := normal.Standardize(best-a.Xi, mean, std)
+			score, slope := normal.LogCDF(z)
+			return score, -slope / std, -slope * z / std
+		}
+	}))
 }

@@ -14,10 +14,10 @@ type UCB struct {
 }
 
 // Prepare implements [core.Acquisition].
-func (a UCB) Prepare(context.Context, core.Situation) (core.Plan, error) {
+func (a UCB) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
 	width := math.Sqrt(a.Beta)
 	bound := func(mean, std float64) (score, dMean, dStd float64) {
 		return width*std - mean, -1, width
 	}
-	return core.Plan{Scorer: core.Formula(bound), Scale: core.Signed}, nil
+	return givenBest(ctx, s, core.Signed, func(float64) core.Formula { return bound })
 }
