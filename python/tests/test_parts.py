@@ -243,9 +243,105 @@ def test_several_objectives_get_an_axis_or_a_refusal():
         def prepare(self, situation):
             return lambda mean, std: std[0] - 2 * mean[1]
 
-    scores = talk(bolab.acquisition(Sum), prepare(2), score([1], [3], objectives=2))[-1].scores
+    scores = talk(bolab.acquisition(Sum, provides=["objectives"]), prepare(2), score([1], [3], objectives=2))[-1].scores
     np.testing.assert_allclose([np.frombuffer(p.mean + p.std) for p in scores.partials], [[0, 1], [-2, 0]])
     assert talk(bolab.acquisition(ei), prepare(2))[-1].failure.message == "it handles one objective, not 2"
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: bolab.acquisition(ei, provides=["objectives"]), "ei must be a class"),
+        (lambda: bolab.acquisition(ei, needs=["draw"]), "want a list of any of gradients, covariance, draws, sample"),
+        (lambda: bolab.optimizer(lambda history: 0, provides="fidelity"), "provides is 'fidelity', want a list"),
+        (lambda: bolab.surrogate(type("Half", (Mean,), {"gradients": ei, "draw": ei})), "method draw_gradients"),
+    ],
+)
+def test_a_capability_that_cannot_work_is_refused_at_once(make, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        make()
+
+
+def test_a_draw_follows_its_seed_and_its_outcome():
+    class Line(Mean):
+        def gradients(self, x): ...
+
+        def draw(self, x, seed):
+            return np.random.default_rng(seed).normal() * x.sum(axis=1)
+
+        def draw_gradients(self, x, seed):
+            return np.full(x.shape, np.random.default_rng(seed).normal())
+
+    queries = predict(draw=5, gradients=True), predict(draw=6), predict(draw=5, model=1), predict(draw=5)
+    opened, _, _, *answers = talk(bolab.surrogate(Line), fit(seed=1), fit(outcome=1, seed=2), *queries)
+    assert opened.opened.traits.provides == ["gradients", "draws"]
+    first, other_seed, other_outcome, again = (answer.prediction for answer in answers)
+    assert first.mean == again.mean
+    assert len({first.mean, other_seed.mean, other_outcome.mean}) == 3
+    slope = np.frombuffer(first.mean)[0] / X[0].sum()
+    np.testing.assert_allclose(np.frombuffer(first.mean_grad), [slope, 0] * 4)
+    assert (first.std, first.std_grad) == (raw([0] * 4), raw([0] * 8))
+
+
+@pytest.mark.parametrize("seed", [0, np.uint32(7)])
+def test_a_plan_scores_the_draw_that_was_queried(seed):
+    class Gain:
+        def prepare(self, situation):
+            lowest = situation.objective.model.draw(situation.x, seed).min()
+            return bolab.Plan(lambda mean, std: lowest - mean, draw=seed)
+
+    reply = "prediction", pb.Prediction(mean=raw(Y), std=raw([0] * 4))
+    _, query, plan, answer = talk(bolab.acquisition(Gain, needs=["draws"]), prepare(), reply, score([3], [0]))
+    assert query.query.draw == plan.plan.draw != 0
+    assert not plan.plan.HasField("against")
+    assert answer.scores.value == raw([-4])
+    np.testing.assert_allclose(np.frombuffer(answer.scores.partials[0].mean), [-1], rtol=1e-6)
+
+
+def test_the_situation_has_pending_points_a_sample_warps_and_references():
+    seen = []
+
+    class Watch:
+        def prepare(self, situation):
+            seen.append(situation)
+            return lambda mean, std: -mean[0]
+
+    name, request = prepare(2)
+    request.pending.CopyFrom(pb.Points(dim=2, data=raw(X[:1]), inactive=b"\0\1"))
+    request.sample.CopyFrom(points(X[1:]))
+    request.columns[0].fidelity = True
+    request.objectives[1].MergeFrom(pb.ObjectiveState(warp_from=raw([0, 1, 3]), warp_to=raw([0, 2, 3]), reference=4))
+    component = bolab.acquisition(Watch, needs=["sample"], provides=["objectives", "conditioning"], gradients=False)
+    opened, *_ = talk(component, (name, request), prepare())
+    assert opened.opened.traits == pb.Traits(provides=["objectives", "conditioning"], needs=["sample"])
+    full, bare = seen
+    np.testing.assert_equal([full.pending, full.pending_inactive, full.sample], [X[:1], [[False, True]], X[1:]])
+    assert bare.pending.shape == bare.sample.shape == (0, 2)
+    assert [column.fidelity for column in full.columns] == [True, False]
+    plain, warped = full.objectives
+    outcomes, levels = [-1, 0, 0.5, 2, 5], [-2, 0, 1, 2.5, 4]
+    np.testing.assert_equal([warped.warp.apply(outcomes), warped.warp.undo(levels)], [levels, outcomes])
+    assert (warped.warp.undo(warped.reference), plain.warp.apply(7)) == (5, 7)
+
+
+def test_the_history_has_constraints_references_and_efforts():
+    seen = []
+
+    def watch(history):
+        seen.append(history)
+        return [history.efforts.coordinate(9), 0]
+
+    statuses = pb.STATUS_COMPLETE, pb.STATUS_COMPLETE, pb.STATUS_COMPLETE, pb.STATUS_PENDING
+    update = pb.HistoryUpdate(
+        restart=True, columns=[NUMERIC, CHOICE], objectives=2, constraints=1,
+        records=[pb.Record(index=i, status=status) for i, status in enumerate(statuses)],
+        x=points(X), y=raw(X), c=raw([0, 1, np.nan, 0]), references=raw([np.nan, 3]), efforts=raw([1, 81]),
+    )  # fmt: skip
+    opened, answer = talk(bolab.optimizer(watch, provides=["constraints", "fidelity"]), ("suggest", update))
+    assert opened.opened.traits.provides == ["constraints", "fidelity"]
+    np.testing.assert_equal(seen[0].c, [[0], [1], [np.nan], [np.nan]])
+    assert (seen[0].feasible.tolist(), seen[0].references) == ([True, False, False, False], (None, 3))
+    np.testing.assert_allclose(np.frombuffer(answer.proposal.point), [0.5, 0])
 
 
 def test_the_history_follows_its_updates():

@@ -42,7 +42,9 @@ class Host:
 
     def history(self):
         x, y = np.reshape(self.x, (-1, 1)), np.reshape(self.y, (-1, 1))
-        return History((Column("a"),), x, np.zeros(x.shape, bool), y, tuple(self.records), seed=5)
+        return History(
+            (Column("a"),), x, np.zeros(x.shape, bool), y, np.empty((len(y), 0)), tuple(self.records), seed=5
+        )
 
     def add(self, x, proposed=False):
         self.x.append(x)
@@ -81,8 +83,8 @@ def test_a_fresh_peer_gets_the_calls_that_the_live_one_got(host):
     live, fresh = host.peers
     assert live.calls == fresh.calls
     assert live.calls == [
-        ("ask", [a]), ("ask", [b]), ("tell", b, 7.0), ("adopt", [0.25]), ("ask", [c]),
-        ("fail", a), ("tell", 0.25, 1.0), ("drop", c), ("ask", [d]),
+        ("ask", [a]), ("ask", [b]), ("tell", b, [7.0]), ("adopt", [0.25]), ("ask", [c]),
+        ("fail", a), ("tell", 0.25, [1.0]), ("drop", c), ("ask", [d]),
     ]  # fmt: skip
     native = random.Random(5)
     assert [a, b, c, d] == [native.random() for _ in range(4)]
@@ -93,7 +95,12 @@ def test_a_rounded_point_stays_the_peers_own_but_a_moved_one_does_not(host):
     host.end(0, 1.0)
     host.end(1, 2.0)
     host.ask()
-    assert host.peers[0].calls[2:-1] == [("drop", b), ("adopt", [b - 0.01]), ("tell", a, 1.0), ("tell", b - 0.01, 2.0)]
+    assert host.peers[0].calls[2:-1] == [
+        ("drop", b),
+        ("adopt", [b - 0.01]),
+        ("tell", a, [1.0]),
+        ("tell", b - 0.01, [2.0]),
+    ]
 
 
 def test_an_amended_result_rebuilds_the_peer(host):
@@ -102,7 +109,7 @@ def test_an_amended_result_rebuilds_the_peer(host):
     host.ask()
     host.end(0, 9.0)
     host.ask()
-    assert [call for call in host.peers[-1].calls if call[0] == "tell"] == [("tell", a, 9.0)]
+    assert [call for call in host.peers[-1].calls if call[0] == "tell"] == [("tell", a, [9.0])]
 
 
 def test_the_same_history_twice_gives_the_same_point(host):
@@ -115,6 +122,33 @@ def test_a_result_beyond_the_bounds_is_left_out(host):
     host.end(0, 1.0)
     x = host.ask()
     assert host.peers[0].calls == [("ask", [x])]
+
+
+def test_constraints_follow_the_objectives_and_an_unmeasured_one_is_a_failure(host):
+    for i, x in enumerate([0.25, 0.75]):
+        host.add(x)
+        host.end(i, 1.0)
+    host.replay.suggest(dataclasses.replace(host.history(), c=np.array([[-2, 3], [0, np.nan]])))
+    assert host.peers[0].calls[:-1] == [
+        ("adopt", [0.25]),
+        ("tell", 0.25, [1, -2, 3]),
+        ("adopt", [0.75]),
+        ("fail", 0.75),
+    ]
+
+
+def test_a_trial_stays_the_peers_own_whatever_fidelity_it_is_given(host):
+    def history():
+        plain = host.history()
+        x = np.column_stack([plain.x, np.full(len(plain.x), 0.1)])
+        columns = Column("a"), Column("epochs", fidelity=True)
+        return dataclasses.replace(plain, columns=columns, x=x, inactive=np.zeros(x.shape, bool))
+
+    a, _ = host.replay.suggest(history())
+    host.add(a, proposed=True)
+    host.end(0, 1.0)
+    host.replay.suggest(history())
+    assert host.peers[0].calls[:-1] == [("ask", [a]), ("tell", a, [1.0])]
 
 
 def test_columns_become_floats_integers_and_categories():

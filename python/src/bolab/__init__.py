@@ -18,7 +18,7 @@ from bolab._plugin.acquisition import Objective, Plan, Situation, acquisition
 from bolab._plugin.arrays import Array, Column, Mask
 from bolab._plugin.component import Component
 from bolab._plugin.errors import OptionError, PluginError, TrialError
-from bolab._plugin.optimizer import History, Proposal, Record, Status, optimizer
+from bolab._plugin.optimizer import Efforts, History, Proposal, Record, Status, optimizer
 from bolab._plugin.options import Option
 from bolab._plugin.problem import Choice, Float, Int, Ordinal, Parameter, Setting, problem
 from bolab._plugin.regressor import sklearn_surrogate
@@ -26,6 +26,7 @@ from bolab._plugin.relay import Model
 from bolab._plugin.scorer import Scores
 from bolab._plugin.serve import serve
 from bolab._plugin.surrogate import Data, Fit, surrogate
+from bolab._plugin.warp import Warp
 
 __all__ = [
     "Array",
@@ -33,6 +34,7 @@ __all__ = [
     "Column",
     "Component",
     "Data",
+    "Efforts",
     "Fit",
     "Float",
     "History",
@@ -53,6 +55,7 @@ __all__ = [
     "Situation",
     "Status",
     "TrialError",
+    "Warp",
     "acquisition",
     "optimizer",
     "problem",

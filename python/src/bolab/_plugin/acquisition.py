@@ -4,28 +4,23 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from numpy.typing import ArrayLike
 
-from bolab._plugin.arrays import (
-    Array,
-    Column,
-    Mask,
-    decode,
-    decode_columns,
-    decode_inactive,
-    decode_points,
-)
-from bolab._plugin.component import Component, Host, component, parameters, require, wanted
+from bolab._plugin.arrays import Array, Column, Mask, decode, decode_columns, decode_masked
+from bolab._plugin.component import Component, Host, check_names, component, parameters, require, wanted
 from bolab._plugin.errors import PluginError
 from bolab._plugin.options import Options
 from bolab._plugin.randomness import narrow, seed_globals
-from bolab._plugin.relay import Model, encode_masked
+from bolab._plugin.relay import Model, encode_draw, encode_masked
 from bolab._plugin.scorer import Scorer, Scores
+from bolab._plugin.warp import Warp
 from bolab._proto import plugin_pb2 as pb
 
 _SCALES = {"signed": pb.SCALE_SIGNED, "positive": pb.SCALE_POSITIVE, "logarithmic": pb.SCALE_LOGARITHMIC}
+_Need = Literal["gradients", "covariance", "draws", "sample"]
+_Offer = Literal["objectives", "conditioning"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +34,10 @@ class Objective:
     """The value to improve on."""
     noise: float
     """The variance of a new measurement."""
+    warp: Warp
+    """Leads to the model's scale from one that is linear in the user's units."""
+    reference: float
+    """With several objectives, the value beyond which a result adds no hypervolume."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,14 @@ class Situation:
 
     columns: tuple[Column, ...]
     x: Array
-    """The (n, d) points whose results are known."""
+    """The (n, d) points to improve on: the feasible results, and then stand-ins for pending and failed trials."""
     inactive: Mask
+    pending: Array
+    """The points under evaluation, of which the models know nothing. Empty unless it provides "conditioning"."""
+    pending_inactive: Mask
+    sample: Array
+    """Points that may be suggested, spread over the space. Empty unless it needs "sample"."""
+    sample_inactive: Mask
     objectives: tuple[Objective, ...]
     seed: int
     """Below 2**32, and different at every step."""
@@ -63,11 +68,14 @@ class Situation:
 
 @dataclass(frozen=True)
 class Plan:
-    """A prepared acquisition whose `score(mean, std, cov)` gets each point's (m, p) covariance with p others."""
+    """A prepared acquisition that asks more of the model than its mean and deviation."""
 
-    score: Callable[[Array, Array, Array], ArrayLike | Scores]
-    against: ArrayLike
+    score: Callable[..., ArrayLike | Scores]
+    against: ArrayLike | None = None
+    """p points. If there are any, it is `score(mean, std, cov)`, with each point's (m, p) covariance with them."""
     inactive: Mask | None = None
+    draw: int | None = None
+    """A seed. The mean that is scored is then the function that `Model.draw` gives for it."""
 
 
 def acquisition(
@@ -76,7 +84,8 @@ def acquisition(
     name: str | None = None,
     version: str = "",
     scale: Literal["signed", "positive", "logarithmic"] = "signed",
-    needs: Sequence[Literal["gradients", "covariance"]] = (),
+    needs: Sequence[_Need] = (),
+    provides: Sequence[_Offer] = (),
     gradients: bool = True,
 ) -> Component:
     """Makes an acquisition of a function or a class, whose keyword defaults are its options.
@@ -89,14 +98,20 @@ def acquisition(
 
     `scale` says whether scores are comparable with minus the outcome, are gains
     or probabilities, or are logarithms of those. `needs` lists what the surrogate
-    must provide. Derivatives come from differences unless the function returns
-    Scores; `gradients=False` does without them.
+    must provide, and "sample" for the situation's sample. A class says in `provides`
+    that it handles several "objectives", or by "conditioning" the pending points.
+    Derivatives come from differences unless the function returns Scores;
+    `gradients=False` does without them.
     """
     if scale not in _SCALES:
         raise ValueError(f"scale is {scale!r}, want one of {', '.join(_SCALES)}")
+    check_names("needs", needs, get_args(_Need))
+    check_names("provides", provides, get_args(_Offer))
     if inspect.isclass(source):
         require(source, "prepare")
-    traits = pb.Traits(provides=["gradients"] if gradients else [], needs=needs)
+    elif provides:
+        raise TypeError(f"to provide {provides[0]}, {source.__name__} must be a class with a method prepare")
+    traits = pb.Traits(provides=["gradients", *provides] if gradients else provides, needs=needs)
 
     def open_part(options: Options, host: Host) -> _Part:
         new = partial(source, **options) if inspect.isclass(source) else partial(_Formula, source, options)
@@ -131,7 +146,10 @@ class _Part:
                 objective.model._close()
         plan = pb.Plan(scale=self._scale)
         if isinstance(prepared, Plan):
-            plan.against.CopyFrom(encode_masked("against", prepared.against, situation.columns, prepared.inactive))
+            if prepared.against is not None:
+                plan.against.CopyFrom(encode_masked("against", prepared.against, situation.columns, prepared.inactive))
+            if prepared.draw is not None:
+                plan.draw = encode_draw(prepared.draw)
             prepared = prepared.score
         if not callable(prepared):
             raise PluginError(f"prepare must return a function or a Plan, not {type(prepared).__name__}")
@@ -146,9 +164,13 @@ class _Part:
 
 def _decode_situation(request: pb.Situation, host: Host) -> Situation:
     columns = decode_columns(request.columns)
-    x = decode_points(request.x, len(columns))
+    x, pending, sample = (decode_masked(each, len(columns)) for each in (request.x, request.pending, request.sample))
     objectives = tuple(
-        Objective(Model(host, k, columns, state.traits), decode(state.y), state.best, state.noise)
-        for k, state in enumerate(request.objectives)
+        _decode_objective(state, Model(host, k, columns, state.traits)) for k, state in enumerate(request.objectives)
     )
-    return Situation(columns, x, decode_inactive(request.x, x), objectives, narrow(request.seed))
+    return Situation(columns, *x, *pending, *sample, objectives, narrow(request.seed))
+
+
+def _decode_objective(state: pb.ObjectiveState, model: Model) -> Objective:
+    warp = Warp(decode(state.warp_from), decode(state.warp_to))
+    return Objective(model, decode(state.y), state.best, state.noise, warp, state.reference)

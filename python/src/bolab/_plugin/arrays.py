@@ -25,10 +25,12 @@ class Column:
     """The number of legal values, which if ordered are (i + 0.5) / levels. 0 if continuous or unevenly spaced."""
     conditional: bool = False
     """Whether the column can be inactive. It then holds 0.5, or 0 in a choice."""
+    fidelity: bool = False
+    """Whether it is the effort spent on a measurement, such as epochs. What counts is the outcome at its highest."""
 
 
 def decode_columns(columns: Iterable[pb.Column]) -> tuple[Column, ...]:
-    return tuple(Column(c.name, c.kind == pb.COLUMN_KIND_CHOICE, c.levels, c.conditional) for c in columns)
+    return tuple(Column(c.name, c.kind == pb.COLUMN_KIND_CHOICE, c.levels, c.conditional, c.fidelity) for c in columns)
 
 
 def decode(data: bytes, *shape: int) -> Array:
@@ -40,10 +42,12 @@ def decode_points(points: pb.Points, dim: int) -> Array:
     return decode(points.data, -1, dim)
 
 
-def decode_inactive(points: pb.Points, x: Array) -> Mask:
+def decode_masked(points: pb.Points, dim: int) -> tuple[Array, Mask]:
+    """Returns points, and the mask of their inactive values."""
+    x = decode_points(points, dim)
     if not points.inactive:
-        return np.zeros(x.shape, np.bool_)
-    return np.frombuffer(points.inactive, np.uint8).astype(np.bool_).reshape(x.shape)
+        return x, np.zeros(x.shape, np.bool_)
+    return x, np.frombuffer(points.inactive, np.uint8).astype(np.bool_).reshape(x.shape)
 
 
 def shaped(name: str, values: ArrayLike | None, *shape: int) -> Array:

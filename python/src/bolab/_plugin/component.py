@@ -67,6 +67,11 @@ def require(source: type, *methods: str) -> None:
             raise TypeError(f"{source.__name__} needs a method {method}")
 
 
+def check_names(argument: str, given: Sequence[str], known: Sequence[str]) -> None:
+    if isinstance(given, str) or not set(given) <= set(known):
+        raise ValueError(f"{argument} is {given!r}, want a list of any of {', '.join(known)}")
+
+
 def parameters(function: Callable[..., Any]) -> frozenset[str]:
     """Returns the names by which a function asks for optional arguments."""
     return frozenset(inspect.signature(function).parameters)

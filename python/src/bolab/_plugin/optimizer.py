@@ -2,19 +2,22 @@
 
 import enum
 import inspect
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bolab._plugin.arrays import Array, Column, Mask, decode, decode_columns, decode_inactive, decode_points, encode
-from bolab._plugin.component import Component, component, require
+from bolab._plugin.arrays import Array, Column, Mask, decode, decode_columns, decode_masked, encode
+from bolab._plugin.component import Component, check_names, component, require
 from bolab._plugin.options import Options
-from bolab._plugin.randomness import seed_globals
+from bolab._plugin.randomness import mix, seed_globals
 from bolab._proto import plugin_pb2 as pb
+
+_Offer = Literal["objectives", "constraints", "fidelity"]
 
 
 class Status(enum.Enum):
@@ -38,6 +41,17 @@ class Record:
     """The number of trials that existed when this one ended; 0 while it is pending."""
 
 
+class Efforts(NamedTuple):
+    """The lowest and the highest fidelity, in the user's units."""
+
+    low: float
+    high: float
+
+    def coordinate(self, effort: float) -> float:
+        """Returns what to propose in the fidelity column, for a trial with that effort."""
+        return math.log(effort / self.low) / math.log(self.high / self.low)
+
+
 @dataclass(frozen=True)
 class History:
     """A run so far, with its n trials in the order in which they were made."""
@@ -48,6 +62,8 @@ class History:
     inactive: Mask
     y: Array
     """(n, objectives), in the user's units but with lower always better. NaN unless the trial is complete."""
+    c: Array
+    """(n, constraints), each met at or below 0. NaN unless the trial is complete and measured it."""
     records: tuple[Record, ...]
     budget: int = 0
     """The planned number of suggestions, or 0."""
@@ -55,11 +71,20 @@ class History:
     """The run's seed, exactly as the user gave it."""
     state: bytes = b""
     """The state of the last Proposal."""
+    references: tuple[float | None, ...] = ()
+    """Empty, or per objective the value, like those in y, beyond which a result is of no use, if one is given."""
+    efforts: Efforts | None = None
+    """The range of the fidelity column, if there is one."""
 
     @property
     def complete(self) -> Mask:
         """Marks the trials that have a result."""
         return np.array([record.status is Status.COMPLETE for record in self.records], np.bool_)
+
+    @property
+    def feasible(self) -> Mask:
+        """Marks the trials that have a result and meet every constraint."""
+        return np.logical_and(self.complete, (self.c <= 0).all(axis=1), dtype=np.bool_)
 
     def rng(self) -> np.random.Generator:
         """Returns a new generator that depends only on the run's seed and the number of trials."""
@@ -74,13 +99,20 @@ class Proposal:
     state: bytes = b""
 
 
-def optimizer(source: Callable[..., Any], *, name: str | None = None, version: str = "") -> Component:
+def optimizer(
+    source: Callable[..., Any], *, name: str | None = None, version: str = "", provides: Sequence[_Offer] = ()
+) -> Component:
     """Makes an optimizer of a function of `history`, or of a class with a method `suggest(history)`.
 
     Either returns d numbers, which bolab moves to the nearest legal point, or a
     Proposal. Keyword defaults are the options. An instance serves one run, but a
     resumed run gets a new one, so whatever it keeps must follow from the history.
+
+    `provides` says that it handles several "objectives" or "constraints" on
+    outcomes, or that it chooses each trial's "fidelity" itself.
     """
+    check_names("provides", provides, get_args(_Offer))
+    traits = pb.Traits(provides=provides)
     if inspect.isclass(source):
         require(source, "suggest")
 
@@ -95,26 +127,26 @@ def optimizer(source: Callable[..., Any], *, name: str | None = None, version: s
         source,
         name,
         version,
-        pb.Traits(),
-        lambda options, _: OptimizerPart(partial(new, options)),
+        traits,
+        lambda options, _: OptimizerPart(partial(new, options), traits),
         ["history"],
     )
 
 
 class OptimizerPart:
-    def __init__(self, new: Callable[[], Callable[[History], Any]]) -> None:
-        self.traits, self._new = pb.Traits(), new
+    def __init__(self, new: Callable[[], Callable[[History], Any]], traits: pb.Traits) -> None:
+        self.traits, self._new = traits, new
         self._suggest = new()  # the constructor checks the options
-        self._mirror = _Mirror((), 0)
+        self._mirror = _Mirror((), 0, 0)
 
     def suggest(self, request: pb.HistoryUpdate) -> pb.PartResponse:
         if request.restart:
-            self._mirror = _Mirror(decode_columns(request.columns), request.objectives)
+            self._mirror = _Mirror(decode_columns(request.columns), request.objectives, request.constraints)
             seed_globals(request.seed)
             self._suggest = self._new()
         history = self._mirror.update(request)
         # Not the first draw of history.rng(), which the optimizer may use too.
-        seed_globals(int(np.random.SeedSequence([history.seed, len(history.records), 1]).generate_state(1)[0]))
+        seed_globals(mix(history.seed, len(history.records), 1))
         answer = self._suggest(history)
         proposal = answer if isinstance(answer, Proposal) else Proposal(answer)
         point = encode("the point", proposal.point, len(history.columns))
@@ -124,23 +156,33 @@ class OptimizerPart:
 class _Mirror:
     """The plugin's copy of a run's trials."""
 
-    def __init__(self, columns: tuple[Column, ...], objectives: int) -> None:
+    def __init__(self, columns: tuple[Column, ...], objectives: int, constraints: int) -> None:
         self._columns, self._records = columns, dict[int, Record]()
         self._x: Array = np.empty((0, len(columns)))
         self._y: Array = np.empty((0, objectives))
+        self._c: Array = np.empty((0, constraints))
         self._inactive: Mask = np.empty((0, len(columns)), np.bool_)
 
     def update(self, request: pb.HistoryUpdate) -> History:
         rows = [record.index for record in request.records]
         for record in request.records:
             self._records[record.index] = Record(Status(record.status), record.proposed, record.ended_at)
-        x, y = decode_points(request.x, len(self._columns)), decode(request.y, -1, self._y.shape[1])
-        y[[record.status != pb.STATUS_COMPLETE for record in request.records]] = np.nan
-        self._x, self._y = self._with(self._x, rows, x), self._with(self._y, rows, y)
-        self._inactive = self._with(self._inactive, rows, decode_inactive(request.x, x))
-        arrays = self._x.copy(), self._inactive.copy(), self._y.copy()
+        x, inactive = decode_masked(request.x, len(self._columns))
+        y, c = decode(request.y, len(rows), self._y.shape[1]), decode(request.c, len(rows), self._c.shape[1])
+        unknown = [record.status != pb.STATUS_COMPLETE for record in request.records]
+        y[unknown], c[unknown] = np.nan, np.nan
+        self._x, self._inactive = self._with(self._x, rows, x), self._with(self._inactive, rows, inactive)
+        self._y, self._c = self._with(self._y, rows, y), self._with(self._c, rows, c)
+        arrays = self._x.copy(), self._inactive.copy(), self._y.copy(), self._c.copy()
         return History(
-            self._columns, *arrays, tuple(self._records.values()), request.budget, request.seed, request.state
+            self._columns,
+            *arrays,
+            records=tuple(self._records.values()),
+            budget=request.budget,
+            seed=request.seed,
+            state=request.state,
+            references=tuple(None if math.isnan(value) else value for value in decode(request.references).tolist()),
+            efforts=Efforts(*decode(request.efforts).tolist()) if request.efforts else None,
         )
 
     def _with(self, array: Any, rows: list[int], values: Any) -> Any:

@@ -12,6 +12,11 @@ def narrow(seed: int) -> int:
     return (seed ^ seed >> 32) & 0xFFFFFFFF
 
 
+def mix(*seeds: int) -> int:
+    """Returns a seed of 32 bits that depends on all of those given."""
+    return int(np.random.SeedSequence(seeds).generate_state(1)[0])
+
+
 def seed_globals(seed: int) -> None:
     """Seeds random, numpy.random and, if it is loaded, torch."""
     random.seed(seed)

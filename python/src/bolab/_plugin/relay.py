@@ -37,6 +37,11 @@ class Model:
         answer = self._ask(pb.Query(x=encode_masked("x", x, self._columns, inactive), against=others))
         return decode(answer.cov, len(decode(answer.mean)), -1)
 
+    def draw(self, x: ArrayLike, seed: int, inactive: Mask | None = None) -> Array:
+        """Returns the (m,) values of one function drawn from the model. Equal seeds give the same function."""
+        query = pb.Query(x=encode_masked("x", x, self._columns, inactive), draw=encode_draw(seed))
+        return decode(self._ask(query).mean)
+
     def _ask(self, query: pb.Query) -> pb.Prediction:
         if self._host is None:
             raise PluginError("a model can be queried only until prepare returns")
@@ -50,6 +55,11 @@ class Model:
 
     def _close(self) -> None:
         self._host = None
+
+
+def encode_draw(seed: int) -> int:
+    """Makes 0 a seed like any other, though on the wire it means no draw."""
+    return int(seed) % (2**64 - 1) + 1
 
 
 def encode_masked(name: str, x: ArrayLike, columns: tuple[Column, ...], inactive: Mask | None) -> pb.Points:

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bolab._plugin.arrays import (
-    Array,
     Column,
     Mask,
     decode,
     decode_columns,
-    decode_inactive,
+    decode_masked,
     decode_points,
     encode,
     pair,
@@ -23,7 +22,7 @@ from bolab._plugin.arrays import (
 )
 from bolab._plugin.component import Component, component, parameters, require, wanted
 from bolab._plugin.errors import PluginError
-from bolab._plugin.randomness import narrow, seed_globals
+from bolab._plugin.randomness import mix, narrow, seed_globals
 from bolab._proto import plugin_pb2 as pb
 
 
@@ -76,6 +75,8 @@ def surrogate(source: type, *, name: str | None = None, version: str = "") -> Co
         gradients(x) -> d_mean, d_std       optional; (m, d) each
         covariance(x, against)              optional; (m, p)
         covariance_gradients(x, against)    needed beside both of the above; (m, p, d)
+        draw(x, seed)                       optional; (m,) values of the function that the seed picks
+        draw_gradients(x, seed)             needed beside draw and gradients; (m, d)
 
     By naming them as parameters, fit also gets `data`, a Data, and `noise`, the
     (n,) known variances with NaN where there is none. The others can get `inactive`, a mask of x.
@@ -84,9 +85,9 @@ def surrogate(source: type, *, name: str | None = None, version: str = "") -> Co
         raise TypeError(f"a surrogate is a class with fit and predict, not {source!r}")
     require(source, "fit", "predict")
     signatures = {m: parameters(getattr(source, m)) for m in _METHODS if callable(getattr(source, m, None))}
-    provides = [method for method in ("gradients", "covariance") if method in signatures]
-    if len(provides) == 2:
-        require(source, "covariance_gradients")
+    if "gradients" in signatures:
+        require(source, *(f"{method}_gradients" for method in ("covariance", "draw") if method in signatures))
+    provides = [capability for method, capability in _CAPABILITIES.items() if method in signatures]
     traits = pb.Traits(provides=[*provides, "known_noise"] if "noise" in signatures["fit"] else provides)
     return component(
         "surrogate",
@@ -98,7 +99,8 @@ def surrogate(source: type, *, name: str | None = None, version: str = "") -> Co
     )
 
 
-_METHODS = ("fit", "predict", "gradients", "covariance", "covariance_gradients")
+_METHODS = ("fit", "predict", "gradients", "covariance", "covariance_gradients", "draw", "draw_gradients")
+_CAPABILITIES = {"gradients": "gradients", "covariance": "covariance", "draw": "draws"}
 
 
 class _Part:
@@ -110,8 +112,7 @@ class _Part:
     def fit(self, request: pb.Data) -> pb.PartResponse:
         self._models.pop(request.outcome, None)
         columns = decode_columns(request.columns)
-        x, y = decode_points(request.x, len(columns)), decode(request.y)
-        inactive, seed = decode_inactive(request.x, x), narrow(request.seed)
+        (x, inactive), y, seed = decode_masked(request.x, len(columns)), decode(request.y), narrow(request.seed)
         hints = request.assumed, request.neutral, request.noisy, request.listed
         data = Data(columns, inactive, seed, request.state, request.unit, *hints)
         noise = decode(request.noise) if request.noise else np.full(len(y), np.nan)
@@ -127,28 +128,43 @@ class _Part:
         if request.model not in self._models:
             raise PluginError(f"there is no model of outcome {request.model}")
         model, data = self._models[request.model]
-        d = len(data.columns)
-        x, against = decode_points(request.x, d), decode_points(request.against, d)
-        m, p, inactive = len(x), len(against), decode_inactive(request.x, x)
+        x, inactive = decode_masked(request.x, len(data.columns))
 
-        def call(method: str, *points: Array) -> Any:
-            extra = wanted(self._signatures[method], inactive=inactive)
-            return getattr(model, method)(*(each.copy() for each in points), **extra)
+        def call(method: str, *arguments: Any) -> Any:
+            return getattr(model, method)(x.copy(), *arguments, **wanted(self._signatures[method], inactive=inactive))
 
-        seed_globals(data.seed)
-        mean, std = pair("predict", call("predict", x), "mean, std")
-        answer = pb.Prediction(mean=encode("mean", mean, m), std=encode("std", std, m))
+        frozen = inactive | [column.choice for column in data.columns]
+        return pb.PartResponse(prediction=(_draw if request.draw else _believe)(call, request, data.seed, frozen))
+
+
+def _believe(call: Callable[..., Any], request: pb.Query, seed: int, frozen: Mask) -> pb.Prediction:
+    m, d = frozen.shape
+    against = decode_points(request.against, d)
+    seed_globals(seed)
+    mean, std = pair("predict", call("predict"), "mean, std")
+    answer = pb.Prediction(mean=encode("mean", mean, m), std=encode("std", std, m))
+    if p := len(against):
+        answer.cov = encode("the covariance", call("covariance", against.copy()), m, p)
+    if request.gradients:
+        d_mean, d_std = pair("gradients", call("gradients"), "d_mean, d_std")
+        answer.mean_grad = _encode_gradient("mean", d_mean, frozen, m, d)
+        answer.std_grad = _encode_gradient("std", d_std, frozen, m, d)
         if p:
-            answer.cov = encode("the covariance", call("covariance", x, against), m, p)
-        if request.gradients:
-            frozen = inactive | [column.choice for column in data.columns]
-            d_mean, d_std = pair("gradients", call("gradients", x), "d_mean, d_std")
-            answer.mean_grad = _encode_gradient("mean", d_mean, frozen, m, d)
-            answer.std_grad = _encode_gradient("std", d_std, frozen, m, d)
-            if p:
-                d_cov = call("covariance_gradients", x, against)
-                answer.cov_grad = _encode_gradient("covariance", d_cov, frozen[:, None], m, p, d)
-        return pb.PartResponse(prediction=answer)
+            d_cov = call("covariance_gradients", against)
+            answer.cov_grad = _encode_gradient("covariance", d_cov, frozen[:, None], m, p, d)
+    return answer
+
+
+def _draw(call: Callable[..., Any], request: pb.Query, seed: int, frozen: Mask) -> pb.Prediction:
+    m, d = frozen.shape
+    seed = mix(seed, request.draw)  # a plan asks every objective's model for the same draw, and they are independent
+    seed_globals(seed)
+    answer = pb.Prediction(mean=encode("the draw", call("draw", seed), m), std=np.zeros(m).tobytes())
+    if request.gradients:
+        seed_globals(seed)
+        answer.mean_grad = _encode_gradient("draw", call("draw_gradients", seed), frozen, m, d)
+        answer.std_grad = np.zeros((m, d)).tobytes()
+    return answer
 
 
 def _encode_gradient(of: str, values: ArrayLike, frozen: Mask, *shape: int) -> bytes:

@@ -1,14 +1,19 @@
 """BoTorch's standard loop as an optimizer, and its standard model as a surrogate."""
 
+from operator import itemgetter
 from typing import Any
 
 import torch
 from botorch.acquisition.analytic import LogExpectedImprovement
-from botorch.acquisition.logei import qLogExpectedImprovement
+from botorch.acquisition.logei import qLogExpectedImprovement, qLogNoisyExpectedImprovement
+from botorch.acquisition.multi_objective.logei import qLogNoisyExpectedHypervolumeImprovement
+from botorch.acquisition.multi_objective.objective import IdentityMCMultiOutputObjective
+from botorch.acquisition.objective import GenericMCObjective
 from botorch.fit import fit_gpytorch_mll
-from botorch.models import MixedSingleTaskGP, SingleTaskGP
+from botorch.models import MixedSingleTaskGP, ModelListGP, SingleTaskGP
 from botorch.optim import optimize_acqf
 from botorch.optim.optimize_mixed import optimize_acqf_mixed_alternating
+from botorch.utils.multi_objective import infer_reference_point, is_non_dominated
 from gpytorch.mlls import ExactMarginalLogLikelihood
 
 from bolab import Array, Data, Fit
@@ -27,11 +32,11 @@ def _fitted(x: Any, y: Any, choices: list[int]) -> Any:
 
 
 class BoTorch(Table):
-    """Sees integers on the unit interval, choices as indices, and minus the outcome."""
+    """Sees integers on the unit interval, choices as indices, and minus the objectives."""
 
     def __init__(self, run: Run) -> None:
         super().__init__()
-        self._axes = run.space.axes
+        self._run, self._axes = run, run.space.axes
         self._sobol = torch.quasirandom.SobolEngine(len(self._axes), scramble=True, seed=run.seed)
         self._scale = _tensor([axis.high if axis.kind == "int" else 1 for axis in self._axes])
 
@@ -39,14 +44,31 @@ class BoTorch(Table):
         if len(self.x) + len(self.pending) < _INITIAL or not self.x:
             draw = zip(self._axes, self._sobol.draw(1, dtype=torch.double)[0].tolist(), strict=True)
             return [u if axis.kind == "float" else int(u * (axis.high + 1)) for axis, u in draw]
-        y = -_tensor(self.y)
-        model = _fitted(_tensor(self.x) / self._scale, y, list(self._levels("choice")))
-        if self.pending:
-            acquisition = qLogExpectedImprovement(model, y.max(), X_pending=_tensor(self.pending) / self._scale)
-        else:
-            acquisition = LogExpectedImprovement(model, y.max())
-        best = zip(self._axes, (self._maximize(acquisition)[0] * self._scale).tolist(), strict=True)
+        best = zip(self._axes, (self._maximize(self._acquisition())[0] * self._scale).tolist(), strict=True)
         return [value if axis.kind == "float" else round(value) for axis, value in best]
+
+    def _acquisition(self) -> Any:
+        x, y, k = _tensor(self.x) / self._scale, _tensor(self.outcomes), self._run.objectives
+        y[:, :k] *= -1
+        pending = _tensor(self.pending) / self._scale if self.pending else None
+        models = [_fitted(x, outcome, list(self._levels("choice"))) for outcome in y.T.contiguous()]
+        if len(models) == 1 and pending is None:
+            return LogExpectedImprovement(models[0], y.max())
+        if len(models) == 1:
+            return qLogExpectedImprovement(models[0], y.max(), X_pending=pending)
+        constraints = [itemgetter((..., j)) for j in range(k, len(models))] or None
+        shared = {"X_baseline": x, "X_pending": pending, "constraints": constraints, "prune_baseline": True}
+        if k == 1:
+            first = GenericMCObjective(lambda samples, X=None: samples[..., 0])  # noqa: N803
+            return qLogNoisyExpectedImprovement(ModelListGP(*models), objective=first, **shared)
+        objective, reference = IdentityMCMultiOutputObjective(list(range(k))), self._reference(y[:, :k])
+        return qLogNoisyExpectedHypervolumeImprovement(ModelListGP(*models), reference, objective=objective, **shared)
+
+    def _reference(self, y: Any) -> list[float]:
+        reference: list[float] = infer_reference_point(y[is_non_dominated(y)]).tolist()
+        for k, given in enumerate(self._run.references):
+            reference[k] = reference[k] if given is None else -given
+        return reference
 
     def _maximize(self, acquisition: Any) -> Any:
         bounds = _tensor([[0] * len(self._axes), [axis.high for axis in self._axes]]) / self._scale

@@ -7,7 +7,7 @@ import pandas as pd
 from hebo.design_space.design_space import DesignSpace
 from hebo.optimizers.hebo import HEBO
 
-from bolab.peers._replay import Run
+from bolab.peers._replay import Outcomes, Run
 from bolab.peers._space import Axis, Values
 from bolab.peers._table import Table
 
@@ -21,9 +21,9 @@ class Hebo(Table):
     def propose(self) -> Values:
         return self.first_new(map(self._space.ordered, self._hebo.suggest(len(self.pending) + 1).to_dict("records")))
 
-    def tell(self, trial: Any, y: float) -> None:
-        super().tell(trial, y)
-        self._hebo.observe(pd.DataFrame([self._space.named(trial)]), np.array([[y]]))
+    def tell(self, trial: Any, outcomes: Outcomes) -> None:
+        super().tell(trial, outcomes)
+        self._hebo.observe(pd.DataFrame([self._space.named(trial)]), np.array([outcomes]))
 
 
 def _parameter(axis: Axis) -> dict[str, Any]:

@@ -1,16 +1,19 @@
 """Drives an optimiser that keeps its own state, by replaying the run to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from bolab import Array, History, Mask, PluginError, Status
+from bolab import Array, Efforts, History, Mask, Status
 from bolab._plugin.randomness import narrow, save_globals, seed_globals
 from bolab.peers._space import Space, Values
 
 _ROUNDING = 1e-9  # how far a coordinate may move on its way to the user's units and back
+
+Outcomes: TypeAlias = Sequence[float]
+"""The objectives, and then the constraints, which are met at or below 0."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Run:
     space: Space
     seed: int
     budget: int
+    objectives: int
+    constraints: int
+    references: tuple[float | None, ...]
+    efforts: Efforts | None
 
 
 class Peer(Protocol):
@@ -31,7 +38,7 @@ class Peer(Protocol):
     def adopt(self, values: Values) -> Any:
         """Returns a new pending trial that the peer did not propose."""
 
-    def tell(self, trial: Any, y: float) -> None: ...
+    def tell(self, trial: Any, outcomes: Outcomes) -> None: ...
 
     def fail(self, trial: Any) -> None: ...
 
@@ -51,12 +58,13 @@ class _Event(NamedTuple):
 def _events(history: History) -> list[_Event]:
     """Lists the run in its order, up to the ask that is now due."""
     timed: list[tuple[float, _Event]] = []
+    outcomes = np.hstack([history.y, history.c])
     for i, record in enumerate(history.records):
         if record.proposed:
             timed.append((i, _Event("ask", i)))
         timed.append((i, _Event("place", i, history.x[i].tobytes())))
         if record.status is not Status.PENDING:
-            timed.append((max(record.ended_at - 0.5, i), _Event("end", i, history.y[i].tobytes(), record.status)))
+            timed.append((max(record.ended_at - 0.5, i), _Event("end", i, outcomes[i].tobytes(), record.status)))
     timed.sort(key=lambda pair: pair[0])
     return [*(event for _, event in timed), _Event("ask", len(history.records))]
 
@@ -64,14 +72,14 @@ def _events(history: History) -> list[_Event]:
 class Replay:
     """An optimizer that passes on to a peer what is new, and starts it afresh when the past has changed."""
 
-    def __init__(self, new: Callable[[Run], Peer]) -> None:
-        self._new = new
+    def __init__(self, new: Callable[[Run], Peer], with_fidelity: bool = False) -> None:
+        self._new, self._with_fidelity = new, with_fidelity
         self._player: _Player | None = None
 
     def suggest(self, history: History) -> Array:
-        if history.y.shape[1] != 1:
-            raise PluginError(f"it handles one objective, not {history.y.shape[1]}")
-        run, events = Run(Space(history.columns), narrow(history.seed), history.budget), _events(history)
+        space, events = Space(history.columns, self._with_fidelity), _events(history)
+        counts = history.y.shape[1], history.c.shape[1]
+        run = Run(space, narrow(history.seed), history.budget, *counts, history.references, history.efforts)
         if not run.space.axes:
             return run.space.point([])
         player, self._player = self._player, None  # an exception leaves the peer in an unknown state
@@ -94,30 +102,32 @@ class _Player:
 
     def play(self, events: list[_Event], history: History) -> Array:
         self._restore()
-        for kind, i, _, status in events[len(self.events) :]:
+        for kind, i, numbers, status in events[len(self.events) :]:
             if kind == "ask":
                 self._pending[i], values = self._peer.ask()
                 self._asked = self.run.space.point(values)
             elif kind == "place":
                 self._place(i, history.x[i], history.inactive[i])
             elif i in self._pending:
-                self._end(self._pending.pop(i), status, float(history.y[i, 0]))
+                self._end(self._pending.pop(i), status, np.frombuffer(numbers).tolist())
         self.events, self._restore = events, save_globals()
         return self._asked
 
     def _place(self, i: int, point: Array, inactive: Mask) -> None:
         """Tells the peer where a trial really is, unless that is where it asked."""
         if i in self._pending:
-            if np.all(inactive | (np.abs(point - self._asked) <= _ROUNDING)):
+            # bolab rounds a fidelity that is a whole number, and sets that of a peer that has none.
+            fidelity = [column.fidelity for column in self.run.space.columns]
+            if np.all(inactive | fidelity | (np.abs(point - self._asked) <= _ROUNDING)):
                 return
             self._peer.drop(self._pending.pop(i))
         if (values := self.run.space.values(point)) is not None:
             self._pending[i] = self._peer.adopt(values)
 
-    def _end(self, trial: Any, status: Status, y: float) -> None:
-        if status is Status.COMPLETE:
-            self._peer.tell(trial, y)
-        elif status is Status.FAILED:
+    def _end(self, trial: Any, status: Status, outcomes: Outcomes) -> None:
+        if status is Status.WITHDRAWN:
+            self._peer.drop(trial)
+        elif np.isnan(outcomes).any():  # also for a constraint that was not measured, which peers refuse
             self._peer.fail(trial)
         else:
-            self._peer.drop(trial)
+            self._peer.tell(trial, outcomes)

@@ -28,7 +28,7 @@ class Skopt(Table):
     def fail(self, trial: Any) -> None:
         # It has no failures, and would ask for the same point until it is told something.
         if self.y:
-            self.tell(trial, max(self.y))
+            self.tell(trial, [max(self.y)])
         else:
             self.drop(trial)
 

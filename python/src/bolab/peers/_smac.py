@@ -10,7 +10,7 @@ import smac
 from ConfigSpace import Categorical, Configuration, ConfigurationSpace, Float, Integer
 from smac.runhistory import StatusType, TrialInfo, TrialValue
 
-from bolab.peers._replay import Run
+from bolab.peers._replay import Outcomes, Run
 from bolab.peers._space import Axis, Values
 
 
@@ -39,7 +39,8 @@ class Smac:
     def adopt(self, values: Values) -> Any:
         return TrialInfo(Configuration(self._configurations, self._space.named(values)), seed=self._seed)
 
-    def tell(self, trial: Any, y: float) -> None:
+    def tell(self, trial: Any, outcomes: Outcomes) -> None:
+        (y,) = outcomes
         self._worst = y if self._worst is None else max(self._worst, y)
         self._smac.tell(trial, TrialValue(y), save=False)
 

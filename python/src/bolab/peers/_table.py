@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from bolab.peers._replay import Outcomes
 from bolab.peers._space import Values
 
 
@@ -11,8 +12,12 @@ class Table:
 
     def __init__(self) -> None:
         self.x: list[Values] = []
-        self.y: list[float] = []
+        self.outcomes: list[Outcomes] = []
         self.pending: list[Values] = []
+
+    @property
+    def y(self) -> list[float]:
+        return [outcomes[0] for outcomes in self.outcomes]
 
     def propose(self) -> Values:
         raise NotImplementedError
@@ -25,10 +30,10 @@ class Table:
         self.pending.append(list(values))
         return self.pending[-1]
 
-    def tell(self, trial: Any, y: float) -> None:
+    def tell(self, trial: Any, outcomes: Outcomes) -> None:
         self.drop(trial)
         self.x.append(trial)
-        self.y.append(y)
+        self.outcomes.append(outcomes)
 
     def drop(self, trial: Any) -> None:
         self.pending.remove(trial)

@@ -7,7 +7,7 @@ from vizier import algorithms
 from vizier import pyvizier as vz
 from vizier._src.algorithms.designers.gp_ucb_pe import VizierGPUCBPEBandit
 
-from bolab.peers._replay import Run
+from bolab.peers._replay import Outcomes, Run
 from bolab.peers._space import Values
 
 
@@ -43,8 +43,8 @@ class Vizier:
         self._active[self._count] = vz.Trial(id=self._count, parameters=parameters)
         return self._count
 
-    def tell(self, trial: Any, y: float) -> None:
-        self._ended.append(self._active.pop(trial).complete(vz.Measurement({"loss": y})))
+    def tell(self, trial: Any, outcomes: Outcomes) -> None:
+        self._ended.append(self._active.pop(trial).complete(vz.Measurement({"loss": outcomes[0]})))
 
     def fail(self, trial: Any) -> None:
         self._ended.append(self._active.pop(trial).complete(vz.Measurement(), infeasibility_reason="failed"))
