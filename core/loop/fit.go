@@ -86,13 +86,44 @@ func (s *step) findBest(ctx context.Context, m *outcomeModel, rivals []int) erro
 			return nil
 		}
 	}
-	prediction, err := m.predict(ctx, core.Query{X: s.atFullFidelity(rivals)})
+	prediction, err := s.prospects(ctx, m, rivals)
 	if err != nil {
 		return err
 	}
 	m.best = slices.Min(prediction.Mean)
 	m.bestTrial = rivals[slices.Index(prediction.Mean, m.best)]
 	return nil
+}
+
+type prospect struct{ mean, std float64 }
+
+// prospects predicts the outcomes of the given trials' settings at full fidelity.
+func (l *Loop) prospects(ctx context.Context, m *outcomeModel, trials []int) (core.Prediction, error) {
+	if m.prospects == nil {
+		m.prospects = map[string]prospect{}
+	}
+	keys := make([]string, len(trials))
+	var unknown []int
+	for row, i := range trials {
+		keys[row] = l.key(l.trials[i].Setting)
+		if _, known := m.prospects[keys[row]]; !known {
+			unknown = append(unknown, row)
+		}
+	}
+	if len(unknown) > 0 {
+		p, err := m.predict(ctx, core.Query{X: l.atFullFidelity(pick(trials, unknown))})
+		if err != nil {
+			return p, err
+		}
+		for k, row := range unknown {
+			m.prospects[keys[row]] = prospect{p.Mean[k], p.Std[k]}
+		}
+	}
+	all := core.Prediction{Mean: make([]float64, len(keys)), Std: make([]float64, len(keys))}
+	for row, key := range keys {
+		all.Mean[row], all.Std[row] = m.prospects[key].mean, m.prospects[key].std
+	}
+	return all, nil
 }
 
 // fitSide fits a model of something other than an objective or a constraint. These are numbered from 0.

@@ -19,6 +19,8 @@ type outcomeModel struct {
 	// best is an objective's value to improve on, on the model's scale, and bestTrial has it.
 	best      float64
 	bestTrial int
+	// prospects caches [Loop.prospects], by the key of a setting.
+	prospects map[string]prospect
 }
 
 const unknownNoise = -1
@@ -109,7 +111,7 @@ func (m *outcomeModel) outcomes(trials []int) []float64 {
 // the given trials. The stand-ins are on m's scale.
 func (m *outcomeModel) assuming(trials []int, points core.Points, standIns []float64) *outcomeModel {
 	with := *m
-	with.trials = slices.Concat(m.trials, trials)
+	with.trials, with.prospects = slices.Concat(m.trials, trials), nil
 	data := &with.data
 	data.X = data.X.Slice(0, data.X.Len())
 	data.X.Append(points)

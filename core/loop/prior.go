@@ -78,7 +78,7 @@ func newPriors(task Task) (all priors, err error) {
 // Those are the first and, for a method with a model, every other one, so that a wrong prior cannot hide the rest of the space.
 func (ps priors) areStarting(l *Loop) bool {
 	return len(ps) > 0 && (l.suggested == l.task.Initial ||
-		l.method.Surrogate != nil && l.suggested%T_EVERY == 0 && len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial)
+		l.method.Surrogate != nil && l.suggested%2 == 0 && len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial)
 }
 
 // followPriors returns the priors' centres at first, and then draws from them.
@@ -127,7 +127,8 @@ type priorWeight struct {
 }
 
 func (s *step) priorWeight() weight {
-	return priorWeight{s.priors, T_BETA / math.Pow(float64(max(s.statuses[core.Complete]-s.method.Initial, 0)+1), T_DECAY)}
+	const firstPower = 3
+	return priorWeight{s.priors, firstPower / float64(max(s.statuses[core.Complete]-s.method.Initial, 0)+1)}
 }
 
 func (w priorWeight) addLog(_ context.Context, points core.Points, values, slopes []float64) error {
@@ -156,9 +157,7 @@ func (p prior) logDensity(u float64) (value, slope float64) {
 		other := p.doubt / float64(p.choices)
 		return math.Log(other / (other + 1 - p.doubt)), 0
 	}
-	freedom := T_NU
+	const freedom = 4.0
 	z := (u - p.centre) / p.deviation
 	return -(freedom + 1) / 2 * math.Log1p(z*z/freedom), -(freedom + 1) * z / (freedom + z*z) / p.deviation
 }
-
-const T_EVERY, T_BETA, T_DECAY, T_NU = 2, 5.0, 1.0, 4.0

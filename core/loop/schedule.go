@@ -162,7 +162,7 @@ func (s *step) order(ctx context.Context, trials []int) ([]int, error) {
 			return nil, err
 		}
 		for k, objective := range m.objectives {
-			prediction, err := objective.predict(ctx, core.Query{X: s.atFullFidelity(trials)})
+			prediction, err := s.prospects(ctx, objective, trials)
 			if err != nil {
 				return nil, err
 			}

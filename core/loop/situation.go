@@ -19,7 +19,7 @@ func (s *step) situation(ctx context.Context, m models) (core.Situation, error) 
 		Seed: s.seed.For("acquisition", 0),
 	}
 	for _, model := range m.objectives {
-		objective, err := s.objectiveState(ctx, model, m.rivals, situation.X)
+		objective, err := s.objectiveState(ctx, model, m.rivals)
 		if err != nil {
 			return situation, err
 		}
@@ -34,7 +34,7 @@ func (s *step) situation(ctx context.Context, m models) (core.Situation, error) 
 	return situation, nil
 }
 
-func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals []int, points core.Points) (core.Objective, error) {
+func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals []int) (core.Objective, error) {
 	o := core.Objective{Model: model.Model, Traits: core.TraitsOf(s.method.Surrogate), Best: model.best, Noise: model.Noise, Warp: model.Warp}
 	if s.fidelity == nil {
 		o.Y = model.outcomes(rivals)
@@ -43,7 +43,7 @@ func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals [
 		}
 		return o, nil
 	}
-	prediction, err := model.predict(ctx, core.Query{X: points})
+	prediction, err := s.prospects(ctx, model, rivals)
 	if err != nil {
 		return o, err
 	}

@@ -3,6 +3,8 @@ package method
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"strings"
 
 	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/plugins/sdk"
@@ -14,11 +16,12 @@ type preset struct {
 	options map[string]string
 }
 
-// defaults returns the components of [bolab.DefaultMethod].
-func defaults() (surrogate, acquisition preset, err error) {
-	method := bolab.DefaultMethod()
+// defaults returns the components of [bolab.DefaultMethodFor].
+func defaults(objectives int) (surrogate, acquisition preset, err error) {
+	method := bolab.DefaultMethodFor(objectives)
+	name := strings.ToLower(reflect.TypeOf(method.Acquisition).Name())
 	surrogate, surrogateErr := presetOf(sdk.Surrogate("gp", "", method.Surrogate))
-	acquisition, acquisitionErr := presetOf(sdk.Acquisition("lognei", "", method.Acquisition))
+	acquisition, acquisitionErr := presetOf(sdk.Acquisition(name, "", method.Acquisition))
 	return surrogate, acquisition, errors.Join(surrogateErr, acquisitionErr)
 }
 

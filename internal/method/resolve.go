@@ -39,7 +39,7 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (
 		}
 		return spec, err
 	}
-	defaultSurrogate, defaultAcquisition, err := defaults()
+	defaultSurrogate, defaultAcquisition, err := defaults(shape.Objectives)
 	if err != nil {
 		return spec, err
 	}
