@@ -20,21 +20,24 @@ type (
 // Acquisition checks an acquisition.
 func Acquisition(ctx context.Context, subject Subject[core.Acquisition]) iter.Seq[Result] {
 	basics := []acquisitionCheck{
-		opens[core.Acquisition](core.Gradients),
+		opens[core.Acquisition](core.Traits{
+			Provides: []core.Capability{core.Gradients, core.Conditioning, core.Objectives},
+			Needs:    append(reference{}.Traits().Provides, core.Sample),
+		}),
 		{
 			name: "prepares and scores", essential: true, run: preparesAndScores,
 			expected: "a finite score for each point, in batches of 7, 1 and 500",
 			fix:      "return one score per point, with its derivatives if gradients are declared",
 		},
 		{
-			name: "asks only for what it needs", run: keepsToItsNeeds,
+			name: "asks only for what it needs", run: func(s *acquisitionSession) error { return keepsToItsNeeds(s, plain) },
 			expected: "no use of a surrogate's capability that is not among its needs",
 			fix:      "declare the need, or look at the objective's traits before asking",
 		},
 	}
 	closing := []acquisitionCheck{
 		{
-			name: "repeats after a restart", run: repeatsPlans, fix: repeatFix,
+			name: "repeats after a restart", run: func(s *acquisitionSession) error { return repeatsPlans(s, plain) }, fix: repeatFix,
 			expected: "the same bytes from a used and a fresh part, given the same situation",
 		},
 		runs(func(s *acquisitionSession) (loop.Method, error) {
@@ -43,62 +46,25 @@ func Acquisition(ctx context.Context, subject Subject[core.Acquisition]) iter.Se
 		keepsOff[core.Acquisition](),
 		speed(timeAcquisition),
 	}
-	odd := oddChecks(func(s *acquisitionSession, data core.Data) error {
-		p, err := prepare(s.ctx, s.part, data)
-		if err == nil {
-			_, _, err = p.scoreAt(probes(data))
-		}
-		return err
-	})
-	return runSuite(ctx, subject, guardAcquisition, slices.Concat(basics, scoreChecks(), odd, closing))
+	odd := oddChecks(func(s *acquisitionSession, data core.Data) error { return acceptsSituation(s, data, plain) })
+	return runSuite(ctx, subject, guardAcquisition, slices.Concat(basics, scoreChecks(), odd, settingChecks(), closing))
 }
 
-// situationOf returns the situation after data, with the reference model.
-func situationOf(ctx context.Context, data core.Data) (core.Situation, error) {
-	fit, err := reference{}.Fit(ctx, data)
-	return core.Situation{
-		Columns: data.Columns, X: data.X, Seed: seed.For("acquisition", len(data.Y)),
-		Objectives: []core.Objective{{Model: fit.Model, Traits: reference{}.Traits(), Y: data.Y, Best: slices.Min(data.Y), Noise: fit.Noise}},
-	}, err
-}
-
-// prepared is a plan with the objective that it was made for.
-type prepared struct {
-	core.Plan
-	ctx       context.Context
-	columns   []core.Column
-	objective core.Objective
-}
-
-func prepare(ctx context.Context, part core.Acquisition, data core.Data) (prepared, error) {
-	situation, err := situationOf(ctx, data)
-	if err != nil {
-		return prepared{}, err
+func acceptsSituation(s *acquisitionSession, data core.Data, in setting) error {
+	p, err := prepare(s, s.part, data, in)
+	if err == nil {
+		_, _, err = p.scoreAt(probes(data))
 	}
-	plan, err := part.Prepare(ctx, situation)
-	return prepared{plan, ctx, data.Columns, situation.Objectives[0]}, err
-}
-
-func (p prepared) score(prediction core.Prediction) (core.Scores, error) {
-	return p.Scorer.Score(p.ctx, []core.Prediction{prediction})
-}
-
-func (p prepared) scoreAt(points core.Points) (core.Prediction, core.Scores, error) {
-	prediction, err := p.objective.Model.Predict(p.ctx, core.Query{X: points, Against: p.Against})
-	if err != nil {
-		return prediction, core.Scores{}, err
-	}
-	scores, err := p.score(prediction)
-	return prediction, scores, err
+	return err
 }
 
 func preparesAndScores(s *acquisitionSession) error {
-	p, err := prepare(s.ctx, s.part, plainData(12))
+	p, err := prepare(s, s.part, plainData(12), plain)
 	if err != nil {
 		return err
 	}
 	for _, m := range []int{7, 1, 500} {
-		if _, _, err := p.scoreAt(scatter(p.columns, m, "batch")); err != nil {
+		if _, _, err := p.scoreAt(scatter(p.situation.Columns, m, "batch")); err != nil {
 			return fmt.Errorf("in a batch of %d: %w", m, err)
 		}
 	}
@@ -118,6 +84,8 @@ func (m *strictModel) Predict(ctx context.Context, query core.Query) (core.Predi
 		m.refusal = errors.New("it asked the model for gradients")
 	case query.Against.Len() > 0 && !m.traits.Has(core.Covariance):
 		m.refusal = errors.New("it asked the model for covariance")
+	case query.Draw != 0 && !m.traits.Has(core.Draws):
+		m.refusal = errors.New("it asked the model for a draw")
 	}
 	if m.refusal != nil {
 		return core.Prediction{}, m.refusal
@@ -125,30 +93,42 @@ func (m *strictModel) Predict(ctx context.Context, query core.Query) (core.Predi
 	return m.Model.Predict(ctx, query)
 }
 
-func keepsToItsNeeds(s *acquisitionSession) error {
-	data := plainData(12)
-	situation, err := situationOf(s.ctx, data)
+func keepsToItsNeeds(s *acquisitionSession, in setting) error {
+	situation, err := situationOf(s, plainData(12), in)
 	if err != nil {
 		return err
 	}
-	objective := &situation.Objectives[0]
-	model := &strictModel{Model: objective.Model, traits: core.Traits{Provides: s.traits.Needs}}
-	objective.Model, objective.Traits = model, model.traits
+	traits := core.Traits{Provides: slices.Clone(s.traits.Needs)}
+	if in.pending > 0 && !traits.Has(core.Draws) {
+		traits.Provides = append(traits.Provides, core.Covariance)
+	}
+	var models []*strictModel
+	for k, o := range situation.Objectives {
+		models = append(models, &strictModel{Model: o.Model, traits: traits})
+		situation.Objectives[k].Model, situation.Objectives[k].Traits = models[k], traits
+	}
 	plan, err := s.part.Prepare(s.ctx, situation)
-	if err = cmp.Or(model.refusal, err); err != nil {
+	for _, model := range models {
+		err = cmp.Or(model.refusal, err)
+	}
+	switch {
+	case err != nil:
 		return err
-	}
-	if plan.Against.Len() > 0 && !model.traits.Has(core.Covariance) {
+	case plan.Against.Len() > 0 && !traits.Has(core.Covariance):
 		return fmt.Errorf("its plan wants the covariance against %d points", plan.Against.Len())
+	case plan.Draw != 0 && !traits.Has(core.Draws):
+		return errors.New("its plan wants a draw")
+	case plan.Draw != 0 && plan.Against.Len() > 0:
+		return errors.New("its plan wants both a draw and a covariance, which do not go together")
 	}
-	_, _, err = prepared{plan, s.ctx, data.Columns, *objective}.scoreAt(scatter(data.Columns, 7, "batch"))
+	_, _, err = prepared{plan, s.ctx, situation}.scoreAt(scatter(situation.Columns, 7, "batch"))
 	return err
 }
 
-func repeatsPlans(s *acquisitionSession) error {
+func repeatsPlans(s *acquisitionSession, in setting) error {
 	answerStep := func(part core.Acquisition, i int) (answer, error) {
 		data := plainData(10 + i)
-		p, err := prepare(s.ctx, part, data)
+		p, err := prepare(s, part, data, in)
 		if err != nil {
 			return answer{}, err
 		}
@@ -163,11 +143,11 @@ func repeatsPlans(s *acquisitionSession) error {
 }
 
 func timeAcquisition(s *acquisitionSession) (string, error) {
-	situation, err := situationOf(s.ctx, sampleData(numericColumns(6), 50))
+	situation, err := situationOf(s, sampleData(numericColumns(6), 50), plain)
 	if err != nil {
 		return "", err
 	}
-	p := prepared{ctx: s.ctx, objective: situation.Objectives[0]}
+	p := prepared{ctx: s.ctx, situation: situation}
 	plans, err := rate(func() (err error) {
 		p.Plan, err = s.part.Prepare(s.ctx, situation)
 		return err
@@ -175,12 +155,12 @@ func timeAcquisition(s *acquisitionSession) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	prediction, _, err := p.scoreAt(scatter(situation.Columns, 10, "batch"))
+	predictions, _, err := p.scoreAt(scatter(situation.Columns, 10, "batch"))
 	if err != nil {
 		return "", err
 	}
 	scores, err := rate(func() error {
-		_, err := p.score(prediction)
+		_, err := p.Scorer.Score(s.ctx, predictions)
 		return err
 	})
 	return fmt.Sprintf("%s plans/s for 50 points in 6 columns; %s scorings/s of 10 points", plans, scores), err

@@ -82,6 +82,66 @@ func scoring(f scorerFunc) func() core.Acquisition {
 	return planner{plan: func(core.Situation) (core.Plan, error) { return core.Plan{Scorer: f}, nil }}.part
 }
 
+// weighted scores the sum of the objectives' means, each times its weight, and gives -1 as every derivative.
+type weighted [3]float64
+
+func (w weighted) Score(_ context.Context, predictions []core.Prediction) (core.Scores, error) {
+	all := func(v float64) []float64 { return slices.Repeat([]float64{v}, len(predictions[0].Mean)) }
+	scores := core.Scores{Value: all(0)}
+	for k, p := range predictions {
+		floats.AddScaled(scores.Value, w[k], p.Mean)
+		scores.Partials = append(scores.Partials, core.Partials{Mean: all(-1), Std: all(0), Cov: make([]float64, len(p.Cov))})
+	}
+	return scores, nil
+}
+
+// summing declares traits, and edits a plan that minimises the sum of the means.
+func summing(traits core.Traits, edit func(core.Situation, *core.Plan) error) func() core.Acquisition {
+	return planner{traits, func(s core.Situation) (core.Plan, error) {
+		plan := core.Plan{Scorer: weighted{-1, -1, -1}}
+		err := edit(s, &plan)
+		return plan, err
+	}}.part
+}
+
+func capabilityFlaws(t *testing.T) []flaw[core.Acquisition] {
+	several, conditioning := providing(core.Gradients, core.Objectives), providing(core.Conditioning)
+	needing := func(needs ...core.Capability) core.Traits {
+		return core.Traits{Provides: []core.Capability{core.Gradients, core.Objectives, core.Conditioning}, Needs: needs}
+	}
+	draw := func(s core.Situation, p *core.Plan) error { p.Draw = s.Seed; return nil }
+	weighing := func(w weighted) func(core.Situation, *core.Plan) error {
+		return func(_ core.Situation, p *core.Plan) error { p.Scorer = w; return nil }
+	}
+	return []flaw[core.Acquisition]{
+		{name: "a declared draw", part: summing(needing(core.Draws), draw)},
+		{name: "a declared sample", part: summing(core.Traits{Needs: []core.Capability{core.Sample}}, func(s core.Situation, _ *core.Plan) error {
+			return failIf(s.Sample.Len() == 0)
+		})},
+		{"needing an optimizer's capability", "opens", `needs "fidelity"`, summing(needing(core.Fidelity), draw)},
+		{"an undeclared sample", "prepares and scores", "refused", boundAfter(func(s core.Situation) error { return failIf(s.Sample.Len() == 0) })},
+		{"an undeclared draw", "asks only for what it needs", "wants a draw", summing(several, draw)},
+		{"an undeclared query for a draw", "asks only for what it needs", "for a draw", boundAfter(func(s core.Situation) error {
+			_, _ = s.Objectives[0].Model.Predict(t.Context(), core.Query{X: s.X, Draw: 1})
+			return nil
+		})},
+		{"a draw against points", "asks only for what it needs", "both", summing(needing(core.Draws, core.Covariance), func(s core.Situation, p *core.Plan) error {
+			p.Against = s.X
+			return draw(s, p)
+		})},
+		{"only the first objective", "several objectives", "for 1 objectives, want 3", ofGain(core.Positive, textbookEI, core.Gradients, core.Objectives)},
+		{"maximising one objective", "several objectives", "objective 2: a mean equal", summing(several, weighing(weighted{-1, -1, 1}))},
+		{"one objective's slope", "several objectives", "objective 1: at mean", summing(several, weighing(weighted{-1, -2, -1}))},
+		{"needing a front", "several objectives", "no result better", summing(several, func(s core.Situation, _ *core.Plan) error {
+			return failIf(len(s.Objectives) > 1 && s.Objectives[0].Reference < s.Objectives[0].Best)
+		})},
+		{"ignoring pending trials", "pending trials", "once they are pending", ofGain(core.Positive, textbookEI, core.Conditioning)},
+		{"few results and pending trials", "pending trials", "with one point", summing(conditioning, func(s core.Situation, _ *core.Plan) error {
+			return failIf(s.Pending.Len() > s.X.Len())
+		})},
+	}
+}
+
 func TestAcquisition(t *testing.T) {
 	flaws := []flaw[core.Acquisition]{
 		{name: "a textbook EI", part: ofGain(core.Positive, textbookEI, core.Gradients)},
@@ -122,5 +182,5 @@ func TestAcquisition(t *testing.T) {
 			return failIf(trap(core.Data{Columns: s.Columns, X: s.X, Y: s.Objectives[0].Y}))
 		})})
 	}
-	prove(t, Acquisition, flaws)
+	prove(t, Acquisition, append(flaws, capabilityFlaws(t)...))
 }

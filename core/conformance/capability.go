@@ -42,19 +42,19 @@ type field struct {
 }
 
 func hasGradients(s *surrogateSession) error {
-	return compareGradients(s, 0,
+	return compareGradients(s, 0, 0,
 		field{"mean", func(p core.Prediction) (values, slopes []float64) { return p.Mean, p.MeanGrad }},
 		field{"std", func(p core.Prediction) (values, slopes []float64) { return p.Std, p.StdGrad }},
 	)
 }
 
 func hasCovarianceGradients(s *surrogateSession) error {
-	return compareGradients(s, 2, field{"covariance", func(p core.Prediction) (values, slopes []float64) { return p.Cov, p.CovGrad }})
+	return compareGradients(s, 2, 0, field{"covariance", func(p core.Prediction) (values, slopes []float64) { return p.Cov, p.CovGrad }})
 }
 
-func compareGradients(s *surrogateSession, against int, fields ...field) error {
+func compareGradients(s *surrogateSession, against int, draw core.Seed, fields ...field) error {
 	for _, data := range []core.Data{plainData(12), sampleData(conditionalColumns(), 12)} {
-		query := core.Query{X: scatter(data.Columns, 8, "slopes"), Gradients: true, Against: scatter(data.Columns, against, "against")}
+		query := core.Query{X: scatter(data.Columns, 8, "slopes"), Gradients: true, Against: scatter(data.Columns, against, "against"), Draw: draw}
 		fit, p, err := fitAndPredict(s.ctx, s.part, data, query)
 		if err != nil {
 			return err
@@ -94,7 +94,7 @@ func compareField(s *surrogateSession, model core.Model, columns []core.Column, 
 			moved.Append(query.X.Slice(pointOf(entry), pointOf(entry)+1))
 			moved.Row(k)[entry%d] += step
 		}
-		p, err := model.Predict(s.ctx, core.Query{X: moved, Against: query.Against})
+		p, err := model.Predict(s.ctx, core.Query{X: moved, Against: query.Against, Draw: query.Draw})
 		if err != nil {
 			return nil, err
 		}

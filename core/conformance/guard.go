@@ -72,9 +72,11 @@ func guardAcquisition(m *monitor, part core.Acquisition) core.Acquisition {
 
 func (g guardedAcquisition) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
 	s.Columns, s.X = lend(g.m, "Situation.Columns", s.Columns), lendPoints(g.m, "Situation.X", s.X)
+	s.Pending, s.Sample = lendPoints(g.m, "Situation.Pending", s.Pending), lendPoints(g.m, "Situation.Sample", s.Sample)
 	s.Objectives = slices.Clone(s.Objectives)
-	for k := range s.Objectives {
-		s.Objectives[k].Y = lend(g.m, "Objective.Y", s.Objectives[k].Y)
+	for k, o := range s.Objectives {
+		s.Objectives[k].Y = lend(g.m, "Objective.Y", o.Y)
+		s.Objectives[k].Warp = core.Warp{From: lend(g.m, "Objective.Warp", o.Warp.From), To: lend(g.m, "Objective.Warp", o.Warp.To)}
 	}
 	plan, err := call(ctx, g.m, func(ctx context.Context) (core.Plan, error) { return g.part.Prepare(ctx, s) })
 	if err == nil {
@@ -126,6 +128,7 @@ func (g guardedOptimizer) Suggest(ctx context.Context, h core.History) (core.Pro
 	m := g.m
 	h.Columns, h.X = lend(m, "History.Columns", h.Columns), lendPoints(m, "History.X", h.X)
 	h.Y, h.Records, h.State = lend(m, "History.Y", h.Y), lend(m, "History.Records", h.Records), lend(m, "History.State", h.State)
+	h.C, h.References, h.Efforts = lend(m, "History.C", h.C), lend(m, "History.References", h.References), lend(m, "History.Efforts", h.Efforts)
 	p, err := call(ctx, m, func(ctx context.Context) (core.Proposal, error) { return g.part.Suggest(ctx, h) })
 	if err == nil {
 		err = p.Check(h)

@@ -67,14 +67,22 @@ func lend[E comparable](m *monitor, name string, values []E) []E {
 	return lent
 }
 
-// take watches a part's answer, which holds no NaN, and returns a copy of it.
+// take watches a part's answer, and returns a copy of it.
 func take[E comparable](m *monitor, name string, values []E) []E {
 	if !m.watching || len(values) == 0 {
 		return values
 	}
 	kept := slices.Clone(values)
-	m.watched = append(m.watched, watch{name, func() bool { return !slices.Equal(kept, values) }})
+	m.watched = append(m.watched, watch{name, func() bool { return !slices.EqualFunc(kept, values, isSame) }})
 	return slices.Clone(values)
+}
+
+// isSame is ==, except that a NaN is the same as itself.
+func isSame[E comparable](a, b E) bool {
+	if x, ok := any(a).(float64); ok {
+		return sameBits(x, any(b).(float64))
+	}
+	return a == b
 }
 
 func lendPoints(m *monitor, name string, p core.Points) core.Points {

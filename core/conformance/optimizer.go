@@ -19,7 +19,7 @@ type (
 // Optimizer checks a whole method. Each run gets a part of its own.
 func Optimizer(ctx context.Context, subject Subject[core.Optimizer]) iter.Seq[Result] {
 	basics := []optimizerCheck{
-		opens[core.Optimizer](),
+		opens[core.Optimizer](core.Traits{Provides: []core.Capability{core.Objectives, core.Constraints, core.Fidelity}}),
 		{
 			name: "proposes", essential: true, run: proposes,
 			expected: "a finite value for each column, from the first trial on",
@@ -42,8 +42,24 @@ func Optimizer(ctx context.Context, subject Subject[core.Optimizer]) iter.Seq[Re
 			return loop.Method{Optimizer: part}, err
 		}),
 		{
-			name: "replays after a restart", run: replaysRun, fix: repeatFix + "; or rebuild the state from the trials, in the order in which they ended",
+			name: "replays after a restart", run: replaysRun(loop.Shape{}),
+			fix:      repeatFix + "; or rebuild the state from the trials, in the order in which they ended",
 			expected: "the same point from a fresh part that is given the run so far",
+		},
+		{
+			name: "several objectives", requires: []core.Capability{core.Objectives}, run: replaysRun(loop.Shape{Objectives: 2}),
+			expected: "a run with two objectives, only one of which has a reference, that replays after a restart",
+			fix:      "read a row of outcomes per trial, and infer a reference that is NaN",
+		},
+		{
+			name: "constraints", requires: []core.Capability{core.Constraints}, run: replaysRun(loop.Shape{Constraints: true}),
+			expected: "a run with two constraints that replays after a restart",
+			fix:      "allow for no trial being feasible yet, and for a constraint's value being NaN",
+		},
+		{
+			name: "fidelity", requires: []core.Capability{core.Fidelity}, run: replaysRun(loop.Shape{Fidelity: true}),
+			expected: "a run with a fidelity that replays after a restart",
+			fix:      "propose the fidelity in its own column, on the unit interval, which is logarithmic between the efforts",
 		},
 		keepsOff[core.Optimizer](),
 		speed(timeOptimizer),
@@ -145,21 +161,27 @@ type recorder struct {
 	answers   []answer
 }
 
+func (r *recorder) Traits() core.Traits { return core.TraitsOf(r.Optimizer) }
+
 func (r *recorder) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
 	p, err := r.Optimizer.Suggest(ctx, h)
-	h.Y, h.Records = slices.Clone(h.Y), slices.Clone(h.Records)
+	h.Y, h.C, h.Records = slices.Clone(h.Y), slices.Clone(h.C), slices.Clone(h.Records)
 	r.histories, r.answers = append(r.histories, h), append(r.answers, answer{arrays: []array{{"the point", p.Point}}, state: p.State})
 	return p, err
 }
 
-// replaysRun restarts at a run's end, and in the middle of a round.
-func replaysRun(s *optimizerSession) error {
+func replaysRun(shape loop.Shape) func(*optimizerSession) error {
+	return func(s *optimizerSession) error { return runAndReplay(s, shape) }
+}
+
+// runAndReplay restarts at a run's end, and in the middle of a round.
+func runAndReplay(s *optimizerSession, shape loop.Shape) error {
 	part, err := s.open(false)
 	if err != nil {
 		return err
 	}
 	r := &recorder{Optimizer: part}
-	if err := shortRun(s.ctx, loop.Method{Optimizer: r}); err != nil {
+	if err := shortRun(s.ctx, loop.Method{Optimizer: r}, shape); err != nil {
 		return err
 	}
 	for k, i := range []int{len(r.answers) - 1, len(r.answers) - 4} {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/bolab-project/bolab/core"
 )
 
@@ -38,6 +40,16 @@ func stoppedBy(when func(core.History) bool) func() core.Optimizer {
 	return searching(func(h core.History, _ *core.Proposal) error { return failIf(when(h)) })
 }
 
+type versatile struct{ core.Optimizer }
+
+func (versatile) Traits() core.Traits {
+	return providing(core.Objectives, core.Constraints, core.Fidelity)
+}
+
+func versatileUnless(when func(core.History) bool) func() core.Optimizer {
+	return func() core.Optimizer { return versatile{stoppedBy(when)()} }
+}
+
 func has(h core.History, status core.Status) bool {
 	return slices.ContainsFunc(h.Records, func(r core.Record) bool { return r.Status == status })
 }
@@ -65,6 +77,14 @@ func TestOptimizer(t *testing.T) {
 			calls := 0
 			return searching(func(h core.History, p *core.Proposal) error { calls++; *p = drawn(h, calls); return nil })()
 		}},
+		{name: "every kind of task", part: versatileUnless(func(core.History) bool { return false })},
+		{"needing every reference", "several objectives", "refused", versatileUnless(func(h core.History) bool {
+			return h.Objectives > 1 && floats.HasNaN(h.References)
+		})},
+		{"needing every constraint's value", "constraints", "refused", versatileUnless(func(h core.History) bool { return floats.HasNaN(h.C) })},
+		{"needing a feasible trial", "constraints", "suggestion 2: refused", versatileUnless(func(h core.History) bool { return len(h.C) > 0 && h.C[0] > 0 })},
+		{"no fidelity", "fidelity", "refused", versatileUnless(func(h core.History) bool { return h.Efforts != nil })},
+		{"clearing the constraints", "leaves arguments and answers alone", "History.C", versatileUnless(func(h core.History) bool { clear(h.C); return false })},
 		{"sorting the outcomes", "leaves arguments and answers alone", "History.Y", stoppedBy(func(h core.History) bool { slices.Sort(h.Y); return false })},
 	}
 	for name, trap := range traps {

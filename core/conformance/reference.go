@@ -12,7 +12,7 @@ import (
 )
 
 // reference is the surrogate with which acquisitions are checked: a Gaussian
-// process that learns no hyperparameter and provides every capability.
+// process that learns no hyperparameter and provides all that a surrogate can.
 type reference struct{}
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 func (reference) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Covariance, core.KnownNoise}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Covariance, core.KnownNoise, core.Draws}}
 }
 
 func (reference) Fit(_ context.Context, data core.Data) (core.Fit, error) {
@@ -106,6 +106,14 @@ func (m *referenceModel) Predict(_ context.Context, q core.Query) (core.Predicti
 				p.CovGrad = append(p.CovGrad, priorSlopes[j][a]-floats.Dot(slope, against[a]))
 			}
 		}
+	}
+	if q.Draw != 0 {
+		// A function that is right at each point, if not jointly.
+		z := q.Draw.Rand().NormFloat64()
+		floats.AddScaled(p.Mean, z, p.Std)
+		floats.AddScaled(p.MeanGrad, z, p.StdGrad)
+		clear(p.Std)
+		clear(p.StdGrad)
 	}
 	return p, nil
 }

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -45,32 +46,53 @@ func scoreChecks() []acquisitionCheck {
 	}
 }
 
-// sample is a plan, with the reference model's predictions at some points.
+// sample is a plan, with the reference model's predictions at some points. Checks vary those of one objective.
 type sample struct {
 	prepared
-	prediction core.Prediction
+	predictions []core.Prediction
+	varied      int
+}
+
+func newSample(s *acquisitionSession, in setting, varied int) (sample, error) {
+	data := plainData(12)
+	p, err := prepare(s, s.part, data, in)
+	if err != nil {
+		return sample{}, err
+	}
+	predictions, _, err := p.scoreAt(scatter(data.Columns, 24, "batch"))
+	return sample{p, predictions, varied}, err
 }
 
 func withPlan(try func(sample) error) func(*acquisitionSession) error {
 	return func(s *acquisitionSession) error {
-		p, err := prepare(s.ctx, s.part, plainData(12))
+		trial, err := newSample(s, plain, 0)
 		if err != nil {
 			return err
 		}
-		prediction, _, err := p.scoreAt(scatter(p.columns, 24, "batch"))
-		if err != nil {
-			return err
-		}
-		return try(sample{p, prediction})
+		return try(trial)
 	}
 }
 
-// shifted returns the prediction with each mean z(i) deviations worse than the best.
+// with returns the predictions, with p for the varied objective.
+func (s sample) with(p core.Prediction) []core.Prediction {
+	predictions := slices.Clone(s.predictions)
+	predictions[s.varied] = p
+	return predictions
+}
+
+func (s sample) score(p core.Prediction) (core.Scores, error) {
+	return s.Scorer.Score(s.ctx, s.with(p))
+}
+
+func (s sample) best() float64 { return s.situation.Objectives[s.varied].Best }
+
+// shifted returns the varied prediction with each mean z(i) deviations worse than the best.
 func (s sample) shifted(z func(i int) float64) core.Prediction {
-	p := s.prediction
+	p := s.predictions[s.varied]
 	p.Mean = make([]float64, len(p.Std))
 	for i, std := range p.Std {
-		p.Mean[i] = s.objective.Best + z(i)*std
+		// A draw has no deviation of its own, so that of the outcomes stands in.
+		p.Mean[i] = s.best() + z(i)*cmp.Or(std, 1)
 	}
 	return p
 }
@@ -106,7 +128,11 @@ func scoresPointwise(s sample) error {
 	}
 	var alone []float64
 	for i, against := 0, s.Against.Len(); i < len(p.Mean); i++ {
-		one, err := s.score(core.Prediction{Mean: p.Mean[i : i+1], Std: p.Std[i : i+1], Cov: p.Cov[i*against : (i+1)*against]})
+		rows := s.with(p)
+		for k, all := range rows {
+			rows[k] = core.Prediction{Mean: all.Mean[i : i+1], Std: all.Std[i : i+1], Cov: all.Cov[i*against : (i+1)*against]}
+		}
+		one, err := s.Scorer.Score(s.ctx, rows)
 		if err != nil {
 			return err
 		}
@@ -137,11 +163,11 @@ func hasPartials(s sample) error {
 			scores, err := s.score(moved)
 			return scores.Value, err
 		}, func(i int) string {
-			return fmt.Sprintf("at mean %.4g, std %.4g and best %.4g, the derivative by the %s", base.Mean[i], base.Std[i], s.objective.Best, name)
+			return fmt.Sprintf("at mean %.4g, std %.4g and best %.4g, the derivative by the %s", base.Mean[i], base.Std[i], s.best(), name)
 		})
 	}
-	d := scores.Partials[0]
-	if err = compare("mean", d.Mean, 0, func(p *core.Prediction) *[]float64 { return &p.Mean }); err == nil {
+	d := scores.Partials[s.varied]
+	if err = compare("mean", d.Mean, 0, func(p *core.Prediction) *[]float64 { return &p.Mean }); err == nil && s.Draw == 0 {
 		err = compare("std", d.Std, 0, func(p *core.Prediction) *[]float64 { return &p.Std })
 	}
 	for k := 0; err == nil && k < s.Against.Len(); k += 1 + s.Against.Len()/8 {

@@ -123,8 +123,8 @@ func (s *session[T]) run(c check[T]) Result {
 	return result
 }
 
-// opens is the first check of a method's part, which may provide the given capabilities.
-func opens[T any](provides ...core.Capability) check[T] {
+// opens is the first check of a method's part, which may declare what is allowed.
+func opens[T any](allowed core.Traits) check[T] {
 	return check[T]{
 		name: "opens", essential: true,
 		expected: "a part that declares only capabilities that exist for its kind",
@@ -133,7 +133,7 @@ func opens[T any](provides ...core.Capability) check[T] {
 			if s.part, err = s.open(true); err != nil {
 				return err
 			}
-			return errors.Join(allAmong("provides", s.traits.Provides, provides), allAmong("needs", s.traits.Needs, core.Capabilities))
+			return errors.Join(allAmong("provides", s.traits.Provides, allowed.Provides), allAmong("needs", s.traits.Needs, allowed.Needs))
 		},
 	}
 }

@@ -22,7 +22,7 @@ type (
 // Surrogate checks a surrogate.
 func Surrogate(ctx context.Context, subject Subject[core.Surrogate]) iter.Seq[Result] {
 	basics := []surrogateCheck{
-		opens[core.Surrogate](core.Capabilities...),
+		opens[core.Surrogate](reference{}.Traits()),
 		{
 			name: "fits and predicts", essential: true, run: fitsAndPredicts,
 			expected: "a finite mean and a deviation of at least 0 for each point, in batches of 7, 1 and 500",
@@ -51,6 +51,11 @@ func Surrogate(ctx context.Context, subject Subject[core.Surrogate]) iter.Seq[Re
 			fix:      "treat the stand-ins as results, or split them off every array alike",
 		},
 		{
+			name: "a fidelity column", run: acceptsFidelity,
+			expected: "finite answers when the last column is a fidelity, of which only the lowest may have been tried",
+			fix:      "a fidelity can be used like any other numeric column; guard divisions by its spread",
+		},
+		{
 			name: "repeats after a restart", run: repeatsFits, fix: repeatFix,
 			expected: "the same bytes from a used and a fresh part, given the same data, seed and state",
 		},
@@ -60,7 +65,7 @@ func Surrogate(ctx context.Context, subject Subject[core.Surrogate]) iter.Seq[Re
 		keepsOff[core.Surrogate](),
 		speed(timeSurrogate),
 	}
-	return runSuite(ctx, subject, guardSurrogate, slices.Concat(basics, capabilityChecks(), oddChecks(acceptsData), closing))
+	return runSuite(ctx, subject, guardSurrogate, slices.Concat(basics, capabilityChecks(), drawChecks(), oddChecks(acceptsData), closing))
 }
 
 // fitAndPredict fits data and makes one query.
@@ -83,7 +88,11 @@ func fullQuery(data core.Data, traits core.Traits) core.Query {
 }
 
 func acceptsData(s *surrogateSession, data core.Data) error {
-	_, _, err := fitAndPredict(s.ctx, s.part, data, fullQuery(data, s.traits))
+	query := fullQuery(data, s.traits)
+	fit, _, err := fitAndPredict(s.ctx, s.part, data, query)
+	if err == nil && s.traits.Has(core.Draws) {
+		_, err = fit.Model.Predict(s.ctx, core.Query{X: query.X, Gradients: query.Gradients, Draw: seed})
+	}
 	return err
 }
 
@@ -132,16 +141,18 @@ func moments(p core.Prediction) answer {
 	return answer{arrays: []array{{"the mean", p.Mean}, {"the variance", floats.MulTo(make([]float64, len(p.Std)), p.Std, p.Std)}}}
 }
 
-func predictsPointwise(s *surrogateSession) error {
+func predictsPointwise(s *surrogateSession) error { return comparePointwise(s, 0) }
+
+func comparePointwise(s *surrogateSession, draw core.Seed) error {
 	data := plainData(12)
 	points := scatter(data.Columns, 6, "batch")
-	fit, together, err := fitAndPredict(s.ctx, s.part, data, core.Query{X: points})
+	fit, together, err := fitAndPredict(s.ctx, s.part, data, core.Query{X: points, Draw: draw})
 	if err != nil {
 		return err
 	}
 	var alone core.Prediction
 	for i := range points.Len() {
-		p, err := fit.Model.Predict(s.ctx, core.Query{X: points.Slice(i, i+1)})
+		p, err := fit.Model.Predict(s.ctx, core.Query{X: points.Slice(i, i+1), Draw: draw})
 		if err != nil {
 			return err
 		}
@@ -180,14 +191,33 @@ func acceptsAssumedRows(s *surrogateSession) error {
 	return nil
 }
 
+func acceptsFidelity(s *surrogateSession) error {
+	for _, rungs := range []int{1, 3} {
+		data := edited(func(x core.Points, _ []float64) {
+			for i := range x.Len() {
+				x.Row(i)[2] = float64(i%rungs) / 2
+			}
+		})
+		data.Columns[2].Fidelity = true
+		if err := acceptsData(s, data); err != nil {
+			return fmt.Errorf("with results at %d of 3 fidelities: %w", rungs, err)
+		}
+	}
+	return nil
+}
+
 // repeatsFits follows a run in which results arrive, one is assumed, and then one is amended.
 func repeatsFits(s *surrogateSession) error {
 	steps := []core.Data{plainData(10), plainData(11), plainData(12), plainData(12), edited(func(_ core.Points, y []float64) { y[3] = 0 })}
 	steps[2].Assumed = 1
 	answerStep := func(part core.Surrogate, i int) (answer, error) {
 		fit, p, err := fitAndPredict(s.ctx, part, steps[i], fullQuery(steps[i], s.traits))
+		var drawn core.Prediction
+		if err == nil && s.traits.Has(core.Draws) {
+			drawn, err = fit.Model.Predict(s.ctx, core.Query{X: probes(steps[i]), Draw: seed})
+		}
 		return answer{state: fit.State, arrays: []array{
-			{"the mean", p.Mean}, {"the std", p.Std}, {"the covariance", p.Cov},
+			{"the mean", p.Mean}, {"the std", p.Std}, {"the covariance", p.Cov}, {"a draw", drawn.Mean},
 			{"a gradient", slices.Concat(p.MeanGrad, p.StdGrad, p.CovGrad)},
 			{"the noise", []float64{fit.Noise}}, {"the length scale", fit.LengthScales},
 			{"the warp", slices.Concat(fit.Warp.From, fit.Warp.To)},

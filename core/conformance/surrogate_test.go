@@ -55,6 +55,15 @@ func predicting(edit func(core.Query, *core.Prediction), provides ...core.Capabi
 	return bent{traits: providing(provides...), predict: func(_ core.Data, q core.Query, p *core.Prediction) { edit(q, p) }}.part
 }
 
+// drawing edits draws alone.
+func drawing(edit func(core.Query, *core.Prediction)) func() core.Surrogate {
+	return predicting(func(q core.Query, p *core.Prediction) {
+		if q.Draw != 0 {
+			edit(q, p)
+		}
+	}, core.Gradients, core.Draws)
+}
+
 func scaling(pick func(*core.Prediction) []float64, factor float64, provides ...core.Capability) func() core.Surrogate {
 	return predicting(func(_ core.Query, p *core.Prediction) { each(pick(p), times(factor)) }, provides...)
 }
@@ -84,12 +93,14 @@ func TestSurrogate(t *testing.T) {
 			for _, values := range [][]float64{p.Mean, p.Std, p.Cov, p.MeanGrad, p.StdGrad, p.CovGrad} {
 				each(values, func(v float64) float64 { return single(v * (1 + 1e-6*math.Sin(1e6*v*float64(q.X.Len())))) })
 			}
-		}, core.Capabilities...)},
+		}, reference{}.Traits().Provides...)},
 		{name: "a declared warp", part: bent{
 			before: func(d *core.Data) error { d.Y = floats.ScaleTo(slices.Clone(d.Y), 3, d.Y); return nil },
 			after:  func(f *core.Fit) { f.Warp = core.Warp{From: []float64{0, 1}, To: []float64{0, 3}} },
 		}.part},
 		{"a misspelt capability", "opens", `did you mean "gradients"`, bent{traits: providing("gradient")}.part},
+		{"an acquisition's capability", "opens", `provides "conditioning"`, bent{traits: providing(core.Conditioning)}.part},
+		{"a need", "opens", `needs "sample"`, bent{traits: core.Traits{Needs: []core.Capability{core.Sample}}}.part},
 		{"a panic on opening", "opens", "panic: no", func() core.Surrogate { panic("no") }},
 		{"a panic", "fits and predicts", "panic: oh", editing(func(*core.Data) { panic("oh") })},
 		{"NaN", "fits and predicts", "mean is NaN", scaling(meanOf, math.NaN())},
@@ -134,6 +145,14 @@ func TestSurrogate(t *testing.T) {
 		}, covariance)},
 		{"a doubled covariance slope", "gradients of the covariance", "differences give", scaling(func(p *core.Prediction) []float64 { return p.CovGrad }, 2, gradients, covariance)},
 		{"ignored noise", "known noise", "misses a result", editing(func(d *core.Data) { d.Noise = nil }, knownNoise)},
+		{"drawing values", "a draw is one function", "alone", drawing(func(q core.Query, p *core.Prediction) { floats.AddConst(float64(q.X.Len()), p.Mean) })},
+		{"a draw with a deviation", "draws follow the belief", "has the std 1", drawing(func(_ core.Query, p *core.Prediction) { floats.AddConst(1, p.Std) })},
+		{"the same draw for all", "draws follow the belief", "deviation is typically 0,", drawing(func(_ core.Query, p *core.Prediction) { clear(p.Mean) })},
+		{"drawing from the prior", "draws follow the belief", "deviation is typically", drawing(func(_ core.Query, p *core.Prediction) { each(p.Mean, times(3)) })},
+		{"a biased draw", "draws follow the belief", "mean is typically", drawing(func(_ core.Query, p *core.Prediction) { floats.AddConst(1, p.Mean) })},
+		{"a flat draw", "gradients of a draw", "of the draw at", drawing(func(_ core.Query, p *core.Prediction) { clear(p.MeanGrad) })},
+		{"an unseeded draw", "repeats after a restart", "a draw", drawing(func(_ core.Query, p *core.Prediction) { p.Mean[0] += 1e-12 * rand.Float64() })},
+		{"no fidelity", "a fidelity column", "refused", refusing(func(d core.Data) bool { return d.Columns[len(d.Columns)-1].Fidelity })},
 		{"no assumed rows", "assumed rows", "refused", refusing(func(d core.Data) bool { return d.Assumed > 0 })},
 		{"unseeded", "repeats after a restart", "the noise", bent{after: func(f *core.Fit) { f.Noise = rand.Float64() }}.part},
 		{"a random state", "repeats after a restart", "the state", bent{after: func(f *core.Fit) { f.State = fmt.Append(nil, rand.Int()) }}.part},

@@ -2,9 +2,13 @@ package inventory
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
 //go:generate go test -run TestManualIsCurrent -update
@@ -19,7 +23,8 @@ These are built in, and ~bolab plugin list~ prints the same. A method names a co
 {surrogate: gp, acquisition: {name: ucb, beta: 9}}
 ~~~
 
-[Plugins](plugins.md) explains the capabilities, and how to add a component.
+[Plugins](plugins.md) explains the capabilities, and how to add a component. [Acquisitions](acquisitions.md) gives
+their formulas, and the [table of pairs](#pairs) the surrogates that each goes with.
 `
 
 // Manual returns the page of the manual that lists entries, which are grouped by kind.
@@ -39,5 +44,39 @@ func Manual(entries []host.Entry) string {
 			fmt.Fprintf(&page, "| `%s` | `%s` | %s | %s |\n", o.Name, defaultOf(o), escape(limits(o)), escape(o.Doc))
 		}
 	}
+	page.WriteString(pairs(entries))
 	return page.String()
+}
+
+// pairs returns a table that says which surrogates go with which acquisitions.
+func pairs(entries []host.Entry) string {
+	var surrogates []host.Entry
+	head, rule := "| Acquisition |", "|---|"
+	for _, e := range entries {
+		if e.Kind == sdk.KindSurrogate {
+			surrogates, head, rule = append(surrogates, e), head+" `"+e.Name+"` |", rule+"---|"
+		}
+	}
+	rows := []string{"\n## Pairs\n\nA pair whose surrogate lacks a capability is refused before anything runs.\n", head, rule}
+	for _, e := range entries {
+		if e.Kind != sdk.KindAcquisition {
+			continue
+		}
+		row := "| `" + e.Name + "` |"
+		for _, surrogate := range surrogates {
+			row += " " + verdict(surrogate.Traits, e.Traits) + " |"
+		}
+		rows = append(rows, row)
+	}
+	return strings.Join(rows, "\n") + "\n"
+}
+
+func verdict(surrogate, acquisition core.Traits) string {
+	missing := slices.DeleteFunc(slices.Clone(acquisition.Needs), func(need core.Capability) bool {
+		return loop.CheckPair(surrogate, core.Traits{Needs: []core.Capability{need}}, 1) == nil
+	})
+	if len(missing) == 0 {
+		return "runs"
+	}
+	return "lacks " + strings.Join(words(missing), ", ")
 }
