@@ -9,8 +9,6 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/conformance"
-	"github.com/bolab-project/bolab/core/loop"
-	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
@@ -60,26 +58,6 @@ func as[T any](_ context.Context, part any) (T, error) {
 		return typed, fmt.Errorf("a %T does not fill the role of its kind", part)
 	}
 	return typed, nil
-}
-
-func taskOf(ctx context.Context, part any) (t conformance.Task, err error) {
-	problem := part.(sdk.Evaluator)
-	declaration, err := problem.Declare(ctx)
-	if err == nil {
-		err = declaration.Check()
-	}
-	if err == nil {
-		t.Space, err = host.SpaceOf(declaration)
-	}
-	for _, objective := range declaration.Objectives {
-		t.Objectives = append(t.Objectives, loop.Objective{Name: objective.Name, Maximize: objective.Maximize})
-	}
-	t.Optimum = declaration.Optimum
-	t.Evaluate = func(ctx context.Context, setting space.Setting, seed core.Seed) ([]float64, string, error) {
-		result, err := problem.Evaluate(ctx, host.ValuesOf(t.Space, setting), seed)
-		return result.Values, result.Failure, err
-	}
-	return t, err
 }
 
 // Plugin checks a component in processes of its plugin, and then how those

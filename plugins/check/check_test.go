@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -141,6 +142,66 @@ func (declared) Evaluate(_ context.Context, setting []sdk.Value, _ core.Seed) (s
 		return sdk.Result{}, fmt.Errorf("the setting %v is illegal", setting)
 	}
 	return sdk.Result{Values: []float64{setting[1].Number}}, nil
+}
+
+// beam is lightest below its feasible width of 0.5, and at low fidelities.
+type beam struct {
+	Flaw string `option:"flaw"`
+}
+
+func (b beam) Declare(context.Context) (sdk.Declaration, error) {
+	d := sdk.Declaration{
+		Parameters: []sdk.Parameter{{Name: "width", Type: sdk.Float, High: 1}, {Name: "mesh", Type: sdk.Int, Low: 1, High: 81}},
+		Objectives: []sdk.Objective{{Name: "mass"}}, Constraints: []string{"stress"},
+		Fidelity: "mesh", Costs: b.Flaw != "undeclared cost", Optimum: new(0.5),
+	}
+	switch b.Flaw {
+	case "optimum":
+		d.Optimum = new(0.99)
+	case "condition":
+		d.Parameters[0].When = "mesh > 3"
+	}
+	return d, nil
+}
+
+func (b beam) Evaluate(_ context.Context, setting []sdk.Value, _ core.Seed) (sdk.Result, error) {
+	width, mesh := setting[0].Number, setting[1].Number
+	r := sdk.Result{Values: []float64{width * mesh / 81, 0.5 - width}, Cost: mesh}
+	switch b.Flaw {
+	case "no constraint":
+		r.Values = r.Values[:1]
+	case "no cost":
+		r.Cost = 0
+	case "unseeded constraint":
+		r.Values[1] += rand.Float64()
+	case "unseeded cost":
+		r.Cost += rand.Float64()
+	}
+	return r, nil
+}
+
+func TestConstraintsFidelityAndCost(t *testing.T) {
+	component := sdk.Problem("beam", "", beam{})
+	sdktest.Check(t, component, nil)
+	for flaw, want := range map[string][2]string{
+		"condition":           {"declares a space", "a condition names the fidelity mesh"},
+		"no constraint":       {"evaluates", "1 values, want 2: mass, stress"},
+		"no cost":             {"evaluates", "the cost is 0"},
+		"undeclared cost":     {"evaluates", "declares none"},
+		"optimum":             {"keeps to its optimum", "mesh=81"},
+		"unseeded constraint": {"repeats after a restart", "the result"},
+		"unseeded cost":       {"repeats after a restart", "the result"},
+	} {
+		var first conformance.Result
+		for first = range check.InProcess(t.Context(), component, map[string]string{"flaw": flaw}) {
+			if first.Status == conformance.Failed {
+				break
+			}
+		}
+		if first.Status != conformance.Failed || first.Check != want[0] || !strings.Contains(first.Got, want[1]) {
+			t.Errorf("%s: got %+v, want a failure of %q", flaw, first, want)
+		}
+	}
 }
 
 func TestDeclarations(t *testing.T) {

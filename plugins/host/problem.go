@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -69,13 +70,18 @@ func (p *Problem) evaluate(ctx context.Context, setting []sdk.Value, seed core.S
 	return p.decodeResult(answer)
 }
 
-// SpaceOf returns the search space that a problem declares.
+// SpaceOf returns the search space that a problem declares, with its fidelity on a log scale.
 func SpaceOf(d sdk.Declaration) (*space.Space, error) {
-	return space.New(wire.Map(d.Parameters, func(p sdk.Parameter) space.Parameter {
+	s, err := space.New(wire.Map(d.Parameters, func(p sdk.Parameter) space.Parameter {
 		return space.Parameter{
-			Name: p.Name, Type: space.Type(p.Type), Low: p.Low, High: p.High, Step: p.Step, Log: p.Log, Values: p.Values, When: p.When,
+			Name: p.Name, Type: space.Type(p.Type), Low: p.Low, High: p.High, Step: p.Step,
+			Log: p.Log || p.Name == d.Fidelity, Values: p.Values, When: p.When,
 		}
 	})...)
+	if err == nil && d.Fidelity != "" && s.IsTied(s.Index(d.Fidelity)) {
+		return nil, fmt.Errorf("a condition names the fidelity %s, but a setting must be able to go on to any fidelity", d.Fidelity)
+	}
+	return s, err
 }
 
 // ValuesOf returns a setting of a problem's space as the problem takes it.
@@ -105,21 +111,18 @@ func encodeValue(value sdk.Value, kind sdk.ParameterType) *pb.Value {
 }
 
 func (p *Problem) decodeResult(m *pb.Result) (sdk.Result, error) {
-	if m.Failure != "" {
-		return sdk.Result{Failure: m.Failure}, nil
-	}
 	var d wire.Decoder
-	values, objectives := d.Floats("the result", m.Values), p.declaration.Objectives
-	if d.Err != nil {
-		return sdk.Result{}, d.Err
+	result := sdk.Result{Failure: m.Failure, Cost: m.Cost}
+	if m.Failure == "" {
+		result.Values = d.Floats("the result", m.Values)
 	}
-	if len(values) != len(objectives) {
-		return sdk.Result{}, fmt.Errorf("the result has %d values, want %d", len(values), len(objectives))
+	if err := cmp.Or(d.Err, p.declaration.CheckResult(result)); err != nil {
+		return sdk.Result{}, err
 	}
-	if k := slices.IndexFunc(values, notFinite); k >= 0 {
-		return sdk.Result{Failure: fmt.Sprintf("%v gave %v for %s", p.spec.Entry, values[k], objectives[k].Name)}, nil
+	if k := slices.IndexFunc(result.Values, notFinite); k >= 0 {
+		result.Values, result.Failure = nil, fmt.Sprintf("%v gave %v for %s", p.spec.Entry, result.Values[k], p.declaration.Outcomes()[k])
 	}
-	return sdk.Result{Values: values}, nil
+	return result, nil
 }
 
 func decodeDeclaration(m *pb.Declaration) sdk.Declaration {
@@ -131,8 +134,8 @@ func decodeDeclaration(m *pb.Declaration) sdk.Declaration {
 			}
 		}),
 		Objectives: wire.Map(m.Objectives, func(o *pb.Objective) sdk.Objective {
-			return sdk.Objective{Name: o.Name, Maximize: o.Maximize}
+			return sdk.Objective{Name: o.Name, Maximize: o.Maximize, Reference: o.Reference}
 		}),
-		Optimum: m.Optimum,
+		Constraints: m.Constraints, Fidelity: m.Fidelity, Costs: m.Costs, Optimum: m.Optimum,
 	}
 }

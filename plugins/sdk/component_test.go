@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"errors"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -148,12 +149,22 @@ func TestBadDeclarations(t *testing.T) {
 
 func TestDeclarationCheck(t *testing.T) {
 	x, y := []Parameter{{Name: "x", Type: Float}}, []Objective{{Name: "y"}}
+	with := func(fidelity Parameter) Declaration {
+		return Declaration{Parameters: append(x, fidelity), Objectives: y, Fidelity: "epochs"}
+	}
 	for want, d := range map[string]Declaration{
-		"no parameter":         {Objectives: y},
-		"no objective":         {Parameters: x},
-		`did you mean "float"`: {Parameters: []Parameter{{Name: "x", Type: "flaot"}}, Objectives: y},
-		"used twice":           {Parameters: x, Objectives: []Objective{{Name: "x"}}},
-		"several objectives":   {Parameters: x, Objectives: append(y, Objective{Name: "z"}), Optimum: new(1.0)},
+		`name "y" is empty or used twice`: {Parameters: x, Objectives: y, Constraints: []string{"y"}},
+		"y has a reference":               {Parameters: x, Objectives: []Objective{{Name: "y", Reference: new(1.0)}}},
+		"reference of z is +Inf":          {Parameters: x, Objectives: append(y, Objective{Name: "z", Reference: new(math.Inf(1))})},
+		"no parameter but its fidelity":   {Parameters: x, Objectives: y, Fidelity: "x"},
+		`did you mean "epoch"`:            with(Parameter{Name: "epoch", Type: Int, Low: 1, High: 9}),
+		"0 < low < high":                  with(Parameter{Name: "epochs", Type: Int, High: 9}),
+		"without a step":                  with(Parameter{Name: "epochs", Type: Int, Low: 1, High: 9, Step: 2}),
+		"no parameter":                    {Objectives: y},
+		"no objective":                    {Parameters: x},
+		`did you mean "float"`:            {Parameters: []Parameter{{Name: "x", Type: "flaot"}}, Objectives: y},
+		"used twice":                      {Parameters: x, Objectives: []Objective{{Name: "x"}}},
+		"several objectives":              {Parameters: x, Objectives: append(y, Objective{Name: "z"}), Optimum: new(1.0)},
 	} {
 		if err := d.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -1,11 +1,13 @@
 package sdk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/spelling"
@@ -25,7 +27,15 @@ type Evaluator interface {
 type Declaration struct {
 	Parameters []Parameter
 	Objectives []Objective
-	// Optimum is the best value of a single objective, or nil if it is unknown.
+	// Constraints names the constraints on outcomes, which are met at or below 0.
+	Constraints []string
+	// Fidelity names the parameter, if any, that is the effort spent on an
+	// evaluation: a Float or an Int above 0. Only results at its High count.
+	Fidelity string
+	// Costs reports that results have a Cost.
+	Costs bool
+	// Optimum is the best value of a single objective among the results that are
+	// feasible and at the highest fidelity, or nil if it is unknown.
 	Optimum *float64
 }
 
@@ -60,6 +70,8 @@ type Parameter struct {
 type Objective struct {
 	Name     string
 	Maximize bool
+	// Reference is the value, for one of several objectives, beyond which a result adds no hypervolume.
+	Reference *float64
 }
 
 // Value is one parameter's part of a setting.
@@ -71,10 +83,36 @@ type Value struct {
 
 // Result is what came of evaluating a setting.
 type Result struct {
-	// Values holds a value per objective, unless the trial failed.
+	// Values holds a value per objective and then per constraint, unless the trial failed.
 	Values []float64
 	// Failure says why the setting has no result, or is empty.
 	Failure string
+	// Cost is what the evaluation cost, if the problem declares Costs. It is
+	// above 0, except that a failure may leave it out.
+	Cost float64
+}
+
+// Outcomes returns the names of a result's values.
+func (d Declaration) Outcomes() []string {
+	var names []string
+	for _, o := range d.Objectives {
+		names = append(names, o.Name)
+	}
+	return append(names, d.Constraints...)
+}
+
+// CheckResult reports the first way in which r is not a result of the problem.
+func (d Declaration) CheckResult(r Result) error {
+	failed := r.Failure != ""
+	switch want := len(d.Objectives) + len(d.Constraints); {
+	case !failed && len(r.Values) != want:
+		return fmt.Errorf("the result has %d values, want %d: %s", len(r.Values), want, strings.Join(d.Outcomes(), ", "))
+	case !d.Costs && r.Cost != 0:
+		return errors.New("the result has a cost, but the problem declares none")
+	case d.Costs && (!isFinite(r.Cost) || r.Cost < 0 || r.Cost == 0 && !failed):
+		return fmt.Errorf("the cost is %v, want a positive number", r.Cost)
+	}
+	return nil
 }
 
 // Check reports the first fault in the outline of d. Ranges and conditions are
@@ -87,7 +125,7 @@ func (d Declaration) Check() error {
 		return errors.New("the problem declares no objective")
 	case d.Optimum != nil && len(d.Objectives) > 1:
 		return errors.New("a problem with several objectives cannot declare an optimum")
-	case d.Optimum != nil && (math.IsNaN(*d.Optimum) || math.IsInf(*d.Optimum, 0)):
+	case d.Optimum != nil && !isFinite(*d.Optimum):
 		return fmt.Errorf("the optimum is %v, want a finite number", *d.Optimum)
 	}
 	types := []string{string(Float), string(Int), string(Ordinal), string(Choice)}
@@ -98,13 +136,43 @@ func (d Declaration) Check() error {
 		}
 		names = append(names, p.Name)
 	}
-	for _, o := range d.Objectives {
-		names = append(names, o.Name)
-	}
+	names = append(names, d.Outcomes()...)
 	for i, name := range names {
 		if name == "" || slices.Contains(names[:i], name) {
-			return fmt.Errorf("the parameter or objective name %q is empty or used twice", name)
+			return fmt.Errorf("the parameter or outcome name %q is empty or used twice", name)
+		}
+	}
+	return cmp.Or(d.checkReferences(), d.checkFidelity(names[:len(d.Parameters)]))
+}
+
+func (d Declaration) checkReferences() error {
+	for _, o := range d.Objectives {
+		switch {
+		case o.Reference == nil:
+		case len(d.Objectives) == 1:
+			return fmt.Errorf("%s has a reference, which only one of several objectives can have", o.Name)
+		case !isFinite(*o.Reference):
+			return fmt.Errorf("the reference of %s is %v, want a finite number", o.Name, *o.Reference)
 		}
 	}
 	return nil
 }
+
+func (d Declaration) checkFidelity(parameters []string) error {
+	if d.Fidelity == "" {
+		return nil
+	}
+	j := slices.Index(parameters, d.Fidelity)
+	if j < 0 {
+		return fmt.Errorf("the fidelity %q is no parameter%s", d.Fidelity, spelling.Hint(d.Fidelity, parameters))
+	}
+	switch p := d.Parameters[j]; {
+	case len(parameters) == 1:
+		return fmt.Errorf("the problem has no parameter but its fidelity %s", p.Name)
+	case p.Type.IsText() || p.Low <= 0 || p.High <= p.Low || p.Step != 0 || p.When != "":
+		return fmt.Errorf("the fidelity %s must be a float or an int with 0 < low < high, and without a step or a condition", p.Name)
+	}
+	return nil
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -19,7 +19,7 @@ func (r problemRole) serve(ctx context.Context, request *pb.PartRequest) (*pb.Pa
 		return &pb.PartResponse{Response: &pb.PartResponse_Declaration{Declaration: encodeDeclaration(declaration)}}, err
 	case *pb.PartRequest_Evaluate:
 		result, err := r.problem.Evaluate(ctx, wire.Map(m.Evaluate.Values, decodeValue), core.Seed(m.Evaluate.Seed))
-		answer := &pb.Result{Values: wire.Bytes(result.Values), Failure: wire.Text(result.Failure)}
+		answer := &pb.Result{Values: wire.Bytes(result.Values), Failure: wire.Text(result.Failure), Cost: result.Cost}
 		return &pb.PartResponse{Response: &pb.PartResponse_Result{Result: answer}}, err
 	}
 	return nil, errUnknownRequest
@@ -34,9 +34,9 @@ func encodeDeclaration(d Declaration) *pb.Declaration {
 			}
 		}),
 		Objectives: wire.Map(d.Objectives, func(o Objective) *pb.Objective {
-			return &pb.Objective{Name: o.Name, Maximize: o.Maximize}
+			return &pb.Objective{Name: o.Name, Maximize: o.Maximize, Reference: o.Reference}
 		}),
-		Optimum: d.Optimum,
+		Constraints: d.Constraints, Fidelity: d.Fidelity, Costs: d.Costs, Optimum: d.Optimum,
 	}
 }
 

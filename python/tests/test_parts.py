@@ -393,6 +393,33 @@ def test_a_problem_gets_its_own_values_back():
     assert answer.result.values == raw([2, 1])
 
 
+@pytest.mark.parametrize("result", [[1, 2, 3, 4], {"hours": 4, "stress": 3, "b": 2, "a": 1}])
+def test_a_problem_has_references_constraints_a_fidelity_and_a_cost(result):
+    parameters, goals = {"x": bolab.Float(0, 1), "mesh": bolab.Int(1, 9)}, {"a": "minimize", "b": "maximize"}
+    extras = {"references": {"b": 0}, "constraints": ["stress"], "fidelity": "mesh", "cost": "hours"}
+    requests = ("declare", pb.Declare()), ("evaluate", pb.Setting(values=[pb.Value(number=1)] * 2))
+    _, declared, answer = talk(bolab.problem(lambda setting: result, parameters, goals, **extras), *requests)
+    declared.declaration.ClearField("parameters")
+    objectives = pb.Objective(name="a"), pb.Objective(name="b", maximize=True, reference=0)
+    want = pb.Declaration(objectives=objectives, constraints=["stress"], fidelity="mesh", costs=True)
+    assert declared.declaration == want
+    assert answer.result == pb.Result(values=raw([1, 2, 3]), cost=4)
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        ({"references": {"valeu": 1}}, "valeu has a reference, but is no objective"),
+        ({"constraints": "stress"}, "want a list of outcomes"),
+        ({"constraints": {"stress": 250}}, "must be at most 0"),
+        ({"cost": True}, "want the name of an outcome"),
+    ],
+)
+def test_a_mistaken_declaration_is_named(extra, message):
+    (opened,) = talk(bolab.problem(lambda setting: 0, {"x": bolab.Float(0, 1)}, **extra))
+    assert message in opened.failure.message
+
+
 def test_a_forest_is_seeded_and_sees_choices_one_hot():
     ensemble = pytest.importorskip("sklearn.ensemble")
     component = bolab.sklearn_surrogate(ensemble.RandomForestRegressor(50))

@@ -2438,7 +2438,13 @@ type Declaration struct {
 	Parameters []*Parameter           `protobuf:"bytes,1,rep,name=parameters,proto3" json:"parameters,omitempty"`
 	Objectives []*Objective           `protobuf:"bytes,2,rep,name=objectives,proto3" json:"objectives,omitempty"`
 	// The best value of a single objective, if it is known.
-	Optimum       *float64 `protobuf:"fixed64,3,opt,name=optimum,proto3,oneof" json:"optimum,omitempty"`
+	Optimum *float64 `protobuf:"fixed64,3,opt,name=optimum,proto3,oneof" json:"optimum,omitempty"`
+	// The names of the constraints on outcomes.
+	Constraints []string `protobuf:"bytes,4,rep,name=constraints,proto3" json:"constraints,omitempty"`
+	// The name of the parameter, if any, that is the effort spent on an evaluation.
+	Fidelity string `protobuf:"bytes,5,opt,name=fidelity,proto3" json:"fidelity,omitempty"`
+	// Whether results have a cost.
+	Costs         bool `protobuf:"varint,6,opt,name=costs,proto3" json:"costs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2492,6 +2498,27 @@ func (x *Declaration) GetOptimum() float64 {
 		return *x.Optimum
 	}
 	return 0
+}
+
+func (x *Declaration) GetConstraints() []string {
+	if x != nil {
+		return x.Constraints
+	}
+	return nil
+}
+
+func (x *Declaration) GetFidelity() string {
+	if x != nil {
+		return x.Fidelity
+	}
+	return ""
+}
+
+func (x *Declaration) GetCosts() bool {
+	if x != nil {
+		return x.Costs
+	}
+	return false
 }
 
 // Parameter has the fields of a parameter in a study file.
@@ -2597,9 +2624,11 @@ func (x *Parameter) GetWhen() string {
 }
 
 type Objective struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Maximize      bool                   `protobuf:"varint,2,opt,name=maximize,proto3" json:"maximize,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Maximize bool                   `protobuf:"varint,2,opt,name=maximize,proto3" json:"maximize,omitempty"`
+	// For one of several, the value beyond which a result adds no hypervolume.
+	Reference     *float64 `protobuf:"fixed64,3,opt,name=reference,proto3,oneof" json:"reference,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2646,6 +2675,13 @@ func (x *Objective) GetMaximize() bool {
 		return x.Maximize
 	}
 	return false
+}
+
+func (x *Objective) GetReference() float64 {
+	if x != nil && x.Reference != nil {
+		return *x.Reference
+	}
+	return 0
 }
 
 type Setting struct {
@@ -2703,10 +2739,13 @@ func (x *Setting) GetSeed() uint64 {
 }
 
 type Result struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Values []byte                 `protobuf:"bytes,1,opt,name=values,proto3" json:"values,omitempty"` // a number per objective, unless the trial failed
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unless the trial failed, a number per objective and then per constraint.
+	Values []byte `protobuf:"bytes,1,opt,name=values,proto3" json:"values,omitempty"`
 	// Why this setting has no result. The run goes on.
-	Failure       string `protobuf:"bytes,2,opt,name=failure,proto3" json:"failure,omitempty"`
+	Failure string `protobuf:"bytes,2,opt,name=failure,proto3" json:"failure,omitempty"`
+	// What the evaluation cost, if the problem declares costs.
+	Cost          float64 `protobuf:"fixed64,3,opt,name=cost,proto3" json:"cost,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2753,6 +2792,13 @@ func (x *Result) GetFailure() string {
 		return x.Failure
 	}
 	return ""
+}
+
+func (x *Result) GetCost() float64 {
+	if x != nil {
+		return x.Cost
+	}
+	return 0
 }
 
 var File_bolab_plugin_v1_plugin_proto protoreflect.FileDescriptor
@@ -2938,7 +2984,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\bProposal\x12\x14\n" +
 	"\x05point\x18\x01 \x01(\fR\x05point\x12\x14\n" +
 	"\x05state\x18\x02 \x01(\fR\x05state\"\t\n" +
-	"\aDeclare\"\xb0\x01\n" +
+	"\aDeclare\"\x84\x02\n" +
 	"\vDeclaration\x12:\n" +
 	"\n" +
 	"parameters\x18\x01 \x03(\v2\x1a.bolab.plugin.v1.ParameterR\n" +
@@ -2946,7 +2992,10 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"objectives\x18\x02 \x03(\v2\x1a.bolab.plugin.v1.ObjectiveR\n" +
 	"objectives\x12\x1d\n" +
-	"\aoptimum\x18\x03 \x01(\x01H\x00R\aoptimum\x88\x01\x01B\n" +
+	"\aoptimum\x18\x03 \x01(\x01H\x00R\aoptimum\x88\x01\x01\x12 \n" +
+	"\vconstraints\x18\x04 \x03(\tR\vconstraints\x12\x1a\n" +
+	"\bfidelity\x18\x05 \x01(\tR\bfidelity\x12\x14\n" +
+	"\x05costs\x18\x06 \x01(\bR\x05costsB\n" +
 	"\n" +
 	"\b_optimum\"\xab\x01\n" +
 	"\tParameter\x12\x12\n" +
@@ -2957,16 +3006,20 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04step\x18\x05 \x01(\x01R\x04step\x12\x10\n" +
 	"\x03log\x18\x06 \x01(\bR\x03log\x12\x16\n" +
 	"\x06values\x18\a \x03(\tR\x06values\x12\x12\n" +
-	"\x04when\x18\b \x01(\tR\x04when\";\n" +
+	"\x04when\x18\b \x01(\tR\x04when\"l\n" +
 	"\tObjective\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
-	"\bmaximize\x18\x02 \x01(\bR\bmaximize\"M\n" +
+	"\bmaximize\x18\x02 \x01(\bR\bmaximize\x12!\n" +
+	"\treference\x18\x03 \x01(\x01H\x00R\treference\x88\x01\x01B\f\n" +
+	"\n" +
+	"_reference\"M\n" +
 	"\aSetting\x12.\n" +
 	"\x06values\x18\x01 \x03(\v2\x16.bolab.plugin.v1.ValueR\x06values\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\x06R\x04seed\":\n" +
+	"\x04seed\x18\x02 \x01(\x06R\x04seed\"N\n" +
 	"\x06Result\x12\x16\n" +
 	"\x06values\x18\x01 \x01(\fR\x06values\x12\x18\n" +
-	"\afailure\x18\x02 \x01(\tR\afailure*Z\n" +
+	"\afailure\x18\x02 \x01(\tR\afailure\x12\x12\n" +
+	"\x04cost\x18\x03 \x01(\x01R\x04cost*Z\n" +
 	"\n" +
 	"ColumnKind\x12\x1b\n" +
 	"\x17COLUMN_KIND_UNSPECIFIED\x10\x00\x12\x17\n" +
@@ -3137,6 +3190,7 @@ func file_bolab_plugin_v1_plugin_proto_init() {
 		(*PartResponse_Failure)(nil),
 	}
 	file_bolab_plugin_v1_plugin_proto_msgTypes[27].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[29].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

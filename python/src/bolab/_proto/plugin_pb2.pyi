@@ -403,14 +403,20 @@ class Declare(_message.Message):
     def __init__(self) -> None: ...
 
 class Declaration(_message.Message):
-    __slots__ = ("parameters", "objectives", "optimum")
+    __slots__ = ("parameters", "objectives", "optimum", "constraints", "fidelity", "costs")
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     OBJECTIVES_FIELD_NUMBER: _ClassVar[int]
     OPTIMUM_FIELD_NUMBER: _ClassVar[int]
+    CONSTRAINTS_FIELD_NUMBER: _ClassVar[int]
+    FIDELITY_FIELD_NUMBER: _ClassVar[int]
+    COSTS_FIELD_NUMBER: _ClassVar[int]
     parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
     objectives: _containers.RepeatedCompositeFieldContainer[Objective]
     optimum: float
-    def __init__(self, parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., objectives: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., optimum: _Optional[float] = ...) -> None: ...
+    constraints: _containers.RepeatedScalarFieldContainer[str]
+    fidelity: str
+    costs: bool
+    def __init__(self, parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., objectives: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., optimum: _Optional[float] = ..., constraints: _Optional[_Iterable[str]] = ..., fidelity: _Optional[str] = ..., costs: bool = ...) -> None: ...
 
 class Parameter(_message.Message):
     __slots__ = ("name", "type", "low", "high", "step", "log", "values", "when")
@@ -433,12 +439,14 @@ class Parameter(_message.Message):
     def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., step: _Optional[float] = ..., log: bool = ..., values: _Optional[_Iterable[str]] = ..., when: _Optional[str] = ...) -> None: ...
 
 class Objective(_message.Message):
-    __slots__ = ("name", "maximize")
+    __slots__ = ("name", "maximize", "reference")
     NAME_FIELD_NUMBER: _ClassVar[int]
     MAXIMIZE_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
     name: str
     maximize: bool
-    def __init__(self, name: _Optional[str] = ..., maximize: bool = ...) -> None: ...
+    reference: float
+    def __init__(self, name: _Optional[str] = ..., maximize: bool = ..., reference: _Optional[float] = ...) -> None: ...
 
 class Setting(_message.Message):
     __slots__ = ("values", "seed")
@@ -449,9 +457,11 @@ class Setting(_message.Message):
     def __init__(self, values: _Optional[_Iterable[_Union[Value, _Mapping]]] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class Result(_message.Message):
-    __slots__ = ("values", "failure")
+    __slots__ = ("values", "failure", "cost")
     VALUES_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
+    COST_FIELD_NUMBER: _ClassVar[int]
     values: bytes
     failure: str
-    def __init__(self, values: _Optional[bytes] = ..., failure: _Optional[str] = ...) -> None: ...
+    cost: float
+    def __init__(self, values: _Optional[bytes] = ..., failure: _Optional[str] = ..., cost: _Optional[float] = ...) -> None: ...
