@@ -34,17 +34,17 @@ type Adviser struct {
 // NewAdviser checks the study's method, and starts its plugins without waiting
 // for them. The adviser must be closed.
 func NewAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
-	return newAdviser(ctx, file, catalog, file.Method)
+	return newAdviser(ctx, file, catalog, file.Method, file.Task().Shape())
 }
 
 // NewForecaster is like [NewAdviser] for [Study.Predict], for which the default
 // surrogate stands in if the method has none.
 func NewForecaster(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
-	return newAdviser(ctx, file, catalog, method.Definition{Node: file.Method.Node, Surrogate: file.Method.Surrogate})
+	return newAdviser(ctx, file, catalog, method.Definition{Node: file.Method.Node, Surrogate: file.Method.Surrogate}, loop.Shape{Objectives: 1})
 }
 
-func newAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition) (*Adviser, error) {
-	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, loop.Shape{Objectives: len(file.Objectives)})
+func newAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition, shape loop.Shape) (*Adviser, error) {
+	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, shape)
 	if err != nil {
 		return nil, err
 	}
@@ -68,10 +68,9 @@ func (a *Adviser) open(ctx context.Context) error {
 }
 
 // newLoop starts a loop on the open method.
-func (a *Adviser) newLoop(objectives []loop.Objective, seed uint64) (*loop.Loop, error) {
-	return loop.New(loop.Task{
-		Space: a.spec.Space, Objectives: objectives, Seed: core.Seed(seed), Noisy: a.spec.Noisy, Budget: a.spec.Budget, Fallback: true,
-	}, *a.parts)
+func (a *Adviser) newLoop(task loop.Task, seed uint64) (*loop.Loop, error) {
+	task.Seed, task.Fallback = core.Seed(seed), true
+	return loop.New(task, *a.parts)
 }
 
 // catchUp shows the loop what has changed in the ledger, and the state that the last suggestion left.
@@ -80,7 +79,7 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 	slices.Sort(l.moved)
 	places := slices.Compact(l.moved)
 	if a.loop == nil || a.seed != seed {
-		if a.loop, err = a.newLoop(a.spec.Objectives, seed); err != nil {
+		if a.loop, err = a.newLoop(a.spec.Task(), seed); err != nil {
 			return err
 		}
 		a.seed, places = seed, make([]int, len(l.places))
@@ -107,15 +106,17 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 }
 
 // saveState puts the method's state in the same write as its suggestions.
-func (a *Adviser) saveState(d *draft) {
-	d.header.Seed, d.header.Method, d.header.MethodState = new(a.seed), a.identity(), a.loop.State()
+func (a *Adviser) saveState(d *draft, state []byte) {
+	d.header.Seed, d.header.Method, d.header.MethodState = new(a.seed), a.identity(), state
 	d.newHeader = true
 }
 
 // identity changes whenever the method's state would lose its meaning.
 func (a *Adviser) identity() string {
-	hash := sha256.New()
+	hash, task := sha256.New(), a.spec.Task()
 	// Text and finite numbers always marshal.
-	_ = json.NewEncoder(hash).Encode([]any{bolab.Digest(), a.method.Record(), a.spec.Space.Parameters(), a.spec.Objectives, a.seed})
+	_ = json.NewEncoder(hash).Encode([]any{
+		bolab.Digest(), a.method.Record(), task.Space.Parameters(), task.Objectives, task.Constraints, task.Fidelity, task.Costs, a.seed,
+	})
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }

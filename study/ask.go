@@ -1,14 +1,11 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/study/store"
 )
@@ -36,14 +33,6 @@ type Batch struct {
 	FellBack int
 	// Reaped holds the trials that dead runs had left, as they are now.
 	Reaped []Trial
-}
-
-// plan is a batch that has not been stored yet.
-type plan struct {
-	// waiting holds queued and lost trials to hand out.
-	waiting     []Trial
-	suggestions []loop.Suggestion
-	stop        string
 }
 
 // errOvertaken reports that a waiting trial got a result while the rest of a plan was being made.
@@ -100,65 +89,13 @@ func (s *Study) narrow(fixed space.Setting) (within *space.Space, err error) {
 	return within, nil
 }
 
-func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, within *space.Space) (plan, error) {
-	s.mu.Lock()
-	p, wanted := s.ledger.allot(request)
-	var err error
-	if wanted > 0 {
-		err = adviser.catchUp(&s.ledger)
-	}
-	s.mu.Unlock()
-	for err == nil && len(p.suggestions) < wanted {
-		var suggestion loop.Suggestion
-		if suggestion, err = adviser.loop.AskWithin(ctx, within); err == nil {
-			p.suggestions = append(p.suggestions, suggestion)
-		}
-	}
-	if errors.Is(err, loop.ErrExhausted) {
-		p.stop = "space exhausted: found no allowed setting that has not been suggested"
-		return p, nil
-	}
-	return p, err
-}
-
-// allot plans for the waiting trials, and returns how many suggestions are to follow them.
-func (l *ledger) allot(request Request) (p plan, suggestions int) {
-	count := request.Count
-	if budget := cmp.Or(request.Budget, l.spec.Budget); budget > 0 && budget-l.spent < count {
-		count = max(budget-l.spent, 0)
-		p.stop = fmt.Sprintf("budget reached: %d of %d trials", l.spent+count, budget)
-	}
-	waiting := slices.DeleteFunc(l.listed(l.waiting), func(t Trial) bool { return !hasValues(t.Setting, request.Fixed) })
-	slices.SortStableFunc(waiting, func(a, b Trial) int { return cmp.Compare(b.State, a.State) }) // pending before lost
-	p.waiting = waiting[:min(count, len(waiting))]
-	if len(waiting) > count && p.stop != "" {
-		p.stop += fmt.Sprintf("; a larger one would also run trial %d", waiting[count].Number)
-	}
-	if rule := l.satisfied(); rule != "" && len(waiting) < request.Count {
-		p.stop = rule
-		return p, 0
-	}
-	return p, count - len(p.waiting)
-}
-
-// hasValues reports whether a setting agrees with the fixed values wherever both have one.
-func hasValues(setting, fixed space.Setting) bool {
-	for j, v := range fixed {
-		if !math.IsNaN(v) && !math.IsNaN(setting[j]) && setting[j] != v {
-			return false
-		}
-	}
-	return true
-}
-
 // handOut stores a plan, and describes it in batch.
 func (s *Study) handOut(ctx context.Context, p plan, adviser *Adviser, owner *Owner, batch *Batch) error {
 	batch.Stop = p.stop
-	if len(p.waiting)+len(p.suggestions) == 0 {
+	if len(p.waiting)+len(p.suggested) == 0 {
 		return nil
 	}
 	var trials []Trial
-	fellBack := 0
 	err := s.write(ctx, func(d *draft) error {
 		start := func(t Trial) Trial {
 			t.State, t.Started, t.Owner = store.Pending, d.ledger.now, owner.name()
@@ -174,21 +111,17 @@ func (s *Study) handOut(ctx context.Context, p plan, adviser *Adviser, owner *Ow
 				trials = append(trials, d.put(start(t)))
 			}
 		}
-		for _, suggestion := range p.suggestions {
-			t := Trial{Trial: store.Trial{Origin: store.Suggested, Content: store.Content{Note: suggestion.Note}}}
-			trials = append(trials, d.add(start(t.withSetting(s.Spec.Space, suggestion.Setting))))
-			if suggestion.FellBack {
-				fellBack++
-			}
+		for _, t := range p.suggested {
+			trials = append(trials, d.add(start(t)))
 		}
-		if len(p.suggestions) > 0 {
-			adviser.saveState(d)
+		if len(p.suggested) > 0 {
+			adviser.saveState(d, p.state)
 		}
 		owner.renew(d)
 		return nil
 	})
 	if err == nil {
-		batch.Trials, batch.FellBack = trials, fellBack
+		batch.Trials, batch.FellBack = trials, p.fellBack
 	}
 	return err
 }

@@ -42,7 +42,8 @@ func interpret(file *spec.Study, stored store.Content) (space.Setting, *differen
 	}
 	if name := file.Outcomes.Lacking(stored.Outcomes); name != "" && stored.State == store.Complete {
 		return nil, &difference{
-			"objectives", name, fmt.Sprintf("has no %q, only %q", name, slices.Sorted(maps.Keys(stored.Outcomes))), "put the old name back",
+			"objectives", name, fmt.Sprintf("has no %q, only %q", name, slices.Sorted(maps.Keys(stored.Outcomes))),
+			"put the old name back or, if the objective is new, list it under outcomes until 'bolab tell --amend' or 'bolab import' has given it to every result",
 		}
 	}
 	return complete, nil
@@ -117,7 +118,11 @@ func goalOf(objective loop.Objective) string {
 // misfit returns an error at the place in the file that would misread the store, if there is one.
 func (l *ledger) misfit(storePath string) error {
 	report := func(subject string, why difference) error {
-		return l.spec.Key(why.section).Key(why.name).Errorf("in %s, %s %s\n"+
+		at := l.spec.Key(why.section).Key(why.name)
+		if l.spec.Fidelity != nil && why.name == l.spec.Fidelity.Name {
+			at = l.spec.Key("fidelity")
+		}
+		return at.Errorf("in %s, %s %s\n"+
 			"To go on with this store, %s. To start a new one, use --store; the results carry over if you first undo the edit "+
 			"and save them with 'bolab trials --format csv', for 'bolab import'.", storePath, subject, why.what, why.remedy)
 	}

@@ -21,6 +21,7 @@ func (im *importer) addAll(entries []entry) {
 		added := im.add(e.trial)
 		im.result.Added++
 		im.remarkIfStray(e)
+		im.remarkIfUnmeasured(e, added)
 		if like > 0 {
 			im.remark(e, "replicate", "added as trial %d, %s trial %d; if it was meant to correct that one, retract trial %[3]d", added.Number, kinship, like)
 		}

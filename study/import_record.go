@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/study/store"
 )
 
 // tell gives a stored trial a row's result and setting, but keeps the digits that a spreadsheet dropped.
@@ -34,6 +35,7 @@ func (im *importer) tell(e entry, old Trial) {
 		im.result.Amended++
 		im.remark(e, "amended", "trial %d was %s, and is now %s", t.Number, Describe(im.spec, old), Describe(im.spec, t))
 	}
+	im.remarkIfUnmeasured(e, t)
 	if changes := im.changes(old.Setting, t.Setting, closeDigits, "", ""); changes != "" {
 		im.remark(e, "changed", "in trial %d, %s", t.Number, changes)
 		im.remarkIfStray(e)
@@ -78,6 +80,12 @@ func (im *importer) remarkIfStray(e entry) {
 	}
 	if why := slip(e.trial.Setting); why != "" {
 		im.remark(e, "stray", "%s; it was kept, and informs the model", why)
+	}
+}
+
+func (im *importer) remarkIfUnmeasured(e entry, t Trial) {
+	if name := im.spec.Unmeasured(t.Outcomes); name != "" && t.State == store.Complete {
+		im.remark(e, "unmeasured", "it has no %s, so trial %d is not feasible until it gets one; the rest informs the models", name, t.Number)
 	}
 }
 

@@ -32,6 +32,13 @@ func (r row) isResult(file *spec.Study) bool {
 // readTable reads a sheet that has every parameter, or else trial numbers to stand for them.
 func readTable(file *spec.Study, path string) (*sheet.Table, error) {
 	all := slices.Concat([]string{spec.TrialColumn, spec.StateColumn}, file.Space.Names(), file.Outcomes.WithErrors())
+	// An export has these, and they follow from the rest.
+	if len(file.Limits) > 0 && sheet.Match(spec.FeasibleColumn, all) < 0 {
+		all = append(all, spec.FeasibleColumn)
+	}
+	if file.Fidelity != nil && sheet.Match(spec.ContinuesColumn, all) < 0 {
+		all = append(all, spec.ContinuesColumn)
+	}
 	parse := func(required ...string) (*sheet.Table, error) {
 		required = slices.Concat(required, file.Outcomes.Objectives)
 		optional := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(required, name) })
@@ -72,10 +79,15 @@ func readRows(file *spec.Study, table *sheet.Table) ([]row, error) {
 		r := &rows[i]
 		r.said = store.State(strings.ToLower(cell))
 		r.Failed = r.said == store.Failed
-		if r.said != "" && !slices.Contains(store.States, r.said) {
+		if r.said == Stopped && file.Fidelity != nil {
+			r.said = store.Complete
+		}
+		if r.said == Stopped {
+			m.add(table.Errorf(i, spec.StateColumn, "a stopped trial's result is at less than the full effort, and this study has no fidelity to say so"))
+		} else if r.said != "" && !slices.Contains(States, r.said) {
 			m.add(table.Errorf(i, spec.StateColumn, "%.60q is not a state; write failed for a run that gave no result, or leave the cell empty", cell))
 		} else if lacking := file.Outcomes.Lacking(r.Values); r.said == store.Complete && lacking != "" {
-			m.add(table.Errorf(i, lacking, "the row is marked complete but has no value"))
+			m.add(table.Errorf(i, lacking, "the row is marked %s but has no value", strings.ToLower(cell)))
 		}
 	}
 	return rows, m.err()

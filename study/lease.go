@@ -67,10 +67,28 @@ func (s *Study) Unconfirmed(since time.Time) []Trial {
 	})
 }
 
-// Job returns the job that runs a trial, in its folder beside the store.
+// Job returns the job that runs a trial.
 func (s *Study) Job(t Trial) command.Job {
-	dir := filepath.Join(withExtension(s.StorePath, ".trials"), strconv.Itoa(t.Number))
-	return command.Job{Setting: t.Setting, Trial: t.Number, Dir: dir, Tag: "-" + t.Owner}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.job(t)
+}
+
+func (s *Study) job(t Trial) command.Job {
+	job := command.Job{Setting: t.Setting, Trial: t.Number, Dir: s.folder(t), Tag: "-" + t.Owner, Done: s.ledger.done(t)}
+	if job.Done > 0 {
+		first := t
+		for first.Continues > 0 {
+			first = s.ledger.trials[first.Continues-1]
+		}
+		job.Shared = s.folder(first)
+	}
+	return job
+}
+
+// folder returns the path of a trial's own folder, beside the store.
+func (s *Study) folder(t Trial) string {
+	return filepath.Join(withExtension(s.StorePath, ".trials"), strconv.Itoa(t.Number))
 }
 
 func (l *ledger) lease(owner string) (store.Lease, bool) {
@@ -128,7 +146,7 @@ func (s *Study) reap(d *draft, self *Owner) {
 			t.Note = fate[t.Owner]
 		}
 		if s.Spec.Command != nil {
-			if values := s.Spec.Command.Recover(s.Job(t)); values != nil {
+			if values := s.Spec.Command.Recover(s.job(t)); values != nil {
 				t.State, t.Outcomes, t.Note = store.Complete, values, "recovered from its result file"
 			}
 		}

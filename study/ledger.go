@@ -34,6 +34,7 @@ type ledger struct {
 	waiting, owned  map[int]bool
 	spent, complete int
 	standing        standing
+	spending        spending
 }
 
 func newLedger(file *spec.Study) ledger {
@@ -50,6 +51,9 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 	for _, stored := range snapshot.Trials {
 		if stored.Number < 1 || stored.Number > len(l.trials)+1 {
 			return fmt.Errorf("the store is damaged: it lacks trial %d", len(l.trials)+1)
+		}
+		if stored.Continues < 0 || stored.Continues >= stored.Number {
+			return fmt.Errorf("the store is damaged: trial %d continues trial %d", stored.Number, stored.Continues)
 		}
 		t := Trial{Trial: stored}
 		var why *difference
@@ -97,6 +101,7 @@ func (l *ledger) put(t Trial) {
 	mark(l.waiting, t.Number, t.IsQueued() || l.needsRerun(t))
 	mark(l.owned, t.Number, t.isOwned())
 	l.standing.note(l, old, t)
+	l.spending.note(l, old, t)
 	if t.Place > 0 {
 		l.places = append(l.places, make([]int, max(t.Place-len(l.places), 0))...)
 		l.places[t.Place-1] = t.Number
@@ -146,7 +151,7 @@ func (l *ledger) listed(set map[int]bool) []Trial {
 func (l *ledger) history(number int) []Trial {
 	var earlier []Trial
 	for _, v := range l.versions[number] {
-		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Ended: v.Until}}
+		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Continues: l.trials[number-1].Continues, Ended: v.Until}}
 		t.Setting, _ = interpret(l.spec, v.Content)
 		earlier = append(earlier, t)
 	}
@@ -161,9 +166,9 @@ func (l *ledger) atPlace(place int) loop.Trial {
 	case t.Setting == nil:
 		trial.Setting = l.spec.Space.Decode(make([]float64, l.spec.Space.Dim()))
 	case t.State == store.Complete:
-		trial = t.measured(l.spec.Outcomes.Objectives...)
+		trial = l.spec.Measured(t.Setting, t.Outcomes)
 	case t.State == store.Failed:
-		trial.Status = core.Failed
+		trial.Status, trial.Cost = core.Failed, l.spec.Outcomes.Cost(t.Outcomes)
 	case t.State == store.Pending || l.waiting[t.Number]:
 		trial.Status = core.Pending
 	}

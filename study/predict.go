@@ -3,44 +3,74 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/pareto"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/internal/spelling"
+	"github.com/bolab-project/bolab/study/outcome"
+	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
 )
 
-// Best returns the complete trial with the best measured objective, if there is one.
-func (s *Study) Best() (Trial, bool) { return bestOf(s.Spec.Objectives[0], s.Trials()) }
+// Estimate is a trial, and the belief about the true value of each objective at its setting.
+type Estimate struct {
+	Trial   Trial
+	Beliefs []loop.Belief
+}
 
-// BestPredicted returns the complete trial whose true value the model expects
-// to be the best, and that belief. Under noise the best measurement is partly luck.
-func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) (Trial, loop.Belief, error) {
-	// A trial that so many others have beaten will not be predicted to beat them all.
-	const contenders = 4096
-	objective := s.Spec.Objectives[0]
-	trials := s.measuring(objective.Name)
-	slices.SortStableFunc(trials, func(a, b Trial) int {
-		return compare(objective, a.Outcomes[objective.Name], b.Outcomes[objective.Name])
-	})
-	settings := make([]space.Setting, min(len(trials), contenders))
-	for i := range settings {
-		settings[i] = trials[i].Setting
+// BestPredicted is like [Study.Best] for the true values that the model expects.
+// Under noise the best measurements are partly luck.
+func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estimate, error) {
+	trials := contenders(s.Spec, s.Trials())
+	settings, estimates, means := make([]space.Setting, len(trials)), make([]Estimate, len(trials)), make([][]float64, len(trials))
+	for i, t := range trials {
+		settings[i], estimates[i].Trial = t.Setting, t
 	}
-	forecast, err := s.Predict(ctx, forecaster, objective.Name, settings)
-	if err != nil {
-		return Trial{}, loop.Belief{}, err
-	}
-	best, bestMean := 0, forecast.Beliefs[0].Mean()
-	for i, belief := range forecast.Beliefs {
-		if mean := belief.Mean(); compare(objective, mean, bestMean) < 0 {
-			best, bestMean = i, mean
+	for _, objective := range s.Spec.Objectives {
+		forecast, err := s.Predict(ctx, forecaster, objective.Name, settings)
+		if err != nil {
+			return nil, err
+		}
+		for i, belief := range forecast.Beliefs {
+			estimates[i].Beliefs, means[i] = append(estimates[i].Beliefs, belief), append(means[i], loss(objective, belief.Mean()))
 		}
 	}
-	return trials[best], forecast.Beliefs[best], nil
+	var best []Estimate
+	for _, i := range unbeaten(means, cmp.Compare) {
+		// Replicates share a prediction.
+		if len(best) == 0 || best[len(best)-1].Trial.Setting.Key() != settings[i].Key() {
+			best = append(best, estimates[i])
+		}
+	}
+	return best, nil
 }
+
+// contenders returns the trials that may be predicted to be the best, from the best measured.
+func contenders(file *spec.Study, trials []Trial) []Trial {
+	// A trial that so many others have beaten will not be predicted to beat them all.
+	const most = 4096
+	rivals := rivalsOf(file, trials)
+	points, order := make([][]float64, len(rivals)), make([]int, len(rivals))
+	for i, t := range rivals {
+		points[i], order[i] = t.losses(file), i
+	}
+	ranks := pareto.Ranks(points)
+	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
+	kept := make([]Trial, min(len(order), most))
+	for i := range kept {
+		kept[i] = *rivals[order[i]]
+	}
+	return kept
+}
+
+// ErrNoContrast is wrapped by the error for an outcome that the results say too little about.
+var ErrNoContrast = errors.New("a prediction needs at least two different results")
 
 // Predict fits a model to every result for the named outcome, and describes it at the given settings.
 func (s *Study) Predict(ctx context.Context, forecaster *Adviser, name string, settings []space.Setting) (loop.Forecast, error) {
@@ -59,22 +89,28 @@ func (s *Study) Predict(ctx context.Context, forecaster *Adviser, name string, s
 	s.mu.Lock()
 	seed := *cmp.Or(s.Spec.Seed, s.ledger.header.Seed, new(uint64))
 	s.mu.Unlock()
-	model, err := forecaster.newLoop([]loop.Objective{target}, seed)
+	whole := s.Spec.Task()
+	task := loop.Task{Space: whole.Space, Objectives: []loop.Objective{target}, Fidelity: whole.Fidelity, Noisy: whole.Noisy}
+	model, err := forecaster.newLoop(task, seed)
 	if err != nil {
 		return loop.Forecast{}, err
 	}
-	for _, t := range s.measuring(target.Name) {
-		if _, err := model.Add(t.measured(target.Name)); err != nil {
+	different := map[float64]bool{}
+	for _, t := range s.Trials() {
+		v, measured := t.Outcomes[target.Name]
+		if !measured || t.State != store.Complete {
+			continue
+		}
+		if len(different) < 2 {
+			different[v] = true
+		}
+		se := outcome.Values(t.Outcomes).Get(outcome.ErrorName(target.Name))
+		if _, err := model.Add(loop.Trial{Setting: t.Setting, Status: core.Complete, Outcomes: []float64{v}, Errors: []float64{se}}); err != nil {
 			return loop.Forecast{}, err
 		}
 	}
+	if len(different) < 2 {
+		return loop.Forecast{}, fmt.Errorf("%s: %w", target.Name, ErrNoContrast)
+	}
 	return model.Predict(ctx, 0, settings)
-}
-
-// measuring returns the complete trials that have a value for an outcome.
-func (s *Study) measuring(name string) []Trial {
-	return slices.DeleteFunc(s.Trials(), func(t Trial) bool {
-		_, has := t.Outcomes[name]
-		return !has || t.State != store.Complete
-	})
 }

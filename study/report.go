@@ -24,7 +24,7 @@ type Report struct {
 }
 
 // ParseReport reads arguments of the form NAME=VALUE. A lone VALUE is the
-// objective's. An objective that is NaN or infinite means failure.
+// objective's, if there is only one. An objective that is NaN or infinite means failure.
 func ParseReport(file *spec.Study, arguments []string) (Report, error) {
 	r := Report{Setting: file.Blank(), Values: outcome.Values{}}
 	names := slices.Concat(file.Space.Names(), file.Outcomes.WithErrors())
@@ -34,6 +34,8 @@ func ParseReport(file *spec.Study, arguments []string) (Report, error) {
 		switch {
 		case err != nil:
 			return r, InputError{err}
+		case len(file.Objectives) > 1 && !strings.Contains(argument, "="):
+			return r, refuse("there are several objectives, so name each value: %s=VALUE", strings.Join(file.Outcomes.Objectives, "=VALUE "))
 		case given[i]:
 			return r, refuse("%s is given twice", names[i])
 		case i < file.Space.Dim():

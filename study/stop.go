@@ -1,45 +1,50 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
-	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/internal/sheet"
-	"github.com/bolab-project/bolab/study/store"
 )
 
-// standing follows the best trial, and how many have ended since without beating it.
+// standing follows the best trials, and how many have ended since without joining them.
 type standing struct {
 	// known is false when the rest must be worked out from all the trials.
 	known bool
-	// best is a trial's number, or 0.
-	best, since int
+	// front holds what [Study.Best] returns.
+	front []Trial
+	// latest is the number of the last trial to improve the front, or 0.
+	latest, since int
 }
 
 // note takes account of a trial's change from old to t.
 func (s *standing) note(l *ledger, old, t Trial) {
 	switch {
 	case !s.known || t.isOpen() && old.Ended.IsZero():
-	case !old.Ended.IsZero() || t.State == store.Complete && (s.best == 0 || isBetter(l.spec.Objectives[0], t, l.trials[s.best-1])):
+	case !old.Ended.IsZero() || t.IsFeasible(l.spec) && !slices.ContainsFunc(s.front, func(best Trial) bool { return beats(l.spec, best, t) }):
 		s.known = false
 	case s.follows(l, t):
 		s.since++
 	}
 }
 
-// follows reports whether t used up some budget, and ended after the best trial.
+// follows reports whether t used up some budget, and ended after the last improvement.
+// Below the highest fidelity, a trial has had no chance to make one.
 func (s *standing) follows(l *ledger, t Trial) bool {
-	return s.best > 0 && t.isSpent() && !t.isOpen() && byEnd(t, l.trials[s.best-1]) > 0
+	return s.latest > 0 && t.isSpent() && !t.isOpen() && !l.spec.IsPartial(t.Setting) && byEnd(t, l.trials[s.latest-1]) > 0
 }
 
 func (s *standing) update(l *ledger) {
 	if s.known {
 		return
 	}
-	*s = standing{known: true}
-	if best, ok := bestOf(l.spec.Objectives[0], l.trials); ok {
-		s.best = best.Number
+	*s = standing{known: true, front: frontOf(l.spec, l.trials)}
+	for i, t := range s.front {
+		isRepeat := i > 0 && slices.Equal(t.losses(l.spec), s.front[i-1].losses(l.spec))
+		if !isRepeat && !l.spec.IsPartial(t.Setting) && (s.latest == 0 || byEnd(t, l.trials[s.latest-1]) > 0) {
+			s.latest = t.Number
+		}
 	}
 	for _, t := range l.trials {
 		if s.follows(l, t) {
@@ -48,53 +53,45 @@ func (s *standing) update(l *ledger) {
 	}
 }
 
-func byEnd(a, b Trial) int { return cmp.Or(a.Ended.Compare(b.Ended), a.Number-b.Number) }
-
-// isBetter compares two complete trials. Of equal results the earlier is the better.
-func isBetter(objective loop.Objective, a, b Trial) bool {
-	return cmp.Or(compare(objective, a.Outcomes[objective.Name], b.Outcomes[objective.Name]), byEnd(a, b)) < 0
-}
-
-// compare orders two values of an objective, the better first.
-func compare(objective loop.Objective, a, b float64) int {
-	if objective.Maximize {
-		return cmp.Compare(b, a)
-	}
-	return cmp.Compare(a, b)
-}
-
-func bestOf(objective loop.Objective, trials []Trial) (best Trial, found bool) {
-	for _, t := range trials {
-		if t.State == store.Complete && (!found || isBetter(objective, t, best)) {
-			best, found = t, true
-		}
-	}
-	return best, found
-}
-
 // satisfied returns the stop rule that the results have met, or "".
 func (l *ledger) satisfied() string {
-	rules, objective := l.spec.Stop, l.spec.Objectives[0]
+	rules := l.spec.Stop
 	if rules.Target == nil && rules.Patience == 0 {
 		return ""
 	}
 	l.standing.update(l)
-	best, found := l.find(l.standing.best)
-	switch {
-	case found && rules.Target != nil && compare(objective, best.Outcomes[objective.Name], rules.Target[0]) <= 0:
-		return fmt.Sprintf("target reached: trial %d meets the target of %s", best.Number, sheet.FormatNumber(rules.Target[0]))
-	case rules.Patience > 0 && l.standing.since >= rules.Patience:
-		return fmt.Sprintf("out of patience: no improvement in the %d trials since trial %d", l.standing.since, best.Number)
+	if i := slices.IndexFunc(l.standing.front, l.meetsTarget); i >= 0 {
+		var targets []string
+		for _, v := range rules.Target {
+			targets = append(targets, sheet.FormatNumber(v))
+		}
+		return fmt.Sprintf("target reached: trial %d meets the target of %s", l.standing.front[i].Number, strings.Join(targets, " and "))
+	}
+	if rules.Patience > 0 && l.standing.since >= rules.Patience {
+		return fmt.Sprintf("out of patience: no improvement in the %d trials since trial %d", l.standing.since, l.standing.latest)
 	}
 	return ""
 }
 
+func (l *ledger) meetsTarget(t Trial) bool {
+	for k, target := range l.spec.Stop.Target {
+		if objective := l.spec.Objectives[k]; loss(objective, t.Outcomes[objective.Name]) > loss(objective, target) {
+			return false
+		}
+	}
+	return l.spec.Stop.Target != nil && !l.spec.IsPartial(t.Setting)
+}
+
 // Tally sums up a study.
 type Tally struct {
-	// Spent counts the trials that count towards the budget, and Running those that runs hold.
-	Spent, Running int
-	// Best is the best complete trial; its Number is 0 if there is none.
-	Best Trial
+	// Spent counts the trials that count towards the budget, Running those that runs hold, and Complete those with a result.
+	Spent, Running, Complete int
+	// Cost is that of the spent trials, pending ones included.
+	Cost float64
+	// Unpriced reports that there is a budget in measured cost, and no measurement yet from which to expect any.
+	Unpriced bool
+	// Best holds what [Study.Best] returns, and must not be modified.
+	Best []Trial
 }
 
 // Tally sums up the trials as last read.
@@ -103,6 +100,9 @@ func (s *Study) Tally() Tally {
 	defer s.mu.Unlock()
 	l := &s.ledger
 	l.standing.update(l)
-	best, _ := l.find(l.standing.best)
-	return Tally{Spent: l.spent, Running: len(l.owned), Best: best}
+	purse := l.purse()
+	return Tally{
+		Spent: l.spent, Running: len(l.owned), Complete: l.complete, Best: l.standing.front,
+		Cost: purse.spent, Unpriced: purse.budget > 0 && purse.rate == 0,
+	}
 }

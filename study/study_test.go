@@ -94,21 +94,31 @@ func TestMethodStateLastsUntilTheSpaceChanges(t *testing.T) {
 
 // TestLedgerEqualsAFreshOne checks the running totals, and the loop, after any mixture of operations.
 func TestLedgerEqualsAFreshOne(t *testing.T) {
-	const text = line + "stop: {patience: 1000}"
-	for seed := range 4 {
+	const rich = `
+seed: 1
+parameters: {x: {type: float, low: 0, high: 1}}
+fidelity: {name: n, low: 1, high: 4}
+objectives: {y: minimize, z: maximize}
+outcomes: [cost]
+constraints: y + z < 14
+stop: {patience: 1000, cost: 1e9}
+`
+	method := loop.Method{Design: design.Random, Schedule: loop.Schedule{Kind: loop.Hyperband, Eta: 2}}
+	for seed := range 8 {
+		text := []string{line + "stop: {patience: 1000}", rich}[seed%2]
 		dir := t.TempDir()
 		s := open(t, dir, text)
-		adviser := inProcess(s, loop.Method{Design: design.Random})
+		adviser := inProcess(s, method)
 		for _, choice := range rapid.SliceOfN(rapid.IntRange(0, 1000), 40, 40).Example(seed) {
 			operate(t, s, adviser, choice)
 			s.Tally()
 		}
 		fresh := open(t, dir, text)
-		freshAdviser := inProcess(fresh, loop.Method{Design: design.Random})
+		freshAdviser := inProcess(fresh, method)
 		must(0, adviser.catchUp(&s.ledger))
 		must(0, freshAdviser.catchUp(&fresh.ledger))
 		describe := func(s *Study, a *Adviser) string {
-			return fmt.Sprint(s.Tally(), s.ledger.standing, s.ledger.waiting, s.ledger.places, s.Trials(), a.loop.Trials())
+			return fmt.Sprint(s.Tally(), s.ledger.standing, s.ledger.spending, s.ledger.waiting, s.ledger.places, s.Trials(), a.loop.Trials())
 		}
 		if got, want := describe(s, adviser), describe(fresh, freshAdviser); got != want {
 			t.Errorf("seed %d:\ngot  %s\nwant %s", seed, got, want)
@@ -117,19 +127,22 @@ func TestLedgerEqualsAFreshOne(t *testing.T) {
 }
 
 func operate(t *testing.T, s *Study, adviser *Adviser, choice int) {
-	count, value := len(s.ledger.trials), fmt.Sprint(choice%11)
+	count, setting, result := len(s.ledger.trials), []string{"x=0.5"}, []string{fmt.Sprint("y=", choice%11)}
+	if s.Spec.Fidelity != nil {
+		setting, result = append(setting, "n=4"), append(result, fmt.Sprint("z=", choice%5), fmt.Sprint("cost=", 1+choice%3))
+	}
 	number := 1 + choice/7%max(count, 1)
 	switch ctx := t.Context(); {
 	case count == 0 || choice%7 < 2:
 		must(s.Ask(ctx, adviser, Request{Count: 2}))
 	case choice%7 == 2:
-		must(s.Add(ctx, report(s, []string{"x=0.5", "y=" + value}[:1+choice%2]...)))
+		must(s.Add(ctx, report(s, append(setting, result[:choice%2*len(result)]...)...)))
 	case choice%7 == 3:
 		must(0, s.Abandon(ctx, number, "lost"))
 	case choice%7 == 4:
 		must(0, s.Retract(ctx, []int{number}, ""))
 	default:
-		_, _, err := s.Tell(ctx, number, report(s, value), true)
+		_, _, err := s.Tell(ctx, number, report(s, result...), true)
 		must(0, err)
 	}
 }

@@ -29,6 +29,9 @@ func (s *Study) Tell(ctx context.Context, number int, r Report, amend bool) (t T
 		if t, err = applyReport(s.Spec, old, r); err != nil {
 			return refuse("trial %d: %w", number, err)
 		}
+		if name := omitted(s.Spec, old, t, r); name != "" {
+			return refuse("trial %d: nothing was stored, as the study needs %s too; add %[2]s=VALUE, or %[2]s= if it could not be measured", number, name)
+		}
 		changed = !sameResult(t, old) || amend && t.Note != old.Note
 		switch {
 		case !changed:
@@ -41,6 +44,16 @@ func (s *Study) Tell(ctx context.Context, number int, r Report, amend bool) (t T
 		return nil
 	})
 	return t, changed, err
+}
+
+// omitted returns a needed outcome that the report which first gives a trial its result does not mention, or "".
+func omitted(file *spec.Study, old, t Trial, r Report) string {
+	if t.State != store.Complete || !old.isOpen() && old.State != store.Failed {
+		return ""
+	}
+	mentioned := maps.Clone(t.Outcomes)
+	maps.Copy(mentioned, r.Values)
+	return file.Outcomes.Omitted(mentioned)
 }
 
 // Retract withdraws trials, all or none. They stay listed, but no longer inform the method or use up budget.
@@ -150,7 +163,7 @@ func applyReport(file *spec.Study, t Trial, r Report) (Trial, error) {
 		t.Note = "" // it gave the reason for the old state
 	}
 	t.Note = cmp.Or(r.Note, t.Note)
-	return t, file.Outcomes.CheckErrors(t.Outcomes)
+	return t, cmp.Or(file.Outcomes.CheckErrors(t.Outcomes), file.Outcomes.CheckCost(r.Values))
 }
 
 func sameResult(a, b Trial) bool {
@@ -160,7 +173,7 @@ func sameResult(a, b Trial) bool {
 // Describe gives a trial's state and outcomes, as in "complete with loss=0.5".
 func Describe(file *spec.Study, t Trial) string {
 	if pairs := Assignments(file, t.Outcomes); len(pairs) > 0 {
-		return string(t.State) + " with " + strings.Join(pairs, " ")
+		return string(t.Shown(file)) + " with " + strings.Join(pairs, " ")
 	}
 	return string(t.State)
 }

@@ -3,10 +3,8 @@ package study
 import (
 	"math"
 
-	"github.com/bolab-project/bolab/core"
-	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/study/outcome"
+	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
 )
 
@@ -15,6 +13,25 @@ type Trial struct {
 	store.Trial
 	// Setting is nil for a lost or retracted trial that the file no longer describes.
 	Setting space.Setting
+}
+
+// Stopped is the state that users see of a complete trial below the highest fidelity. It is never stored.
+const Stopped store.State = "stopped"
+
+// States lists every state that users see.
+var States = []store.State{store.Pending, store.Complete, store.Failed, store.Lost, Stopped, store.Retracted}
+
+// Shown returns the state that users see.
+func (t Trial) Shown(file *spec.Study) store.State {
+	if t.State == store.Complete && t.Setting != nil && file.IsPartial(t.Setting) {
+		return Stopped
+	}
+	return t.State
+}
+
+// IsFeasible reports whether the trial has a result that meets every constraint on outcomes.
+func (t Trial) IsFeasible(file *spec.Study) bool {
+	return t.State == store.Complete && t.Setting != nil && len(file.Unmet(t.Setting, t.Outcomes)) == 0
 }
 
 // IsQueued reports whether the trial has yet to be handed out.
@@ -47,17 +64,4 @@ func (t Trial) withSetting(s *space.Space, setting space.Setting) Trial {
 		}
 	}
 	return t
-}
-
-// measured returns a complete trial of package loop, with the named outcomes as its objectives.
-func (t Trial) measured(names ...string) loop.Trial {
-	trial := loop.Trial{Setting: t.Setting, Status: core.Complete}
-	for _, name := range names {
-		se, known := t.Outcomes[outcome.ErrorName(name)]
-		if !known {
-			se = math.NaN()
-		}
-		trial.Outcomes, trial.Errors = append(trial.Outcomes, t.Outcomes[name]), append(trial.Errors, se)
-	}
-	return trial
 }

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,9 +41,9 @@ func followStudyGuide(t *testing.T, page, example string) (studyFolder, string) 
 	for _, path := range append(stores, filepath.Join(f.dir, "draft.yaml")) {
 		os.Remove(path)
 	}
-	study, _ := os.ReadFile(filepath.Join(f.dir, "study.yaml"))
+	files, _ := filepath.Glob(filepath.Join(f.dir, "*.yaml"))
 	for _, block := range studyBlocks(t, page, "yaml") {
-		if !strings.Contains(string(study), block) {
+		if !slices.ContainsFunc(files, func(path string) bool { return strings.Contains(f.read(filepath.Base(path)), block) }) {
 			t.Errorf("the example does not have\n%s", block)
 		}
 	}
@@ -50,7 +53,7 @@ func followStudyGuide(t *testing.T, page, example string) (studyFolder, string) 
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	f.write("s.yaml", string(study))
+	f.write("s.yaml", f.read("study.yaml"))
 	return f, string(output)
 }
 
@@ -66,6 +69,37 @@ func TestStudyGuideToTraining(t *testing.T) {
 		if hasMomentum != (r.Parameters["solver"] == "sgd") || r.Parameters["layers"].(float64)*r.Parameters["width"].(float64) > 64 {
 			t.Errorf("%v breaks a rule", r)
 		}
+	}
+	f.write("s.yaml", f.read("epochs.yaml"))
+	checkStudyPromotions(f, f.records("trials", "--store=epochs.db"))
+}
+
+// checkStudyPromotions checks that each trial of the example trained only the epochs that it
+// added, and that the last to be promoted has the result of training in one go.
+func checkStudyPromotions(f studyFolder, trials []studyRecord) {
+	var promoted studyRecord
+	total := 0
+	for _, r := range trials {
+		done := 0.0
+		if r.Continues > 0 && r.State != "failed" {
+			done, promoted = trials[r.Continues-1].Parameters["epochs"].(float64), r
+		}
+		log := f.read(fmt.Sprintf("epochs.trials/%d/output.log", r.Trial))
+		epochs := strings.Count(log, "training loss")
+		if total += epochs; r.State != "failed" && (float64(epochs) != r.Parameters["epochs"].(float64)-done || !strings.HasPrefix(log, fmt.Sprintf("epoch %v:", done+1))) {
+			f.Errorf("%+v logged\n%s", r, log)
+		}
+	}
+	if promoted.Trial == 0 || total > 600 {
+		f.Fatalf("%d epochs, in %+v", total, trials)
+	}
+	whole := exec.Command("go", "run", "train.go")
+	for name, value := range promoted.Parameters {
+		whole.Args = append(whole.Args, fmt.Sprintf("-%s=%v", name, value))
+	}
+	whole.Dir = f.dir
+	if output, err := whole.Output(); !strings.Contains(string(output), fmt.Sprintf(`{"loss": %v,`, promoted.Outcomes["loss"])) {
+		f.Errorf("%+v in one go gave %v after\n%s", promoted, err, output)
 	}
 }
 
@@ -92,6 +126,27 @@ func TestStudyGuideToTheLab(t *testing.T) {
 		}
 		if sum != 100 {
 			t.Errorf("%v sums to %v", r, sum)
+		}
+	}
+
+	f.write("s.yaml", f.read("thin.yaml"))
+	for _, r := range f.records("best", "--store=thin.db") {
+		if r.Outcomes["viscosity"] > 400 {
+			t.Errorf("%v is too thick to be the best", r)
+		}
+	}
+	f.write("s.yaml", f.read("tradeoff.yaml"))
+	front := f.records("best", "--store=tradeoff.db")
+	for _, r := range trials {
+		isBeaten := slices.ContainsFunc(trials, func(other studyRecord) bool {
+			stronger, thinner := other.Outcomes["strength"]-r.Outcomes["strength"], r.Outcomes["viscosity"]-other.Outcomes["viscosity"]
+			return other.State == "complete" && min(stronger, thinner) >= 0 && max(stronger, thinner) > 0
+		})
+		isListed := slices.ContainsFunc(front, func(best studyRecord) bool {
+			return best.Best == "observed" && maps.Equal(best.Parameters, r.Parameters)
+		})
+		if r.State == "complete" && isListed == isBeaten {
+			t.Errorf("%v is beaten: %v, and the Pareto set is %v", r, isBeaten, front)
 		}
 	}
 }

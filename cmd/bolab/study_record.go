@@ -51,7 +51,7 @@ func newStudyAdd() *cobra.Command {
 		return c.open(func(s *study.Study) error {
 			t, err := s.Add(c.Context(), report)
 			if err == nil {
-				c.say(view.Recorded(c.file, t)...)
+				c.say(append(view.Recorded(c.file, t), view.Infeasible(s))...)
 			}
 			return err
 		})
@@ -126,7 +126,7 @@ func (f *studyReportFlags) tell(c studyCall) error {
 	return c.open(func(s *study.Study) error {
 		t, changed, err := s.Tell(c.Context(), number, report, f.amend)
 		if err == nil && changed {
-			c.say(view.Recorded(c.file, t)...)
+			c.say(append(view.Recorded(c.file, t), view.Infeasible(s))...)
 		} else if err == nil {
 			c.say(fmt.Sprintf("no change: trial %d is already %s", number, study.Describe(c.file, t)))
 		}
@@ -170,7 +170,7 @@ func newStudyImport() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("nothing was imported\n%w", err)
 			}
-			c.say(view.Imported(result)...)
+			c.say(append(view.Imported(result), view.Infeasible(s))...)
 			return nil
 		})
 	})

@@ -92,6 +92,69 @@ func TestStudyMaximisesAsItMinimisesTheNegative(t *testing.T) {
 	}
 }
 
+// TestStudyOfAnyShapeGivesTheSamePoints drives each kind of study by run, by an interrupted
+// run, and with the sign of y flipped by ask and tell and by sheets.
+func TestStudyOfAnyShapeGivesTheSamePoints(t *testing.T) {
+	t.Parallel()
+	studyNeeds(t, "awk")
+	const common = `
+seed: 1003
+budget: 12
+parameters: {a: {type: float, low: 0, high: 1, prior: 0.7}, b: {type: float, low: 0, high: 1}}
+command: [awk, -f, f.awk]
+`
+	const program = `{
+	split($0, cell, /[:,}]/); a = cell[2]; b = cell[4]; n = cell[6] + 1
+	printf "{\"y\": %.6f, \"z\": %.6f, \"cost\": %.6f}\n", (a - 0.3)^2 + b*b + 1/n, 2 - a - b, n + a
+}`
+	flip := strings.NewReplacer("y: minimize", "y: maximize", "minimize, reference: 3", "maximize, reference: -3", "y <= 2", "y >= -2")
+	for name, keys := range map[string]string{
+		"constraints": "objectives: {y: minimize}\noutcomes: [z]\nconstraints: [z <= 0.6, y <= 2]",
+		"objectives":  "objectives: {y: {goal: minimize, reference: 3}, z: minimize}",
+		"fidelity":    "objectives: {y: minimize}\noutcomes: [cost]\nfidelity: {name: n, low: 1, high: 9}\nstop: {cost: 45}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			whole, halves := newStudyFolder(t, common+keys), newStudyFolder(t, common+keys)
+			whole.write("f.awk", program)
+			halves.write("f.awk", program)
+			if _, log := whole.do("run"); strings.Contains(log, "space-filling") {
+				t.Fatal(log)
+			}
+			halves.do("run", "--budget=7")
+			halves.do("run")
+			told, imported := newStudyFolder(t, flip.Replace(common+keys)), newStudyFolder(t, flip.Replace(common+keys))
+			for _, r := range whole.records("trials") {
+				arguments, header, row := []any{r.Trial}, "trial", fmt.Sprint(r.Trial)
+				r.Outcomes["y"] *= -1
+				for name, v := range r.Outcomes {
+					arguments, header, row = append(arguments, fmt.Sprint(name, "=", v)), header+","+name, fmt.Sprint(row, ",", v)
+				}
+				if asked := told.records("ask")[0]; asked.Continues != r.Continues {
+					t.Errorf("ask gave %+v, and run %+v", asked, r)
+				}
+				told.do("tell", arguments...)
+				imported.do("ask")
+				imported.write("sheet.csv", header+"\n"+row)
+				imported.do("import", "sheet.csv")
+			}
+			best := func(f studyFolder) (numbers []string) {
+				for _, r := range f.records("best") {
+					numbers = append(numbers, fmt.Sprint(r.Trial))
+				}
+				return numbers
+			}
+			for way, f := range map[string]studyFolder{"two runs": halves, "tell": told, "import": imported} {
+				studyCompare(t, way, f.points(), whole.points())
+				studyCompare(t, way, best(f), best(whole))
+				if more := f.records("ask"); len(more) > 0 {
+					t.Errorf("%s goes on with %v", way, more)
+				}
+			}
+		})
+	}
+}
+
 func TestStudySharedBySixteenProcesses(t *testing.T) {
 	t.Parallel()
 	f := newStudyFolder(t, strings.Replace(fmt.Sprintf(studyBranin, 50), "seed: 3", "", 1))

@@ -17,7 +17,7 @@ func newStudyRun() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run STUDY.yaml",
 		Short: "Optimise a study's command, continuing from what is stored",
-		Long: "Optimise a study's command, continuing from what is stored, and print the best trial.\n" +
+		Long: "Optimise a study's command, continuing from what is stored, and print what bolab best does.\n" +
 			"Any number of runs can work on one study at once.",
 		Example: "  bolab run study.yaml --workers 8",
 		Args:    cobra.ExactArgs(1),
@@ -49,7 +49,7 @@ func (c studyCall) run(options runner.Options, format output.Format) error {
 		if err := runner.Run(c.Context(), s, adviser, options, display); err != nil {
 			return err
 		}
-		if best, found := s.Best(); found {
+		if best := s.Best(); len(best) > 0 {
 			return c.printBest(s, best, format)
 		}
 		return nil
@@ -81,8 +81,8 @@ func newStudyAsk() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = view.Trials(c.file, batch.Trials, *format, 0).Write(c.OutOrStdout(), *format)
-			c.say(append(view.Remarks(c.file, batch), batch.Stop)...)
+			err = view.Asked(c.file, batch.Trials, *format).Write(c.OutOrStdout(), *format)
+			c.say(append(view.Remarks(c.file, batch), view.Infeasible(s), batch.Stop)...)
 			if err != nil {
 				return fmt.Errorf("%w; the trials are stored, and bolab trials --state pending prints them again", err)
 			}

@@ -76,6 +76,15 @@ func (f studyFolder) write(name, text string) {
 	}
 }
 
+func (f studyFolder) read(name string) string {
+	f.Helper()
+	text, err := os.ReadFile(filepath.Join(f.dir, name))
+	if err != nil {
+		f.Fatal(err)
+	}
+	return string(text)
+}
+
 // command returns a command on s.yaml.
 func (f studyFolder) command(verb string, args ...any) *exec.Cmd {
 	cmd := exec.Command("bolab", verb, "s.yaml")
@@ -99,7 +108,7 @@ func (f studyFolder) do(verb string, args ...any) (stdout, stderr string) {
 
 // studyRecord is any record that a study's command prints.
 type studyRecord struct {
-	Trial              int
+	Trial, Continues   int
 	State, Note, Best  string
 	Parameters         map[string]any
 	Outcomes           map[string]float64
@@ -120,10 +129,10 @@ func (f studyFolder) records(verb string, args ...any) (records []studyRecord) {
 	return records
 }
 
-// points returns the settings of the complete trials, in order.
+// points returns the settings of the trials with a result, in order.
 func (f studyFolder) points() (points []string) {
 	f.Helper()
-	for _, r := range f.records("trials", "--state=complete") {
+	for _, r := range f.records("trials", "--state=complete,stopped") {
 		points = append(points, fmt.Sprint(r.Parameters))
 	}
 	return points

@@ -51,6 +51,21 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestFlawsKeepTheRest(t *testing.T) {
+	names := Names{Objectives: []string{"loss"}, Others: []string{"time", "cost"}, Needed: []string{"time"}}
+	for text, flaw := range map[string]string{
+		"1":                         `has no "time"`,
+		`{"loss": 1, "cost": -1}`:   `has no "time"`,
+		`{"loss": 1, "time": null}`: "",
+		`{"loss": 1, "time": NaN, "cost": 0, "cost_se": 1}`: "cost is 0",
+	} {
+		got, err := names.Parse(text)
+		if err != nil || !maps.Equal(got.Values, Values{"loss": 1}) || !strings.Contains(got.Flaw, flaw) || flaw == "" && got.Flaw != "" {
+			t.Errorf("%s gave %v, %v", text, got, err)
+		}
+	}
+}
+
 // FuzzParse checks that whatever is accepted is a whole result, which reads back from JSON.
 func FuzzParse(f *testing.F) {
 	for text := range results {

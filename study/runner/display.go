@@ -9,7 +9,9 @@ import (
 
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/internal/statusbar"
+	"github.com/bolab-project/bolab/study/view"
 )
 
 // Display shows a run's progress: a line for each event, and the study's status
@@ -24,7 +26,9 @@ type Display struct {
 type status struct {
 	// total is 0 if there is no budget.
 	done, total int
-	best        string
+	// cost is that of the trials handed out, and costBudget is 0 if there is none.
+	cost, costBudget float64
+	standing         string
 	// left is the time to the end as of at, or 0 if that is unknown.
 	left time.Duration
 	at   time.Time
@@ -35,8 +39,11 @@ func (s *status) String() string {
 	if s.total > 0 {
 		text = fmt.Sprintf("%d/%d", s.done, s.total)
 	}
-	if s.best != "" {
-		text += ", best " + s.best
+	if s.costBudget > 0 {
+		text += fmt.Sprintf(", cost %s/%s", output.Text(s.cost, view.Digits), output.Text(s.costBudget, 0))
+	}
+	if s.standing != "" {
+		text += ", " + s.standing
 	}
 	if left := s.left - time.Since(s.at); left >= time.Second {
 		text += ", about " + brief(left.Round(time.Second)) + " left"
@@ -71,6 +78,11 @@ func (d *Display) start() {
 func (d *Display) show(s status) {
 	s.at = time.Now()
 	d.status.Store(&s)
+	if s.total == 0 && s.costBudget > 0 {
+		const steps = 1000
+		d.Set(int(steps*min(s.cost/s.costBudget, 1)), steps)
+		return
+	}
 	d.Set(s.done, s.total)
 }
 

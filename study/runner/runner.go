@@ -51,6 +51,8 @@ type run struct {
 	owner   *study.Owner
 	display *Display
 	began   time.Time
+	// costBefore is what the study had cost when the run began.
+	costBefore float64
 
 	// idle holds the numbers of the free workers, and ended takes each trial back.
 	idle  []int
@@ -60,6 +62,9 @@ type run struct {
 	stop string
 	// failure, once set, ends the run when its trials have.
 	failure error
+	// standing describes best.
+	best     []study.Trial
+	standing string
 }
 
 // Run runs trials until there is a reason to stop, and shows that reason. If
@@ -75,6 +80,10 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 	}
 	for worker := range options.Workers {
 		r.idle = append(r.idle, worker)
+	}
+	tally := s.Tally()
+	if r.costBefore = tally.Cost; tally.Unpriced && options.Workers > 1 {
+		display.printf("running one trial at a time until one has given its cost, so as to keep to the cost budget")
 	}
 	display.start()
 	stopHeart := r.beat(ctx)
@@ -95,7 +104,7 @@ func (r *run) dispatch(ctx context.Context) {
 		busy := len(r.idle) < r.Workers
 		open := r.failure == nil && ctx.Err() == nil && !r.isLate()
 		switch {
-		case open && r.stop == "" && len(r.idle) > 0 && len(r.ended) == 0:
+		case open && r.stop == "" && len(r.idle) > 0 && len(r.ended) == 0 && (!busy || !r.study.Tally().Unpriced):
 			r.startNext(ctx)
 		case busy:
 			r.settle(<-r.ended)
@@ -134,7 +143,11 @@ func (r *run) startNext(ctx context.Context) {
 	t, worker := batch.Trials[0], r.idle[0]
 	r.idle = r.idle[1:]
 	r.failure = r.watch.suggested(t, batch.FellBack > 0)
-	r.display.printf("trial %d started: %s", t.Number, view.Setting(r.study.Spec.Space, t))
+	setting := view.Setting(r.study.Spec.Space, t)
+	if t.Continues > 0 {
+		setting += fmt.Sprint(", continuing trial ", t.Continues)
+	}
+	r.display.printf("trial %d started: %s", t.Number, setting)
 	r.showStatus()
 	go func() { r.ended <- r.work(ctx, t, worker) }()
 }
@@ -152,20 +165,6 @@ func (r *run) settle(e ending) {
 	r.display.ended(e.summary(r.study.Spec))
 }
 
-func (r *run) showStatus() {
-	tally, budget := r.study.Tally(), cmp.Or(r.Budget, r.study.Spec.Budget)
-	status := status{done: tally.Spent - tally.Running, total: budget}
-	if tally.Best.Number > 0 {
-		status.best = fmt.Sprintf("%s (trial %d)", view.Objective(r.study.Spec, tally.Best), tally.Best.Number)
-	}
-	rounds := (budget - status.done + r.Workers - 1) / r.Workers
-	status.left = time.Duration(max(rounds, 0)) * r.watch.pace(time.Since(r.began), r.Workers)
-	if limit := r.study.Spec.Stop.Time; limit > 0 && (budget == 0 || status.left > limit-time.Since(r.began)) {
-		status.left = max(limit-time.Since(r.began), 0)
-	}
-	r.display.show(status)
-}
-
 // conclude says why the run has ended.
 func (r *run) conclude(ctx context.Context) error {
 	tally := r.study.Tally()
@@ -174,9 +173,9 @@ func (r *run) conclude(ctx context.Context) error {
 		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"))
 	case r.failure != nil:
 		return r.failure
-	case tally.Best.Number == 0 && r.watch.streak > 0:
+	case tally.Complete == 0 && r.watch.streak > 0:
 		return r.watch.failing("every trial has failed")
-	case tally.Best.Number == 0 && tally.Running == 0 && slices.ContainsFunc(r.study.Trials(), func(t study.Trial) bool { return t.State == store.Failed }):
+	case tally.Complete == 0 && tally.Running == 0 && slices.ContainsFunc(r.study.Trials(), func(t study.Trial) bool { return t.State == store.Failed }):
 		return fmt.Errorf("stopped, %s, and every trial has failed; 'bolab trials' says why, and 'bolab tell --retract' takes them back", cmp.Or(r.stop, "time is up"))
 	case r.stop == "":
 		r.stop = fmt.Sprintf("time is up: the limit for a run is %v", r.study.Spec.Stop.Time)
@@ -185,6 +184,9 @@ func (r *run) conclude(ctx context.Context) error {
 		r.stop += fmt.Sprintf(" (other runs are still working on %s)", view.Count(tally.Running, "trial"))
 	}
 	r.display.printf("stopped, %s", r.stop)
+	if infeasible := view.Infeasible(r.study); infeasible != "" {
+		r.display.printf("%s", infeasible)
+	}
 	return nil
 }
 

@@ -119,7 +119,7 @@ func TestWatchAllowsForASpaceThatOftenFails(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	w := watch{started: 16, finished: 8, busy: 16 * time.Hour}
-	s := status{done: 8, total: 50, best: "loss=1 (trial 2)", left: 6 * w.pace(2*time.Hour, 8), at: time.Now()}
+	s := status{done: 8, total: 50, standing: "best loss=1 (trial 2)", left: 6 * w.pace(2*time.Hour, 8), at: time.Now()}
 	if got, want := s.String(), "8/50, best loss=1 (trial 2), about 12h0m left"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -53,6 +53,10 @@ func (w *watch) ended(e ending) error {
 		return nil
 	}
 	w.finished, w.busy = w.finished+1, w.busy+e.took
+	if e.result.Flaw != "" {
+		return fmt.Errorf("stopped, as the command needs mending. Trial %d: %s\n"+
+			"The rest of its result is stored, and 'bolab tell --amend' can add to it. Its log is %s", e.job.Trial, e.result.Flaw, e.job.Log())
+	}
 	if w.streak < maxFailures+w.tolerated {
 		return nil
 	}

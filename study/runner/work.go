@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,9 +49,9 @@ func (r *run) work(ctx context.Context, t study.Trial, worker int) ending {
 		e.state = store.Lost
 		return e
 	}
-	report := study.Report{Setting: r.study.Spec.Blank(), Values: e.result.Values}
-	if e.result.Failure != "" {
-		e.state, report.Failed, report.Note = store.Failed, true, strings.TrimSpace(e.result.Failure+"\n"+e.result.Tail)
+	report := newReport(r.study.Spec, e.result)
+	if report.Failed {
+		e.state = store.Failed
 	}
 	switch _, _, err = r.study.Tell(lasting, t.Number, report, false); {
 	case errors.Is(err, study.ErrConflict):
@@ -61,6 +62,17 @@ func (r *run) work(ctx context.Context, t study.Trial, worker int) ending {
 		e.err = fmt.Errorf("trial %d: %w", t.Number, err)
 	}
 	return e
+}
+
+func newReport(file *spec.Study, result command.Result) study.Report {
+	if result.Failure != "" {
+		return study.Report{Setting: file.Blank(), Failed: true, Note: strings.TrimSpace(result.Failure + "\n" + result.Tail)}
+	}
+	values := maps.Clone(result.Values)
+	for _, name := range file.Outcomes.Needed {
+		values[name] = values.Get(name) // the command cannot be asked again for what it left out
+	}
+	return study.Report{Setting: file.Blank(), Values: values, Note: result.Flaw}
 }
 
 // tellLine returns the shell command that stores a report.
@@ -78,8 +90,8 @@ func (r *run) tellLine(t study.Trial, report study.Report) string {
 func (e ending) summary(file *spec.Study) string {
 	switch e.state {
 	case store.Complete:
-		objective := view.Objective(file, study.Trial{Trial: store.Trial{Content: store.Content{Outcomes: e.result.Values}}})
-		return fmt.Sprintf("trial %d: %s in %s", e.job.Trial, objective, brief(e.took))
+		t := study.Trial{Trial: store.Trial{Content: store.Content{State: e.state, Outcomes: e.result.Values}}, Setting: e.job.Setting}
+		return strings.TrimSuffix(fmt.Sprintf("trial %d: %s in %s, %s", e.job.Trial, view.Result(file, t), brief(e.took), view.Breach(file, t)), ", ")
 	case store.Failed:
 		why := output.Harmless(view.Summary(e.result.Failure + "\n" + e.result.Tail))
 		return fmt.Sprintf("trial %d failed after %s: %s (see %s)", e.job.Trial, brief(e.took), why, e.job.Log())

@@ -18,28 +18,32 @@ func (f fidelity) entry() yamlfile.Entry[parameter] {
 	return yamlfile.Entry[parameter]{Node: f.Key("name"), Name: f.Name, Value: p}
 }
 
-// setFidelity makes sure that any setting can be taken to any fidelity.
-func (s *Study) setFidelity(f file) error {
-	if f.Fidelity == nil {
-		return nil
-	}
-	j := s.Space.Dim() - 1
-	s.Fidelity = &s.Space.Parameters()[j]
+// checkFidelity makes sure that any setting can be taken to any fidelity.
+func (s *Study) checkFidelity(f file) error {
 	switch {
+	case f.Fidelity == nil:
 	case f.Fidelity.Low == f.Fidelity.High:
 		return f.Fidelity.Key("high").Errorf("high must be above low")
-	case s.Space.IsTied(j):
+	case s.Space.IsTied(s.Space.Dim() - 1):
 		return f.Fidelity.Errorf("a setting must be able to go on to any %s, so neither a condition nor a constraint over parameters can name it", f.Fidelity.Name)
 	}
 	return nil
 }
 
-// Level returns a setting's fidelity, up to the highest. It is 0 in a study that has none.
-func (s *Study) Level(setting space.Setting) float64 {
+// Effort returns a setting's fidelity, or 0 in a study that has none.
+func (s *Study) Effort(setting space.Setting) float64 {
 	if s.Fidelity == nil || setting == nil {
 		return 0
 	}
-	return min(setting[len(setting)-1], s.Fidelity.High)
+	return setting[len(setting)-1]
+}
+
+// Level is like Effort, but counts a fidelity beyond the highest as the highest.
+func (s *Study) Level(setting space.Setting) float64 {
+	if s.Fidelity == nil {
+		return 0
+	}
+	return min(s.Effort(setting), s.Fidelity.High)
 }
 
 // IsPartial reports whether a setting's fidelity is below the highest.

@@ -15,6 +15,12 @@ const (
 	StateColumn = "state"
 )
 
+// The columns that follow the outcomes, in a study with limits and in one with a fidelity.
+const (
+	FeasibleColumn  = "feasible"
+	ContinuesColumn = "continues"
+)
+
 // MaxOutcomes limits the objectives and other outcomes together.
 const MaxOutcomes = 1000
 

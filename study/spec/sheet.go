@@ -14,10 +14,12 @@ import (
 const MaxMistakes = 10
 
 // Columns returns the parameters' columns. A sheet can do without those that may have no value.
-func (s *Study) Columns() sheet.Columns {
+func (s *Study) Columns() sheet.Columns { return s.columns(s.Assumed) }
+
+func (s *Study) columns(assumed space.Setting) sheet.Columns {
 	var columns sheet.Columns
 	for j, column := range s.Space.Columns() {
-		if column.Conditional || !math.IsNaN(s.Assumed[j]) {
+		if column.Conditional || !math.IsNaN(assumed[j]) {
 			columns.Optional = append(columns.Optional, column.Name)
 		} else {
 			columns.Required = append(columns.Required, column.Name)
@@ -27,9 +29,14 @@ func (s *Study) Columns() sheet.Columns {
 }
 
 // ReadSettings reads a CSV file that has a whole setting in each row, and at
-// least one row. The remarks point out unused columns, and the first value that is out of range.
+// least one row. A fidelity that it leaves out is the highest.
+// The remarks point out unused columns, and the first value that is out of range.
 func (s *Study) ReadSettings(path string) (settings []space.Setting, remarks []string, err error) {
-	table, err := sheet.Read(path, s.Columns())
+	assumed := slices.Clone(s.Assumed)
+	if s.Fidelity != nil {
+		assumed[len(assumed)-1] = s.Fidelity.High
+	}
+	table, err := sheet.Read(path, s.columns(assumed))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -40,7 +47,7 @@ func (s *Study) ReadSettings(path string) (settings []space.Setting, remarks []s
 		return nil, nil, err
 	}
 	for row := range settings {
-		if settings[row], err = s.Complete(settings[row], s.Assumed); err != nil {
+		if settings[row], err = s.Complete(settings[row], assumed); err != nil {
 			return nil, nil, table.Errorf(row, "", "%w", err)
 		}
 	}

@@ -43,6 +43,9 @@ func (s *Study) setParameters(f file) error {
 	if err != nil {
 		return f.Key("parameters").Errorf("%w", err)
 	}
+	if f.Fidelity != nil {
+		s.Fidelity = &s.Space.Parameters()[len(parameters)-1]
+	}
 	return nil
 }
 
@@ -131,6 +134,11 @@ func (s *Study) setCandidates(f file) error {
 	settings, _, err := s.ReadSettings(path)
 	if err != nil {
 		return err
+	}
+	if s.Fidelity != nil {
+		for _, setting := range settings {
+			setting[len(setting)-1] = s.Fidelity.High // which stands for every fidelity
+		}
 	}
 	part, err := s.Space.Among(settings)
 	if err != nil {

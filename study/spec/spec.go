@@ -60,7 +60,7 @@ func Load(path string) (*Study, error) {
 	if err := errors.Join(checkNames(f), s.setStop(f.Stop), s.setParameters(f)); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.setFidelity(f), s.setCommand(f)); err != nil {
+	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.checkFidelity(f), s.setCommand(f)); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -53,3 +53,15 @@ func (s *Study) Unmet(setting space.Setting, values outcome.Values) (unmet []int
 	}
 	return unmet
 }
+
+// Unmeasured returns an outcome that a limit names and a result lacks, or "".
+func (s *Study) Unmeasured(values outcome.Values) string {
+	for _, limit := range s.Limits {
+		for _, k := range limit.Outcomes {
+			if name := s.Outcomes.All()[k]; math.IsNaN(values.Get(name)) {
+				return name
+			}
+		}
+	}
+	return ""
+}

@@ -33,8 +33,8 @@ func readSnapshot(tx *sql.Tx, version int, since int64) (s Snapshot, err error) 
 		return s, err
 	}
 	s.Trials, err = collect(tx, func(t *Trial) []any {
-		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Owner, asTime{&t.Started}, asTime{&t.Ended})
-	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, owner, started, ended FROM trials WHERE revision > $1`, since)
+		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended})
+	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended FROM trials WHERE revision > $1`, since)
 	if err != nil {
 		return s, err
 	}

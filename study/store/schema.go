@@ -21,7 +21,7 @@ var migrations = []migration{{
 	`CREATE TABLE trials (
 		number INTEGER PRIMARY KEY, revision BIGINT NOT NULL,
 		state TEXT NOT NULL, parameters TEXT NOT NULL, outcomes TEXT NOT NULL, note TEXT NOT NULL,
-		origin TEXT NOT NULL, place INTEGER NOT NULL, rerun INTEGER NOT NULL, owner TEXT NOT NULL,
+		origin TEXT NOT NULL, place INTEGER NOT NULL, rerun INTEGER NOT NULL, continues INTEGER NOT NULL, owner TEXT NOT NULL,
 		started BIGINT NOT NULL, ended BIGINT NOT NULL)`,
 	`CREATE INDEX trials_by_revision ON trials (revision)`,
 	`CREATE TABLE versions (

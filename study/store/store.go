@@ -72,9 +72,6 @@ const (
 	Retracted State = "retracted"
 )
 
-// States lists every state.
-var States = []State{Pending, Complete, Failed, Lost, Retracted}
-
 // Origin says who chose a trial's setting.
 type Origin string
 
@@ -110,6 +107,8 @@ type Trial struct {
 	Place int
 	// Rerun is the number of the trial that ran this one's setting again, or 0.
 	Rerun int
+	// Continues is the number of the trial that this one takes to a higher fidelity, or 0.
+	Continues int
 	// Owner names the lease of the run that took the trial, if one did.
 	Owner string
 	// Started is when the trial was handed out.

@@ -53,7 +53,7 @@ func testRoundTrip(t *testing.T, open opener) {
 	want := Snapshot{
 		Revision: 1,
 		Header:   Header{Seed: new(uint64(math.MaxUint64)), Goals: map[string]string{"y": "maximize"}, Method: "m", MethodState: []byte{0, 255}},
-		Trials:   []Trial{{Number: 1, Content: content, Origin: Queued, Place: 2, Rerun: 3, Owner: "o", Started: moment}},
+		Trials:   []Trial{{Number: 1, Content: content, Origin: Queued, Place: 2, Rerun: 3, Continues: 4, Owner: "o", Started: moment}},
 		Versions: []Version{{Trial: 1, Content: content, Until: moment}},
 		Leases:   []Lease{{Owner: "o", Process: "p", Renewed: moment, Expires: moment.Add(time.Second)}},
 	}

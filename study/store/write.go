@@ -19,11 +19,12 @@ func writeChange(tx *sql.Tx, revision int64, c Change) error {
 		}
 	}
 	err := each(tx, c.Trials, func(t Trial) ([]any, error) {
-		return t.arguments(int64(t.Number), revision, string(t.Origin), int64(t.Place), int64(t.Rerun), t.Owner, microseconds(t.Started), microseconds(t.Ended))
-	}, `INSERT INTO trials (number, revision, origin, place, rerun, owner, started, ended, state, parameters, outcomes, note)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-		ON CONFLICT (number) DO UPDATE SET revision = $2, origin = $3, place = $4, rerun = $5, owner = $6,
-			started = $7, ended = $8, state = $9, parameters = $10, outcomes = $11, note = $12`)
+		return t.arguments(int64(t.Number), revision, string(t.Origin), int64(t.Place), int64(t.Rerun), int64(t.Continues),
+			t.Owner, microseconds(t.Started), microseconds(t.Ended))
+	}, `INSERT INTO trials (number, revision, origin, place, rerun, continues, owner, started, ended, state, parameters, outcomes, note)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+		ON CONFLICT (number) DO UPDATE SET revision = $2, origin = $3, place = $4, rerun = $5, continues = $6, owner = $7,
+			started = $8, ended = $9, state = $10, parameters = $11, outcomes = $12, note = $13`)
 	if err != nil {
 		return err
 	}

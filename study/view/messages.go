@@ -64,5 +64,8 @@ func Recorded(file *spec.Study, t study.Trial) []string {
 	if doubt != "" {
 		lines = append(lines, "note: "+output.Harmless(doubt))
 	}
+	if breach := Breach(file, t); breach != "" {
+		lines = append(lines, "note: it is "+breach)
+	}
 	return lines
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
@@ -21,14 +22,26 @@ type Question struct {
 	Below *float64
 }
 
-// Predictions returns a record per setting: first of a new measurement, and then of the true value.
-func Predictions(s *space.Space, settings []space.Setting, beliefs []loop.Belief, q Question) output.Records {
-	records := output.Records{Columns: parameterColumns(s, 0)}
+// Prediction holds the belief about one outcome at each setting.
+type Prediction struct {
+	Outcome string
+	Beliefs []loop.Belief
+}
+
+// Predictions returns a record per setting and outcome: first of a new measurement,
+// and then of the true value. With labelled, a column names the outcome.
+func Predictions(s *space.Space, settings []space.Setting, predictions []Prediction, labelled bool, q Question) output.Records {
+	records, each := output.Records{Columns: parameterColumns(s, 0)}, len(predictions)
 	for _, setting := range settings {
-		records.Add(appendParameters(nil, s, study.Trial{Setting: setting})...)
+		for range each {
+			records.Add(appendParameters(nil, s, study.Trial{Setting: setting})...)
+		}
 	}
-	q.addColumns(&records, "", func(i int) (loop.Belief, bool) { return beliefs[i].Measured(), true })
-	q.addColumns(&records, "true_", func(i int) (loop.Belief, bool) { return beliefs[i], true })
+	if labelled {
+		addColumn(&records, output.Column{Name: "outcome"}, func(i int) any { return predictions[i%each].Outcome })
+	}
+	q.addColumns(&records, "", func(i int) (loop.Belief, bool) { return predictions[i%each].Beliefs[i/each].Measured(), true })
+	q.addColumns(&records, "true_", func(i int) (loop.Belief, bool) { return predictions[i%each].Beliefs[i/each], true })
 	return records
 }
 
@@ -58,11 +71,31 @@ func (q Question) addColumns(records *output.Records, prefix string, beliefAt fu
 	}
 }
 
-// NoisyBest returns two records: the best observed trial, and the best
-// predicted one with the belief about its true value.
-func NoisyBest(file *spec.Study, observed, predicted study.Trial, belief loop.Belief, format output.Format) output.Records {
-	records := Trials(file, []study.Trial{observed, predicted}, format, 0)
-	addColumn(&records, output.Column{Name: "best"}, func(i int) any { return []string{"observed", "predicted"}[i] })
-	Question{Level: DefaultLevel}.addColumns(&records, "true_", func(i int) (loop.Belief, bool) { return belief, i == 1 })
+// NoisyBest returns the records of the best observed trials, and then those of the
+// best predicted ones with the beliefs about their true values.
+func NoisyBest(file *spec.Study, observed []study.Trial, predicted []study.Estimate, format output.Format) output.Records {
+	trials := slices.Clone(observed)
+	for _, estimate := range predicted {
+		trials = append(trials, estimate.Trial)
+	}
+	records := Trials(file, trials, format, 0)
+	addColumn(&records, output.Column{Name: "best"}, func(i int) any {
+		if i < len(observed) {
+			return "observed"
+		}
+		return "predicted"
+	})
+	for k, name := range file.Outcomes.Objectives {
+		prefix := "true_"
+		if len(file.Objectives) > 1 {
+			prefix += name + "_"
+		}
+		Question{Level: DefaultLevel}.addColumns(&records, prefix, func(i int) (loop.Belief, bool) {
+			if i < len(observed) {
+				return loop.Belief{}, false
+			}
+			return predicted[i-len(observed)].Beliefs[k], true
+		})
+	}
 	return records
 }

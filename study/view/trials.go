@@ -22,13 +22,32 @@ const Digits = 6
 // Trials returns a record per trial. A table rounds floats to digits, unless
 // that is 0. A CSV file has no notes, so that it is a sheet to import.
 func Trials(file *spec.Study, trials []study.Trial, format output.Format, digits int) output.Records {
+	records := measurements(file, trials, digits)
+	if len(file.Limits) > 0 {
+		addColumn(&records, output.Column{Name: spec.FeasibleColumn}, func(i int) any {
+			if trials[i].State != store.Complete {
+				return nil
+			}
+			return trials[i].IsFeasible(file)
+		})
+	}
+	return withCircumstances(records, file, trials, format)
+}
+
+// Asked is like [Trials] for those that have just been handed out.
+func Asked(file *spec.Study, trials []study.Trial, format output.Format) output.Records {
+	return withCircumstances(measurements(file, trials, 0), file, trials, format)
+}
+
+// measurements returns the columns that every list of trials starts with.
+func measurements(file *spec.Study, trials []study.Trial, digits int) output.Records {
 	records := output.Records{Columns: slices.Concat(output.Columns(spec.TrialColumn, spec.StateColumn), parameterColumns(file.Space, digits))}
 	outcomes := outcomeNames(file, trials)
 	for _, name := range outcomes {
 		records.Columns = append(records.Columns, output.Column{Name: name, Group: "outcomes", Digits: digits})
 	}
 	for _, t := range trials {
-		row := append(make([]any, 0, len(records.Columns)+1), t.Number, string(t.State))
+		row := append(make([]any, 0, len(records.Columns)+1), t.Number, string(t.Shown(file)))
 		row = appendParameters(row, file.Space, t)
 		for _, name := range outcomes {
 			var cell any
@@ -38,6 +57,18 @@ func Trials(file *spec.Study, trials []study.Trial, format output.Format, digits
 			row = append(row, cell)
 		}
 		records.Add(row...)
+	}
+	return records
+}
+
+func withCircumstances(records output.Records, file *spec.Study, trials []study.Trial, format output.Format) output.Records {
+	if file.Fidelity != nil {
+		addColumn(&records, output.Column{Name: spec.ContinuesColumn}, func(i int) any {
+			if trials[i].Continues == 0 {
+				return nil
+			}
+			return trials[i].Continues
+		})
 	}
 	if format != output.CSV && slices.ContainsFunc(trials, func(t study.Trial) bool { return note(t) != "" }) {
 		addColumn(&records, output.Column{Name: "note"}, func(i int) any {
@@ -151,10 +182,4 @@ func Setting(s *space.Space, t study.Trial) string {
 		}
 	}
 	return strings.Join(pairs, " ")
-}
-
-// Objective returns a complete trial's objective, as in "loss=0.5".
-func Objective(file *spec.Study, t study.Trial) string {
-	name := file.Objectives[0].Name
-	return name + "=" + output.Text(t.Outcomes[name], Digits)
 }
