@@ -1,14 +1,18 @@
 // Command neuralnet trains a small neural network to tell two noisy spirals
 // apart, and prints its loss and accuracy on held-out points. It stands for
-// any training script, and knows nothing of bolab.
+// any training script. All that it knows of bolab is where to keep checkpoints.
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
 )
 
 var (
@@ -18,11 +22,12 @@ var (
 	activation = flag.String("activation", "tanh", "relu or tanh")
 	solver     = flag.String("solver", "adam", "adam or sgd")
 	momentum   = flag.Float64("momentum", 0, "the momentum of sgd")
+	epochs     = flag.Int("epochs", 40, "the number of passes over the data, earlier runs included")
 )
 
 const (
-	epochs    = 40
 	batchSize = 16
+	batches   = 20 // in an epoch
 )
 
 type example struct {
@@ -147,25 +152,74 @@ func (net network) score(examples []example) (loss, accuracy float64) {
 	return loss / float64(len(examples)), accuracy / float64(len(examples))
 }
 
+// numbers returns all that training changes, the solver's memory included.
+func (net network) numbers() (numbers []*float64) {
+	for _, layer := range net {
+		for _, row := range layer.rows {
+			for i := range row {
+				numbers = append(numbers, &row[i].value, &row[i].mean, &row[i].square)
+			}
+		}
+	}
+	return numbers
+}
+
+// checkpoint has the epoch in its name, so that a run that is cut short spoils nothing for the one that repeats it.
+func checkpoint(epoch int) string {
+	return filepath.Join(os.Getenv("BOLAB_TRIAL_DIR"), fmt.Sprintf("epoch-%d.json", epoch))
+}
+
+func (net network) save(epoch int) error {
+	text, err := json.Marshal(net.numbers())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(checkpoint(epoch), text, 0o666)
+}
+
+func (net network) load(epoch int) error {
+	text, err := os.ReadFile(checkpoint(epoch))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, new(net.numbers()))
+}
+
+// train makes one pass over the examples, in an order that depends on the epoch alone.
+func (net network) train(examples []example, epoch int) {
+	for k, i := range rand.New(rand.NewPCG(3, uint64(epoch))).Perm(len(examples)) {
+		if net.backward(examples[i]); (k+1)%batchSize == 0 {
+			net.descend((epoch-1)*batches + (k+1)/batchSize)
+		}
+	}
+}
+
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	rng := rand.New(rand.NewPCG(1, 2))
-	training, heldOut := spirals(rng, 20*batchSize), spirals(rng, 500)
-	net, step := newNetwork(rng), 0
-	for epoch := 1; epoch <= epochs; epoch++ {
-		for k, i := range rng.Perm(len(training)) {
-			if net.backward(training[i]); (k+1)%batchSize == 0 {
-				step++
-				net.descend(step)
-			}
+	training, heldOut := spirals(rng, batches*batchSize), spirals(rng, 500)
+	net := newNetwork(rng)
+
+	// The variable is set only in a study that has a fidelity.
+	done, err := strconv.Atoi(os.Getenv("BOLAB_FIDELITY_DONE"))
+	keepsCheckpoints := err == nil
+	if done > 0 {
+		if err := net.load(done); err != nil {
+			log.Fatal(err)
 		}
-		if epoch%10 == 0 {
-			loss, _ := net.score(training)
-			fmt.Printf("epoch %d: training loss %.4f\n", epoch, loss)
-			if !(loss < 100) {
-				log.Fatal("training has diverged")
-			}
+	}
+	for epoch := done + 1; epoch <= *epochs; epoch++ {
+		net.train(training, epoch)
+		loss, _ := net.score(training)
+		fmt.Printf("epoch %d: training loss %.4f\n", epoch, loss)
+		if !(loss < 100) {
+			log.Fatal("training has diverged")
+		}
+	}
+	if keepsCheckpoints {
+		if err := net.save(*epochs); err != nil {
+			log.Fatal(err)
 		}
 	}
 	loss, accuracy := net.score(heldOut)
