@@ -1,105 +1,90 @@
 package report
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
-	_ "embed"
-	"encoding/json"
-	"errors"
-	"html/template"
-	"io"
 	"slices"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/experiments/stats"
-	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/report/figure"
+	"github.com/bolab-project/bolab/report/page"
 )
 
-//go:embed experiment.html
-var experimentTemplate string
-
-// experimentPage is what the template shows.
-type experimentPage struct {
+// experiment holds what several parts of the report need.
+type experiment struct {
 	*results.Results
-	Ranking stats.Ranking
-	Scored  int
-	Floor   float64
-	// Samples holds a piece of each method's line, by name.
-	Samples  map[string]template.HTML
-	Sections []section
-	Failures []failure
+	keys []figure.Key // by method
+
+	// whole is the results less the problems that lack a run. Methods are only
+	// compared on those, since a run that was not made says nothing of its method.
+	whole *results.Results
+	// The rest is of whole, and unset if that has no problem.
+	ranking   stats.Ranking
+	tests     stats.Comparison
+	byProblem []stats.Comparison
+	// scores is by method, and nil if no optimum is known.
+	scores []stats.Curve
 }
 
-// section is one problem's part of the page.
-type section struct {
-	results.Problem
-	Plot      template.HTML
-	Summaries []stats.Summary
-}
-
-// failure is the runs of a method on a problem that failed, with the first one's reason.
-type failure struct {
-	results.Series
-	Seeds  []int
-	Reason string
-}
-
-// WriteExperiment writes the report, and its plots as one figure, into the
-// folder of r, in which no run may be missing.
-func WriteExperiment(r *results.Results) error {
-	page := experimentPage{
-		Results: r, Ranking: stats.Rank(r), Scored: stats.Scored(r), Floor: stats.Floor,
-		Samples: map[string]template.HTML{}, Failures: failures(r),
+// Experiment returns the report of r, from which runs may be missing.
+func Experiment(r *results.Results) *page.Page {
+	e := analyse(r)
+	p := &page.Page{Title: r.Name, Subtitle: e.outline()}
+	compared := len(e.whole.Problems) > 0
+	if compared {
+		e.addRanking(p.Section("Ranking"))
 	}
-	// The drawings are safe in a page because vgsvg escapes their text.
+	p.Warnings = e.addTrouble(p.Section("Failures and notes"))
+	if compared && len(r.Methods) > 1 {
+		e.addTests(p.Section("Significance"))
+	}
+	e.addProblems(p.Section("Problems"))
+	if compared {
+		e.addTargets(p.Section("Targets"))
+	}
+	e.addTime(p.Section("Time"))
+	e.addSetup(p.Section("What was run"))
+	return p
+}
+
+func analyse(r *results.Results) *experiment {
+	e := &experiment{Results: r, whole: new(*r)}
 	for i, m := range r.Methods {
-		page.Samples[m.Name] = template.HTML(svg(sampleWidth, sampleHeight, func(c draw.Canvas) { styleOf(i).Thumbnail(&c) }))
+		e.keys = append(e.keys, figure.Key{Name: m.Name, Style: figure.StyleOf(i)})
 	}
-	var panels []*plot.Plot
-	for _, problem := range r.Problems {
-		p, summaries := panel(r, problem), stats.Summarize(r, problem)
-		slices.SortStableFunc(summaries, func(a, b stats.Summary) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
-		drawing := svg(panelWidth, panelHeight, func(c draw.Canvas) { drawPanel(p, c) })
-		panels, page.Sections = append(panels, p), append(page.Sections, section{problem, template.HTML(drawing), summaries})
+	e.whole.Problems = slices.DeleteFunc(slices.Clone(r.Problems), func(p results.Problem) bool {
+		return slices.ContainsFunc(r.Methods, func(m results.Method) bool { return slices.Contains(r.Runs(m.Name, p.Name), nil) })
+	})
+	if len(e.whole.Problems) == 0 {
+		return e
 	}
-	return errors.Join(
-		r.Folder.Write(results.ReportFile, page.write),
-		r.Folder.Write(results.FigureFile, func(w io.Writer) error {
-			_, err := w.Write(figure(panels, r.Methods))
-			return err
-		}))
+	e.ranking, e.tests = stats.Rank(e.whole), stats.Compare(e.whole)
+	for _, p := range e.whole.Problems {
+		e.byProblem = append(e.byProblem, stats.CompareOn(e.whole, p))
+	}
+	if scored := stats.ScoredProblems(e.whole); len(scored) > 0 {
+		e.scores = e.scoreCurves(stats.ByProgress(scored...))
+	}
+	return e
 }
 
-func failures(r *results.Results) (all []failure) {
-	for series, run := range r.All() {
-		if run.Ending != results.Failed {
-			continue
-		}
-		if len(all) == 0 || all[len(all)-1].Series != series {
-			all = append(all, failure{Series: series, Reason: run.Failure})
-		}
-		all[len(all)-1].Seeds = append(all[len(all)-1].Seeds, run.Seed)
+// eachMethod returns a curve for each method.
+func (e *experiment) eachMethod(curve func(m int, name string) stats.Curve) []stats.Curve {
+	curves := make([]stats.Curve, len(e.Methods))
+	for m, method := range e.Methods {
+		curves[m] = curve(m, method.Name)
 	}
-	return all
+	return curves
 }
 
-func (page experimentPage) write(w io.Writer) error {
-	t, err := template.New("").Funcs(template.FuncMap{
-		"number": func(digits int, x float64) string { return cmp.Or(output.Text(x, digits), "–") },
-		"milli":  func(x float64) float64 { return 1000 * x },
-		"json": func(record json.RawMessage) (string, error) {
-			var text bytes.Buffer
-			err := json.Compact(&text, record)
-			return text.String(), err
-		},
-	}).Parse(experimentTemplate)
-	if err != nil {
-		return err
-	}
-	buffer := bufio.NewWriter(w)
-	return errors.Join(t.Execute(buffer, page), buffer.Flush())
+func (e *experiment) scoreCurves(axis stats.Axis) []stats.Curve {
+	design := stats.ScoreDesign(e.whole)
+	return e.eachMethod(func(_ int, name string) stats.Curve { return stats.ScoreCurve(e.whole, name, design, axis) })
 }
+
+// indexOf returns that of a method in e.Methods.
+func (e *experiment) indexOf(method string) int {
+	return slices.IndexFunc(e.Methods, func(m results.Method) bool { return m.Name == method })
+}
+
+// byScore reports whether the ranking is in order of score.
+func (e *experiment) byScore() bool { return stats.Scored(e.whole) == len(e.whole.Problems) }

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/report/ioh"
+	"github.com/bolab-project/bolab/report/page"
+)
+
+// ExportFile is the name of the archive for IOHanalyzer in a results folder.
+const ExportFile = "iohanalyzer.zip"
+
+// WriteExperiment writes the report into the folder of r, with the files of its
+// figures and tables and the export, in place of those of any earlier report.
+func WriteExperiment(r *results.Results) error {
+	if err := RemoveExperiment(r.Folder); err != nil {
+		return err
+	}
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	write := func(name string, content func(io.Writer) error) {
+		writers.Go(func() error { return r.Folder.Write(name, content) })
+	}
+	write(ExportFile, func(w io.Writer) error { return ioh.Write(w, r) })
+	p := Experiment(r)
+	write(results.ReportFile, p.Write)
+	for _, file := range p.Files() {
+		content := func(w io.Writer) error {
+			_, err := w.Write(file.Content())
+			return err
+		}
+		write(file.Path, content)
+		if file.Path == "figures/regret.svg" {
+			write(results.FigureFile, content)
+		}
+	}
+	return writers.Wait()
+}
+
+// RemoveExperiment removes what [WriteExperiment] wrote beside the page. Files
+// with other names, such as a user's edit of a figure, stay.
+func RemoveExperiment(folder results.Folder) error {
+	paths := []string{folder.Path(ExportFile)}
+	for name, pattern := range map[string]string{
+		page.FiguresFolder: `^((score|regret)(-time|-clock)?(-\d+)?|rank|heatmap|pairs|critical-difference|targets|overhead)\.(svg|pdf)$`,
+		page.TablesFolder:  `^(ranking|runs|incidents|pairs|pairs-by-problem|friedman|final|targets|overhead|methods|problems)\.(csv|md|tex)$`,
+	} {
+		entries, err := os.ReadDir(folder.Path(name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		ours := regexp.MustCompile(pattern)
+		for _, entry := range entries {
+			if ours.MatchString(entry.Name()) {
+				paths = append(paths, folder.Path(name, entry.Name()))
+			}
+		}
+	}
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

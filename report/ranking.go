@@ -1,0 +1,113 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/bolab-project/bolab/experiments/stats"
+	"github.com/bolab-project/bolab/report/figure"
+	"github.com/bolab-project/bolab/report/page"
+	"github.com/bolab-project/bolab/report/table"
+)
+
+func (e *experiment) addRanking(s *page.Section) {
+	if len(e.Methods) > 1 {
+		s.Paragraph(e.verdict())
+	}
+	s.Table("ranking", e.rankingTable(), e.rankingCaption())
+	if e.scores != nil {
+		e.addScores(s, "score", stats.ByProgress(stats.ScoredProblems(e.whole)...), e.scores, "over the budget")
+	}
+	if len(e.Methods) > 1 {
+		axis := stats.ByProgress(e.whole.Problems...)
+		c := chart(axis, e.series(axis, stats.RankCurves(e.whole, axis)))
+		c.Y = figure.Linear("Mean rank", []float64{1, float64(len(e.Methods))})
+		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. The methods are ranked by their best value so far "+
+			"among the runs with the same problem and seed, equal values share their places, and the ranks are averaged over "+e.extent()+".")
+	}
+	e.addHeatMap(s)
+}
+
+// verdict says who leads, and how far the tests bear that out.
+func (e *experiment) verdict() string {
+	leader := e.ranking[0].Method
+	var tied, beaten, better []string
+	for _, other := range e.ranking[1:] {
+		switch p := e.tests.Pair(leader, other.Method); {
+		case p.Tie():
+			tied = append(tied, other.Method)
+		case p.Effect > 0:
+			beaten = append(beaten, other.Method)
+		default:
+			better = append(better, other.Method)
+		}
+	}
+	text := fmt.Sprintf("%s comes first by %s.", leader, e.criterion())
+	if !e.tests.Enough() {
+		return text + " " + e.tooFew()
+	}
+	return text + when(beaten != nil, " It is significantly better than "+listed(beaten)+".") +
+		when(better != nil, " The paired tests find it worse than "+listed(better)+".") +
+		when(tied != nil, fmt.Sprintf(" It is tied with %s: the %s do not support a difference.", listed(tied), blocks(e.tests.Design)))
+}
+
+func (e *experiment) criterion() string {
+	if e.byScore() {
+		return "score"
+	}
+	return "mean rank"
+}
+
+func (e *experiment) tooFew() string {
+	return fmt.Sprintf("The paired tests call every pair a tie, as they must with %s: telling any two of %d methods apart takes at least %d seeds, or as many problems.",
+		blocks(e.tests.Design), len(e.Methods), e.tests.Needed)
+}
+
+func (e *experiment) rankingTable() *table.Table {
+	t := &table.Table{Columns: []table.Column{
+		table.Words("Method", "method"), table.Intervals("Score", "score"), table.Numbers("Mean rank", "mean_rank"),
+		table.Numbers("Place", "best_place", "worst_place"), table.Intervals("Saving", "saving"),
+		table.Numbers("Runs", "runs"), table.Numbers("Failed", "failed_runs"),
+	}}
+	unknown := stats.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	for _, s := range e.ranking {
+		score, saving := unknown, unknown
+		if e.scores != nil {
+			curve := e.scores[e.indexOf(s.Method)]
+			score = curve[len(curve)-1]
+		}
+		if s.Saving != nil {
+			saving = *s.Saving
+		}
+		t.Add(table.Text(s.Method), table.Interval(s.Score, score.Low, score.High, 3), table.Fixed(s.MeanRank, 2), table.Range(e.tests.Places(s.Method)),
+			table.Interval(saving.Value, saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed))
+	}
+	return t.Tidy()
+}
+
+func (e *experiment) rankingCaption() string {
+	caption := fmt.Sprintf("Final results over %s, in order of %s; lower is better.", e.extent(), e.criterion())
+	if e.scores != nil {
+		d := stats.ScoreDesign(e.whole)
+		caption += " " + e.scoreDefinition("final regrets") + when(d.Blocks > 1, fmt.Sprintf(" Brackets hold 95%% bootstrap intervals over the %s.", d.Block))
+	}
+	return caption + " Ranks compare runs with the same problem and seed. The place is the range that paired Wilcoxon tests with Holm’s correction leave open." +
+		when(e.Baseline != "" && e.scores != nil, " The saving, where higher is better, is how many times less of the budget a method needs than "+e.Baseline+" to reach the worse of their scores.")
+}
+
+func (e *experiment) scoreDefinition(regrets string) string {
+	return fmt.Sprintf("The score is the geometric mean of the %s (distances from the optimum), each counted as at least %v", regrets, stats.Floor) +
+		when(!e.byScore(), fmt.Sprintf(", on the %s whose optimum is known", counted(stats.Scored(e.whole), "problem"))) + "."
+}
+
+// addScores adds the figure of the score along an axis, if some method has one.
+func (e *experiment) addScores(s *page.Section, name string, axis stats.Axis, curves []stats.Curve, along string) {
+	c, d := chart(axis, e.series(axis, curves)), stats.ScoreDesign(e.whole)
+	values := figure.Values(c.Series)
+	if len(values) == 0 {
+		return
+	}
+	c.Y = figure.Log("Score (geometric mean regret)", values, stats.Floor)
+	s.Figure(name, e.single(c), fmt.Sprintf("Score %s; lower is better. %s A line starts once all its runs have a value.", along, e.scoreDefinition("runs’ regrets"))+
+		when(d.Blocks > 1, fmt.Sprintf(" %s are pointwise 95%% intervals from %d bootstrap resamples of the %s.", e.intervals(), stats.Resamples, blocks(d))))
+}

@@ -1,0 +1,188 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/report/page"
+	"github.com/bolab-project/bolab/report/table"
+)
+
+// event is a way in which a run or an evaluation is out of the ordinary.
+type event int
+
+const (
+	missingRun event = iota
+	failedRun
+	emptyRun
+	exhaustedRun
+	failedEvaluation
+	noted
+	events // their number
+)
+
+func (v event) String() string {
+	return [...]string{"missing run", "failed run", "no feasible result", "space exhausted", "failed evaluation", "note"}[v]
+}
+
+// incident is the times that one thing happened to a method on a problem.
+type incident struct {
+	event
+	method, problem string
+	// message is the first one, and gist what it shares with the rest.
+	message, gist string
+	count         int
+	seeds         []int
+}
+
+// incidents gathers those of one method on one problem.
+type incidents []incident
+
+// add counts messages that differ only in their numbers as one, and so all beyond the first few kinds.
+func (all *incidents) add(v event, seed int, message string) {
+	const mostKinds, others = 4, "(other messages)"
+	gist := strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) || strings.ContainsRune(".+-", r) {
+			return -1
+		}
+		return r
+	}, message)
+	i, kinds := 0, 0
+	for ; i < len(*all); i++ {
+		if known := (*all)[i]; known.event == v {
+			if kinds++; known.gist == gist || kinds > mostKinds {
+				break
+			}
+		}
+	}
+	if i == len(*all) {
+		if kinds == mostKinds {
+			message = others
+		}
+		*all = append(*all, incident{event: v, message: message, gist: gist})
+	}
+	known := &(*all)[i]
+	if known.count++; len(known.seeds) == 0 || known.seeds[len(known.seeds)-1] != seed {
+		known.seeds = append(known.seeds, seed)
+	}
+}
+
+func (all *incidents) addRun(run *results.Run, p results.Problem, seed int) {
+	if run == nil {
+		all.add(missingRun, seed, "")
+		return
+	}
+	switch run.Ending {
+	case results.Failed:
+		all.add(failedRun, seed, run.Failure)
+	case results.Exhausted:
+		all.add(exhaustedRun, seed, "")
+	}
+	if best, _ := run.At(p.Horizon()); math.IsNaN(best) {
+		all.add(emptyRun, seed, "")
+	}
+	for i := range run.Trials {
+		if failure := run.Trials[i].Failure; failure != "" {
+			all.add(failedEvaluation, seed, failure)
+		}
+		if note := run.Trials[i].Note; note != "" {
+			all.add(noted, seed, note)
+		}
+	}
+}
+
+// incidents returns them all, the gravest first.
+func (e *experiment) incidents() (all []incident) {
+	for _, m := range e.Methods {
+		for _, p := range e.Problems {
+			var found incidents
+			for k, run := range e.Runs(m.Name, p.Name) {
+				found.addRun(run, p, e.Seeds.From+k)
+			}
+			for _, i := range found {
+				i.method, i.problem = m.Name, p.Name
+				all = append(all, i)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b incident) int { return int(a.event - b.event) })
+	return all
+}
+
+// addTrouble shows all that did not go as planned, and returns the warnings for the top of the page.
+func (e *experiment) addTrouble(s *page.Section) (warnings []string) {
+	all := e.incidents()
+	if len(all) == 0 {
+		s.Paragraph("Every run spent its budget. No evaluation failed, and no method fell back or noted an approximation.")
+		return nil
+	}
+	var totals [events]int
+	counts := map[string][events]int{}
+	list := &table.Table{Columns: []table.Column{
+		table.Heading("Event", "event"), table.Words("Method", "method"), table.Words("Problem", "problem"),
+		table.Numbers("Times", "count"), table.Words("Seeds", "seeds"), table.Words("First message", "message"),
+	}}
+	for _, i := range all {
+		own := counts[i.method]
+		own[i.event], totals[i.event] = own[i.event]+i.count, totals[i.event]+i.count
+		counts[i.method] = own
+		list.Add(table.Text(i.String()), table.Text(i.method), table.Text(i.problem), table.Count(i.count), abridged(ranges(i.seeds), 60), abridged(i.message, 400))
+	}
+	s.Table("runs", e.countTable(counts), "What did not go as planned. A run that failed or exhausted its space counts with the best value that it had reached, "+
+		"and one with no feasible result is worse than any other. Failed evaluations use up the budget. Notes tell of a fallback or an approximation.")
+	s.Table("incidents", list.Tidy(), "Where that happened. Messages that differ only in their numbers share a row.")
+	return e.warnings(totals)
+}
+
+func (e *experiment) countTable(counts map[string][events]int) *table.Table {
+	t := &table.Table{Columns: []table.Column{
+		table.Words("Method", "method"), table.Numbers("Runs", "runs"), table.Numbers("Missing", "missing_runs"), table.Numbers("Failed", "failed_runs"),
+		table.Numbers("No result", "empty_runs"), table.Numbers("Exhausted", "exhausted_runs"), table.Numbers("Failed evaluations", "failed_evaluations"), table.Numbers("Notes", "notes"),
+	}}
+	for _, m := range e.Methods {
+		cells := []table.Cell{table.Text(m.Name), table.Count(len(e.Problems) * e.Seeds.Count)}
+		for _, count := range counts[m.Name] {
+			cells = append(cells, table.Count(count))
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+func (e *experiment) warnings(totals [events]int) (warnings []string) {
+	warn := func(v event, text string) {
+		if totals[v] > 0 {
+			warnings = append(warnings, fmt.Sprintf("%d of %s %s", totals[v], counted(len(e.Methods)*len(e.Problems)*e.Seeds.Count, "run"), text))
+		}
+	}
+	warn(missingRun, fmt.Sprintf("are missing. Rankings, tests and targets cover only the problems that have all their runs: %d of %d.", len(e.whole.Problems), len(e.Problems)))
+	warn(failedRun, "failed. Each counts with the best value that it had reached.")
+	warn(emptyRun, "ended with no feasible result. Each ranks below every run that has one, and leaves its method without a score.")
+	return warnings
+}
+
+// ranges writes ascending numbers as in "0–3, 7".
+func ranges(numbers []int) string {
+	var parts []string
+	for first, last := 0, 0; first < len(numbers); first = last + 1 {
+		for last = first; last+1 < len(numbers) && numbers[last+1] == numbers[last]+1; {
+			last++
+		}
+		parts = append(parts, strconv.Itoa(numbers[first])+when(last > first, "–"+strconv.Itoa(numbers[last])))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// abridged returns a cell that shows the two ends of a long text. CSV has it all.
+func abridged(text string, most int) table.Cell {
+	cell := table.Text(text)
+	if letters := []rune(text); len(letters) > most {
+		cell.Shown = string(letters[:most/2]) + " … " + string(letters[len(letters)-most/2:])
+	}
+	return cell
+}
