@@ -129,7 +129,7 @@ func (l *Loop) prospects(ctx context.Context, m *outcomeModel, trials []int) (co
 // fitSide fits a model of something other than an objective or a constraint. These are numbered from 0.
 func (s *step) fitSide(ctx context.Context, side int, trials []int, values []float64) (*outcomeModel, error) {
 	model := s.newModel(s.history.Objectives+s.history.Constraints+side, trials, values)
-	model.data.Neutral = true
+	model.data.Neutral, model.data.Noisy = true, true
 	err := model.fit(ctx, s.method.Surrogate)
 	s.next.Models[model.data.Outcome] = model.State
 	return model, err

@@ -119,3 +119,27 @@ func result(value float64, setting ...float64) loop.Trial {
 }
 
 func squared(x float64) float64 { return x * x }
+
+// outcomes gives the objectives and then the constraints.
+type outcomes func(x space.Setting) []float64
+
+func single(f objective) outcomes {
+	return func(x space.Setting) []float64 { return []float64{f(x)} }
+}
+
+// inRounds asks for a batch and then tells its results, again and again.
+func inRounds(t *testing.T, l *loop.Loop, f outcomes, rounds, batch int) *loop.Loop {
+	t.Helper()
+	for range rounds {
+		var asked []loop.Suggestion
+		for range batch {
+			asked = append(asked, must(l.Ask(t.Context())))
+		}
+		for _, next := range asked {
+			if err := l.Tell(next.Index, f(next.Setting)...); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return l
+}

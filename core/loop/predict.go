@@ -48,7 +48,8 @@ func (l *Loop) Predict(ctx context.Context, k int, settings []space.Setting) (Fo
 	delete(l.fitted, k) // the fit may reuse its storage
 	return retry(ctx, l, func() (Forecast, error) {
 		model := l.measured(k)
-		model.data.Neutral, model.data.State = true, nil
+		// An interval that leaves out noise would be too narrow, whatever the user expects.
+		model.data.Neutral, model.data.Noisy, model.data.State = true, true, nil
 		if err := model.fit(ctx, l.method.Surrogate); err != nil {
 			return Forecast{}, err
 		}

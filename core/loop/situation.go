@@ -54,6 +54,7 @@ func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals [
 }
 
 // setReferences gives each objective the task's reference, or else one a little beyond the front.
+// That alone would hide any part of the front that lies further out, so every third step has one far beyond all results.
 func (s *step) setReferences(m models, objectives []core.Objective) {
 	results := make([][]float64, len(m.rivals))
 	for row := range results {
@@ -62,6 +63,9 @@ func (s *step) setReferences(m models, objectives []core.Objective) {
 		}
 	}
 	for k, inferred := range pareto.Reference(results) {
+		if y := m.objectives[k].data.Y; len(s.trials)%3 == 0 {
+			inferred = max(inferred, 2*slices.Max(y)-slices.Min(y))
+		}
 		objectives[k].Reference = objectives[k].Warp.Apply(inferred)
 		if given := s.history.References[k]; !math.IsNaN(given) {
 			objectives[k].Reference = m.objectives[k].level(given)

@@ -1,0 +1,138 @@
+package loop_test
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/bolab-project/bolab"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/design"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/space"
+)
+
+var (
+	epochs    = space.Parameter{Name: "epochs", Type: space.TypeInt, Low: 1, High: 27, Log: true}
+	curveTask = loop.Task{Space: must(space.New(space.Float("x", -5, 10), space.Float("y", 0, 15), epochs)), Fidelity: "epochs"}
+)
+
+// learningCurve falls to Branin, from a start that favours other settings.
+func learningCurve(s space.Setting) []float64 {
+	return []float64{branin(s) + (12-s[0])*(1/math.Sqrt(s[2])-1/math.Sqrt(27))}
+}
+
+func randomHalving() loop.Method {
+	return loop.Method{Design: design.Random, Schedule: loop.Schedule{Kind: loop.Halving}}
+}
+
+func efforts(l *loop.Loop) map[float64]int {
+	counts := map[float64]int{}
+	for _, trial := range l.Trials() {
+		counts[trial.Setting[len(trial.Setting)-1]]++
+	}
+	return counts
+}
+
+func TestHalvingPromotesTheBestThird(t *testing.T) {
+	l := inRounds(t, must(loop.New(curveTask, randomHalving())), learningCurve, 120, 1)
+	if n := efforts(l); n[1] != 81 || n[3] != 27 || n[9] != 9 || n[27] != 3 {
+		t.Errorf("the trials by fidelity are %v", n)
+	}
+	for i, trial := range l.Trials() {
+		from := l.Continues(i)
+		if (from < 0) != (trial.Setting[2] == 1) {
+			t.Fatalf("trial %d at %v continues %d", i, trial.Setting, from)
+		}
+		if from < 0 {
+			continue
+		}
+		earlier := l.Trials()[from]
+		rung := slices.DeleteFunc(slices.Clone(l.Trials()[:i]), func(other loop.Trial) bool { return other.Setting[2] != earlier.Setting[2] })
+		better := slices.DeleteFunc(slices.Clone(rung), func(other loop.Trial) bool { return other.Outcomes[0] >= earlier.Outcomes[0] })
+		if !slices.Equal(earlier.Setting[:2], trial.Setting[:2]) || trial.Setting[2] != 3*earlier.Setting[2] || len(better) >= len(rung)/3 {
+			t.Errorf("%v follows %v, which %d of %d beat", trial.Setting, earlier.Setting, len(better), len(rung))
+		}
+	}
+	if want := 81.0 + 27*2 + 9*6 + 3*18; l.Spent() != want {
+		t.Errorf("spent %v, want %v", l.Spent(), want)
+	}
+	if best := l.Trials()[l.Best()]; best.Setting[2] != 27 {
+		t.Errorf("the best trial is %v", best)
+	}
+}
+
+func TestNothingIsPromotedTwiceOrAfterFailing(t *testing.T) {
+	l := inRounds(t, must(loop.New(curveTask, bolab.DefaultMethod())), func(s space.Setting) []float64 {
+		if s[2] == 9 {
+			return []float64{math.NaN()}
+		}
+		return learningCurve(s)
+	}, 10, 6)
+	if distinct(l) != 60 {
+		t.Errorf("%d of 60 trials are distinct", distinct(l))
+	}
+	for i, trial := range l.Trials() {
+		if slices.ContainsFunc(l.Trials()[:i], func(e loop.Trial) bool { return e.Status == core.Failed && slices.Equal(e.Setting[:2], trial.Setting[:2]) }) {
+			t.Errorf("%v had failed before", trial.Setting)
+		}
+	}
+}
+
+func TestLowFidelitiesSaveCost(t *testing.T) {
+	regret := func(kind loop.ScheduleKind, cost float64) float64 {
+		const seeds = 3
+		sum := 0.0
+		for seed := range core.Seed(seeds) {
+			task, method := curveTask, bolab.DefaultMethod()
+			task.Seed, task.CostBudget, method.Schedule.Kind = seed, cost, kind
+			l := must(loop.New(task, method))
+			for l.Spent() < cost {
+				inRounds(t, l, learningCurve, 1, 1)
+			}
+			sum += math.Log(max(branin(l.Trials()[l.Best()].Setting), 1e-3))
+		}
+		return math.Exp(sum / seeds)
+	}
+	if scheduled, full := regret("", 7*27), regret(loop.Full, 14*27); scheduled > full {
+		t.Errorf("the regret is %v, and %v at full fidelity for twice the cost", scheduled, full)
+	}
+}
+
+func TestAShortBudgetEndsAtFullFidelity(t *testing.T) {
+	task := curveTask
+	task.Budget = 8
+	l := inRounds(t, must(loop.New(task, randomHalving())), learningCurve, 8, 1)
+	if l.Best() != 7 || l.Trials()[7].Setting[2] != 27 || l.Continues(7) < 0 {
+		t.Errorf("the last trial is %v, and the best is number %d", l.Trials()[7], l.Best())
+	}
+}
+
+func TestASmallSpaceClimbsToTheTopBeforeItIsExhausted(t *testing.T) {
+	task := loop.Task{Space: must(space.New(space.Int("n", 1, 4), epochs)), Fidelity: "epochs"}
+	l := must(loop.New(task, randomHalving()))
+	inRounds(t, l, func(s space.Setting) []float64 { return []float64{s[0]} }, 16, 1)
+	if _, err := l.Ask(t.Context()); !errors.Is(err, loop.ErrExhausted) || distinct(l) != 16 {
+		t.Errorf("after %d distinct trials the error is %v", distinct(l), err)
+	}
+}
+
+func TestFixedValuesBindTheSchedule(t *testing.T) {
+	l := inRounds(t, must(loop.New(curveTask, bolab.DefaultMethod())), learningCurve, 1, 9)
+	for _, j := range []int{2, 2, 0, 0} {
+		if next := must(l.AskWithin(t.Context(), must(curveTask.Space.Fix(j, 5)))); next.Setting[j] != 5 || next.Continues >= 0 {
+			t.Errorf("with input %d fixed at 5 the suggestion is %+v", j, next)
+		}
+	}
+}
+
+func TestAnImportedResultHasNoCheckpointToContinue(t *testing.T) {
+	l := must(loop.New(curveTask, randomHalving()))
+	for x := range 3 {
+		must(l.Add(result(float64(x), float64(x), 1, 1)))
+	}
+	if next := must(l.Ask(t.Context())); !slices.Equal(next.Setting, []float64{0, 1, 3}) || next.Continues != -1 || l.Spent() != 3 {
+		t.Errorf("the suggestion is %+v, at a cost of %v", next, l.Spent())
+	}
+}
