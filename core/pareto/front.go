@@ -43,19 +43,21 @@ func Ranks(points [][]float64) []int {
 }
 
 // Reference returns a reference point for the hypervolume of finite points, or
-// nil if there are none. It lies beyond the front's worst value in each
-// objective, by a tenth of the front's extent. Where the front has no extent,
-// that of all the points stands in, then the value's size, and then 1.
+// nil if there are none. In each objective it lies halfway from the front's
+// worst value to the worst of all, but beyond the front by at least a tenth of
+// the front's extent and at most all of it. A reference that hugged the front
+// would confine a search to the part of it that was found first.
 func Reference(points [][]float64) []float64 {
 	if len(points) == 0 {
 		return nil
 	}
-	const margin = 0.1
 	ideal, nadir := corners(points, Front(points))
 	_, worst := corners(points, indices(len(points)))
 	for j, v := range nadir {
-		for _, extent := range []float64{v - ideal[j], worst[j] - v, math.Abs(v), 1} {
-			if nadir[j] = v + margin*extent; nadir[j] > v {
+		extent, halfway := v-ideal[j], (worst[j]-v)/2
+		// The later margins serve a front that has no extent.
+		for _, margin := range []float64{min(max(halfway, extent/10), extent), halfway, math.Abs(v) / 10, 1} {
+			if nadir[j] = v + margin; nadir[j] > v {
 				break
 			}
 		}

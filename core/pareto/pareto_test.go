@@ -71,9 +71,10 @@ func TestReference(t *testing.T) {
 		want   []float64
 	}{
 		{nil, nil},
-		{[][]float64{{0, 30}, {10, 10}, {99, 99}}, []float64{11, 32}},
-		{[][]float64{{0, 10}, {10, 60}}, []float64{1, 15}},
-		{[][]float64{{-20, 0}}, []float64{-18, 0.1}},
+		{[][]float64{{0, 30}, {10, 10}}, []float64{11, 32}},
+		{[][]float64{{0, 30}, {10, 10}, {18, 1e10}}, []float64{14, 50}},
+		{[][]float64{{0, 10}, {10, 60}}, []float64{5, 35}},
+		{[][]float64{{-20, 0}}, []float64{-18, 1}},
 	} {
 		if got := Reference(c.points); !floats.EqualApprox(got, c.want, 1e-12) {
 			t.Errorf("Reference(%v) = %v, want %v", c.points, got, c.want)

@@ -10,13 +10,19 @@ import (
 	"github.com/bolab-project/bolab/core/pareto"
 )
 
-// negligibleNoise is the variance, relative to the squared range of the
-// outcomes, below which a measurement is as good as the true value.
-const negligibleNoise = 1e-6
+// Variances of noise, relative to the squared range of the outcomes. Below the first a
+// measurement is as good as the true value, and below the second its prediction is.
+const (
+	negligibleNoise = 1e-6
+	slightNoise     = 1e-4
+)
 
-func isNoisy(o core.Objective) bool {
-	span := slices.Max(o.Y) - slices.Min(o.Y)
-	return o.Noise >= negligibleNoise*span*span
+// isNoisy reports whether the noise of any objective reaches a level.
+func isNoisy(s core.Situation, level float64) bool {
+	return slices.ContainsFunc(s.Objectives, func(o core.Objective) bool {
+		span := slices.Max(o.Y) - slices.Min(o.Y)
+		return o.Noise >= level*span*span
+	})
 }
 
 // reach is the number of deviations within which a true value is taken to lie.
@@ -38,19 +44,17 @@ func contenders(ctx context.Context, s core.Situation, count int) (core.Points, 
 	return points.Select(rows), nil
 }
 
-// leaders are the situation's points that may be on the Pareto front.
+// leaders are the situation's points that may be on the Pareto front, the likeliest first.
 type leaders struct {
 	points core.Points
 	// values holds a row of objectives per point: as measured, or under noise as predicted.
 	values [][]float64
-	// uncertain reports that noise leaves the values in doubt. The likeliest points then come first.
-	uncertain bool
 }
 
 func findLeaders(ctx context.Context, s core.Situation) (leaders, error) {
 	measured := table(s.X.Len(), len(s.Objectives), func(i, k int) float64 { return s.Objectives[k].Y[i] })
 	rows := pareto.Front(measured)
-	if !slices.ContainsFunc(s.Objectives, isNoisy) {
+	if !isNoisy(s, negligibleNoise) {
 		return leaders{points: s.X.Select(rows), values: pick(measured, rows)}, nil
 	}
 	points := s.X.Select(lowest(pareto.Ranks(measured), max(4*len(rows), 256)))
@@ -66,7 +70,7 @@ func findLeaders(ctx context.Context, s core.Situation) (leaders, error) {
 	rows = slices.DeleteFunc(lowest(pareto.Ranks(shifted(-1)), points.Len()), func(i int) bool {
 		return slices.ContainsFunc(fears, func(fear []float64) bool { return pareto.Dominates(fear, hopes[i]) })
 	})
-	return leaders{points: points.Select(rows), values: pick(shifted(0), rows), uncertain: true}, nil
+	return leaders{points: points.Select(rows), values: pick(shifted(0), rows)}, nil
 }
 
 func table(rows, cols int, at func(i, k int) float64) [][]float64 {

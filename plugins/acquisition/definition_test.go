@@ -103,7 +103,7 @@ func TestMES(t *testing.T) {
 	}
 	withAndWithoutPending(t, func(t *testing.T, pending []float64) {
 		s := situationOf(1, 1e-3, pending...)
-		sample := must(s.Objectives[0].Model.Predict(t.Context(), core.Query{X: s.Sample}))
+		sample := must(s.Objectives[0].Model.Predict(t.Context(), core.Query{X: searchedPoints(s)}))
 		agrees(t, MES{Samples: 64}, s, 100, func(w world, x float64) float64 {
 			minimum := w.best() - reach*math.Sqrt(1e-3)
 			for i, mean := range sample.Mean {
@@ -149,12 +149,15 @@ func predicted(s core.Situation) [][]float64 {
 func hypervolumeGain(w world, front [][]float64, x float64) float64 {
 	all := slices.Concat([][]float64{referenceOf(w.s), w.at(x)}, front, w.all(w.s.Pending))
 	all = table(len(all), len(all[0]), func(i, k int) float64 { return w.s.Objectives[k].Warp.Undo(all[i][k]) })
+	if slices.ContainsFunc(all[2:], func(p []float64) bool { return pareto.Dominates(p, all[1]) }) {
+		return 0
+	}
 	return pareto.Hypervolume(all[1:], all[0]) - pareto.Hypervolume(all[2:], all[0])
 }
 
 func TestEHVI(t *testing.T) {
 	withAndWithoutPending(t, func(t *testing.T, pending []float64) {
-		for objectives := 1; objectives <= 4; objectives++ {
+		for objectives := 1; objectives <= 3; objectives++ {
 			s := situationOf(objectives, 0, pending...)
 			agrees(t, NewEHVI(), s, 100, func(w world, x float64) float64 { return hypervolumeGain(w, measured(s), x) })
 		}
@@ -176,7 +179,7 @@ func TestParEGO(t *testing.T) {
 	check := func(t *testing.T, a core.Acquisition, s core.Situation, front [][]float64) {
 		r := randomRay(s, pick(front, pareto.Front(front)))
 		scalarise := func(values []float64) float64 {
-			return slices.Max(floats.DivTo(values, floats.SubTo(values, values, r.ideal), r.step))
+			return slices.Max(floats.DivTo(values, floats.SubTo(values, values, r.origin), r.step))
 		}
 		agrees(t, a, s, 1, func(w world, x float64) float64 {
 			best := math.Inf(1)

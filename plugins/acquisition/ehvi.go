@@ -26,7 +26,7 @@ type EHVI struct {
 func NewEHVI() EHVI { return EHVI{Samples: 16, Points: 32} }
 
 // mostBoxes bounds the time and the memory that a suggestion takes.
-const mostBoxes = 1 << 20
+const mostBoxes = 1 << 18
 
 // Prepare implements [core.Acquisition].
 func (a EHVI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
@@ -35,7 +35,7 @@ func (a EHVI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) 
 		return core.Plan{}, err
 	}
 	doubtful := 0
-	if leading.uncertain && !slices.ContainsFunc(s.Objectives, lacksCovariance) {
+	if isNoisy(s, slightNoise) && !slices.ContainsFunc(s.Objectives, lacksCovariance) {
 		doubtful = min(a.Points, len(leading.values))
 	}
 	room := mostBoxes

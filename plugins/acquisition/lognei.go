@@ -28,7 +28,7 @@ func (LogNEI) Traits() core.Traits {
 
 // Prepare implements [core.Acquisition].
 func (a LogNEI) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
-	if !isNoisy(s.Objectives[0]) {
+	if !isNoisy(s, negligibleNoise) {
 		return LogEI{}.Prepare(ctx, s)
 	}
 	points, err := contenders(ctx, s, a.Points)

@@ -3,6 +3,7 @@ package acquisition
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/normal"
@@ -29,7 +30,7 @@ func (MES) Traits() core.Traits {
 // Prepare implements [core.Acquisition].
 func (a MES) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
 	objective := s.Objectives[0]
-	p, err := objective.Model.Predict(ctx, core.Query{X: s.Sample})
+	p, err := objective.Model.Predict(ctx, core.Query{X: searchedPoints(s)})
 	if err != nil {
 		return core.Plan{}, err
 	}
@@ -37,6 +38,24 @@ func (a MES) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
 	margin := reach * math.Sqrt(objective.Noise)
 	minima := minimumQuantiles(p, objective.Best-margin, a.Samples)
 	return givenBest(ctx, s, core.Logarithmic, func(best float64) core.Formula { return logEntropyLoss(minima, best-margin) })
+}
+
+// searchedPoints returns the sample, and some of it drawn in towards the best
+// result. The sample alone soon holds nothing better than that, and the score would then be as greedy as [PI].
+func searchedPoints(s core.Situation) core.Points {
+	const octaves = 6
+	y, count := s.Objectives[0].Y, s.Sample.Len()/4
+	points := s.X.Select(slices.Repeat([]int{slices.Index(y, slices.Min(y))}, count))
+	for i := range count {
+		share, point := math.Exp2(-octaves*float64(i+1)/float64(count)), points.Row(i)
+		for j, column := range s.Columns {
+			if column.Kind == core.Numeric && column.Levels == 0 && !column.Fidelity && !points.IsInactive(i, j) {
+				point[j] += share * (s.Sample.Row(i)[j] - point[j])
+			}
+		}
+	}
+	points.Append(s.Sample)
+	return points
 }
 
 // logEntropyLoss averages over the minima, of which none counts as higher than ceiling.

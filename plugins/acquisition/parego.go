@@ -1,6 +1,7 @@
 package acquisition
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -10,7 +11,7 @@ import (
 
 // ParEGO is the logarithm of the expected improvement of the Chebyshev scalarisation
 //
-//	maxₖ (fₖ(x) − idealₖ)/stepₖ,
+//	maxₖ (fₖ(x) − originₖ)/stepₖ,
 //
 // whose steps, the inverses of its weights, are drawn afresh for each
 // suggestion (Knowles, 2006). Each objective keeps its own model. Under noise
@@ -35,8 +36,8 @@ func (a ParEGO) Prepare(ctx context.Context, s core.Situation) (core.Plan, error
 	})
 }
 
-// ray is the points ideal + t·step, for any t. A point's scalarisation is the least t at which it dominates the ray.
-type ray struct{ ideal, step []float64 }
+// ray is the points origin + t·step, for any t. A point's scalarisation is the least t at which it dominates the ray.
+type ray struct{ origin, step []float64 }
 
 // corner returns the ray's point for the best scalarisation among points. To improve is to dominate it.
 func (r ray) corner(points [][]float64) []float64 {
@@ -44,38 +45,38 @@ func (r ray) corner(points [][]float64) []float64 {
 	for _, point := range points {
 		t := math.Inf(-1)
 		for k, v := range point {
-			t = max(t, (v-r.ideal[k])/r.step[k])
+			t = max(t, (v-r.origin[k])/r.step[k])
 		}
 		best = min(best, t)
 	}
 	corner := make([]float64, len(r.step))
 	for k := range corner {
-		corner[k] = r.ideal[k] + best*r.step[k]
+		corner[k] = r.origin[k] + best*r.step[k]
 	}
 	return corner
 }
 
-// randomRay draws a direction on the linear scale, where each objective runs
-// from a little beyond its best value to its reference. It returns the ray on
-// the model's scale that has the same ideal and the same corner.
+// randomRay draws a direction from the reference point, on the linear scale and
+// in proportion to each objective's extent. Such rays cover the front as its
+// hypervolume does (Zhang and Golovin, 2020), where those from the best values
+// so far stay near the part that is known. It returns the ray on the model's
+// scale that touches this one at its corner.
 func randomRay(s core.Situation, front [][]float64) ray {
-	const beyond = 0.1
-	rng, reference := s.Seed.For("weights", 0).Rand(), referenceOf(s)
-	values := table(len(s.Objectives), len(front), func(k, i int) float64 { return s.Objectives[k].Warp.Undo(front[i][k]) })
+	rng := s.Seed.For("weights", 0).Rand()
+	values := table(len(front), len(s.Objectives), func(i, k int) float64 { return s.Objectives[k].Warp.Undo(front[i][k]) })
 	var linear, warped ray
-	for k, o := range s.Objectives {
-		best, limit := slices.Min(values[k]), o.Warp.Undo(reference[k])
-		extent := math.Abs(limit - best)
-		if extent == 0 {
-			extent = 1
+	for k, reference := range referenceOf(s) {
+		origin, extent := s.Objectives[k].Warp.Undo(reference), 0.0
+		for _, point := range values {
+			extent = max(extent, math.Abs(point[k]-origin))
 		}
-		linear.ideal = append(linear.ideal, min(best, limit)-beyond*extent)
-		linear.step = append(linear.step, extent*(beyond+math.Abs(rng.NormFloat64())))
+		linear.origin, linear.step = append(linear.origin, origin), append(linear.step, cmp.Or(extent, 1)*(1e-3+math.Abs(rng.NormFloat64())))
 	}
-	corner := linear.corner(table(len(front), len(values), func(i, k int) float64 { return values[k][i] }))
-	for k, o := range s.Objectives {
-		ideal := o.Warp.Apply(linear.ideal[k])
-		warped.ideal, warped.step = append(warped.ideal, ideal), append(warped.step, max(o.Warp.Apply(corner[k])-ideal, 1e-30))
+	const near = 0.1
+	for k, corner := range linear.corner(values) {
+		warp := s.Objectives[k].Warp
+		step := (warp.Apply(corner) - warp.Apply(corner-near*linear.step[k])) / near
+		warped.origin, warped.step = append(warped.origin, warp.Apply(corner)), append(warped.step, max(step, 1e-30))
 	}
 	return warped
 }
