@@ -78,9 +78,10 @@ func (l *ledger) allot(request Request) (p plan, suggestions int) {
 	waiting := slices.DeleteFunc(l.listed(l.waiting), func(t Trial) bool { return !hasValues(t.Setting, request.Fixed) })
 	slices.SortStableFunc(waiting, func(a, b Trial) int { return cmp.Compare(b.State, a.State) }) // pending before lost
 	p.purse = l.purse()
-	for i := 0; i < min(count, len(waiting)); i++ {
-		if shortage := p.purse.take(l.effort(waiting[i])); shortage != "" {
+	for i, t := range waiting[:min(count, len(waiting))] {
+		if shortage := p.purse.take(l.effort(t)); shortage != "" {
 			count, p.stop = i, shortage
+			break
 		}
 	}
 	p.waiting = waiting[:min(count, len(waiting))]

@@ -5,6 +5,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -205,7 +206,9 @@ func main() {
 	done, err := strconv.Atoi(os.Getenv("BOLAB_FIDELITY_DONE"))
 	keepsCheckpoints := err == nil
 	if done > 0 {
-		if err := net.load(done); err != nil {
+		if err := net.load(done); errors.Is(err, os.ErrNotExist) {
+			done = 0
+		} else if err != nil {
 			log.Fatal(err)
 		}
 	}
