@@ -4,6 +4,7 @@ import (
 	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/plugins/acquisition"
+	"github.com/bolab-project/bolab/plugins/bnn"
 	"github.com/bolab-project/bolab/plugins/gp"
 	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/plugins/optimizer"
@@ -16,6 +17,7 @@ func Builtins() []host.Builtin {
 	return []host.Builtin{
 		builtin("gp", gp.Components()),
 		builtin("randomforest", randomforest.Components()),
+		builtin("bnn", bnn.Components()),
 		builtin("acquisition", acquisition.Components()),
 		builtin("optimizer", optimizer.Components()),
 	}
