@@ -33,10 +33,10 @@ const maxInputs = 64
 
 // Fit implements [core.Surrogate].
 func (c CART) Fit(ctx context.Context, data core.Data) (core.Fit, error) {
-	// Best cuts make trees share their mistakes, so they differ by less than their mean errs.
-	const calibration = 1.25
+	// Best cuts fall in the middle of a gap, so trees share their mistakes there and differ by less than their mean errs.
+	scales := calibration{trees: 1.25, slope: 0.15}
 	var fewerPoints, fewerInputs bool
-	fit, err := c.fit(ctx, data, calibration, func(s sample, rng *rand.Rand) (*tree, error) {
+	fit, err := c.fit(ctx, data, scales, func(s sample, rng *rand.Rand) (*tree, error) {
 		rows, droppedPoints := atMost(c.MaxPoints, bag(len(s.y), rng), rng)
 		inputs, droppedInputs := atMost(maxInputs, oneHot(s, rows), rng)
 		fewerPoints, fewerInputs = fewerPoints || droppedPoints, fewerInputs || droppedInputs

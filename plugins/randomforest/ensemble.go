@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/logwarp"
 )
 
 // Ensemble holds the options that both surrogates have.
@@ -14,11 +15,20 @@ type Ensemble struct {
 	Warp  bool `option:"warp" doc:"model the outcome on a logarithmic scale, which stresses the good results"`
 }
 
+// Traits implements the optional method that [core.TraitsOf] looks for.
+func (Ensemble) Traits() core.Traits { return core.Traits{Provides: []core.Capability{core.Draws}} }
+
 // grower grows one tree.
 type grower func(s sample, rng *rand.Rand) (*tree, error)
 
-// fit grows the trees. Their variance times calibration estimates the squared error of their mean.
-func (e Ensemble) fit(ctx context.Context, data core.Data, calibration float64, grow grower) (core.Fit, error) {
+// calibration scales the terms of the variance, so that it estimates the squared error of the mean.
+type calibration struct {
+	// trees multiplies the trees' own variance, and slope is the share of the variogram's slope that this misses.
+	trees, slope float64
+}
+
+// fit grows the trees.
+func (e Ensemble) fit(ctx context.Context, data core.Data, scales calibration, grow grower) (core.Fit, error) {
 	if e.Trees < 1 {
 		return core.Fit{}, errors.New("a forest needs at least one tree")
 	}
@@ -28,7 +38,7 @@ func (e Ensemble) fit(ctx context.Context, data core.Data, calibration float64, 
 	s := sample{columns: data.Columns, x: newFeatures(data.Columns, data.X), y: make([]float64, len(data.Y))}
 	var warp core.Warp
 	if e.Warp {
-		warp = logWarp(data.Y[:measured])
+		warp = logwarp.New(data.Y[:measured], 0.15)
 	}
 	for i, y := range data.Y {
 		s.y[i] = warp.Apply(y)
@@ -43,7 +53,7 @@ func (e Ensemble) fit(ctx context.Context, data core.Data, calibration float64, 
 			return core.Fit{}, err
 		}
 	}
-	m := &model{sample: s, trees: trees, metric: newMetric(s.columns, trees), calibration: calibration}
+	m := &model{sample: s, trees: trees, metric: newMetric(s.columns, trees), calibration: scales}
 	m.variogram = fitVariogram(s, m.metric, measured, rng)
 	for _, t := range trees {
 		t.smooth(m.variogram.noise)

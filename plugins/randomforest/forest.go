@@ -29,8 +29,7 @@ func NewForest() Forest {
 // Fit implements [core.Surrogate].
 func (f Forest) Fit(ctx context.Context, data core.Data) (core.Fit, error) {
 	// Random cuts make trees differ by a little more than their mean errs.
-	const calibration = 0.8
-	return f.fit(ctx, data, calibration, f.grow)
+	return f.fit(ctx, data, calibration{trees: 0.8, slope: 0.05}, f.grow)
 }
 
 func (f Forest) grow(s sample, rng *rand.Rand) (*tree, error) {

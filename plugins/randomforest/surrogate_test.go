@@ -140,6 +140,30 @@ func TestAssumedRowsLeaveTheWarpAlone(t *testing.T) {
 	}
 }
 
+func TestDrawsHaveTheMeanAndDeviation(t *testing.T) {
+	forBoth(t, func(t *testing.T, s core.Surrogate) {
+		const draws = 2000
+		rng := core.Seed(1).Rand()
+		data := randomData(numeric(1), 12, func(x []float64) float64 { return bowl(x) + 0.3*rng.NormFloat64() })
+		at := line(0.5, 0.5001, 0, 0.3, 3, data.X.Data[0])
+		fit, want := fitAndPredict(t, s, data, at)
+		values := make([][]float64, at.Len())
+		for seed := range core.Seed(draws) {
+			for i, v := range must(fit.Model.Predict(t.Context(), core.Query{X: at, Draw: seed + 1})).Mean {
+				values[i] = append(values[i], v)
+			}
+		}
+		for i := range values {
+			if mean, std := stat.MeanStdDev(values[i], nil); math.Hypot(mean-want.Mean[i], std-want.Std[i]) > 0.1*want.Std[i] {
+				t.Errorf("at %v the draws are %v ± %v, want %v ± %v", at.Row(i), mean, std, want.Mean[i], want.Std[i])
+			}
+		}
+		if near, far := stat.Correlation(values[0], values[1], nil), stat.Correlation(values[2], values[4], nil); near < 0.9 || math.Abs(far) > 0.5 {
+			t.Errorf("draws correlate by %v at neighbours and by %v at opposite ends", near, far)
+		}
+	})
+}
+
 func TestCARTNotesItsLimits(t *testing.T) {
 	cart := must(sdk.New[core.Surrogate](Components()[1], map[string]string{"trees": "2", "max_points": "20"}))
 	for _, test := range []struct {

@@ -6,6 +6,8 @@ type tree struct {
 	nodes []node
 	// rows lists the rows that the tree was grown on, each node's together.
 	rows []int32
+	// lot is the tree's standard normal number in the model's latest draw.
+	lot float64
 }
 
 type node struct {
@@ -18,6 +20,8 @@ type node struct {
 	mean, spread float64
 	// value and variance describe the noise-free outcome. They are set by smooth.
 	value, variance float64
+	// lot is a leaf's standard normal number in the model's latest draw.
+	lot float64
 }
 
 func (n *node) size() float64 { return float64(n.to - n.from) }

@@ -9,14 +9,14 @@ import (
 // difference between two is noise + slope·distance.
 type variogram struct{ noise, slope float64 }
 
-// unexplored returns the variance to add at a distance from the nearest measured point.
-func (v variogram) unexplored(distance float64) float64 {
-	// The trees' disagreement already covers most of what the slope implies.
-	const share = 0.05
+// unexplored returns the variance to add at a distance from the nearest measured point, counting a share of the slope.
+func (v variogram) unexplored(distance, share float64) float64 {
 	// What passes for noise may be detail that the data is too sparse to show,
 	// which a measurement reveals only within about this distance.
 	const reach = 0.1
-	return share*v.slope*distance + v.noise*distance/(distance+reach)
+	// Twins with different outcomes make the slope as steep as they like.
+	const steepest = 5
+	return min(share*v.slope, steepest)*distance + v.noise*distance/(distance+reach)
 }
 
 // pair is a measured point and its nearest neighbour.
@@ -40,7 +40,7 @@ func fitVariogram(s sample, m metric, n int, rng *rand.Rand) variogram {
 		}
 	}
 	// When every point has a close twin, the pairs say nothing of the slope.
-	best.slope = min(max(best.slope, 0.05), 100)
+	best.slope = max(best.slope, 0.05)
 	return best
 }
 
