@@ -192,16 +192,42 @@ func TestConstraintsFidelityAndCost(t *testing.T) {
 		"unseeded constraint": {"repeats after a restart", "the result"},
 		"unseeded cost":       {"repeats after a restart", "the result"},
 	} {
-		var first conformance.Result
-		for first = range check.InProcess(t.Context(), component, map[string]string{"flaw": flaw}) {
-			if first.Status == conformance.Failed {
-				break
-			}
-		}
-		if first.Status != conformance.Failed || first.Check != want[0] || !strings.Contains(first.Got, want[1]) {
+		first := firstFailure(t, component, map[string]string{"flaw": flaw})
+		if first.Check != want[0] || !strings.Contains(first.Got, want[1]) {
 			t.Errorf("%s: got %+v, want a failure of %q", flaw, first, want)
 		}
 	}
+}
+
+// line trades two objectives, whose front has a hypervolume of ½.
+type line struct{ hypervolume float64 }
+
+func (l line) Declare(context.Context) (sdk.Declaration, error) {
+	return sdk.Declaration{
+		Parameters: []sdk.Parameter{{Name: "x", Type: sdk.Float, High: 1}},
+		Objectives: []sdk.Objective{{Name: "price", Reference: new(1.0)}, {Name: "yield", Maximize: true, Reference: new(0.0)}},
+		Optimum:    &l.hypervolume,
+	}, nil
+}
+
+func (line) Evaluate(_ context.Context, setting []sdk.Value, _ core.Seed) (sdk.Result, error) {
+	return sdk.Result{Values: []float64{setting[0].Number, setting[0].Number}}, nil
+}
+
+func TestNoResultBeatsTheHypervolume(t *testing.T) {
+	sdktest.Check(t, sdk.Problem("line", "", line{0.5}), nil)
+	if first := firstFailure(t, sdk.Problem("line", "", line{0.1}), nil); first.Check != "keeps to its optimum" {
+		t.Errorf("got %+v", first)
+	}
+}
+
+func firstFailure(t *testing.T, component sdk.Component, options map[string]string) conformance.Result {
+	for result := range check.InProcess(t.Context(), component, options) {
+		if result.Status == conformance.Failed {
+			return result
+		}
+	}
+	return conformance.Result{}
 }
 
 func TestDeclarations(t *testing.T) {

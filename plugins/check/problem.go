@@ -46,8 +46,13 @@ func (p problem) outcomes() (outcomes []loop.Objective) {
 	if p.Costs {
 		outcomes = append(outcomes, loop.Objective{Name: "cost"})
 	}
+	if p.knowsHypervolume() {
+		outcomes = slices.Insert(outcomes, 0, loop.Objective{Name: "hypervolume", Maximize: true})
+	}
 	return outcomes
 }
+
+func (p problem) knowsHypervolume() bool { return p.Optimum != nil && len(p.Objectives) > 1 }
 
 // withFewFidelities keeps the lowest, the middle and the highest, so that random settings often have the one that counts.
 func (p problem) withFewFidelities() (*space.Space, error) {
@@ -73,9 +78,13 @@ func (p problem) evaluate(ctx context.Context, setting space.Setting, seed core.
 		return nil, result.Failure, err
 	}
 	values := slices.Clone(result.Values)
-	// Only a result that counts is held to the optimum.
-	if p.Optimum != nil && !p.counts(setting, values) {
-		if p.Objectives[0].Maximize {
+	// The suite holds the first value to the optimum, which binds only a result that counts.
+	maximize := p.Objectives[0].Maximize
+	if p.knowsHypervolume() {
+		values, maximize = slices.Insert(values, 0, p.volume(values)), true
+	}
+	if p.Optimum != nil && !p.counts(setting, result.Values) {
+		if maximize {
 			values[0] = min(values[0], *p.Optimum)
 		} else {
 			values[0] = max(values[0], *p.Optimum)
@@ -85,6 +94,19 @@ func (p problem) evaluate(ctx context.Context, setting space.Setting, seed core.
 		values = append(values, result.Cost)
 	}
 	return values, "", nil
+}
+
+// volume returns the hypervolume of one result.
+func (p problem) volume(values []float64) float64 {
+	volume := 1.0
+	for k, objective := range p.Objectives {
+		lead := *objective.Reference - values[k]
+		if objective.Maximize {
+			lead = -lead
+		}
+		volume *= max(lead, 0)
+	}
+	return volume
 }
 
 // counts reports whether a result is feasible and at the highest fidelity.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/space"
@@ -44,7 +43,7 @@ func (p *Pool) Problem(ctx context.Context, spec Spec) (*Problem, error) {
 func (p *Problem) Declare(context.Context) (sdk.Declaration, error) { return p.declaration, nil }
 
 // Evaluate implements sdk.Evaluator. It has no deadline but that of ctx. A
-// value that is not finite makes the result a failure.
+// value that is not finite makes the result a failure, except NaN for a constraint.
 func (p *Problem) Evaluate(ctx context.Context, setting []sdk.Value, seed core.Seed) (sdk.Result, error) {
 	result, err := p.evaluate(ctx, setting, seed)
 	return result, p.blame("evaluate", err)
@@ -119,8 +118,10 @@ func (p *Problem) decodeResult(m *pb.Result) (sdk.Result, error) {
 	if err := cmp.Or(d.Err, p.declaration.CheckResult(result)); err != nil {
 		return sdk.Result{}, err
 	}
-	if k := slices.IndexFunc(result.Values, notFinite); k >= 0 {
-		result.Values, result.Failure = nil, fmt.Sprintf("%v gave %v for %s", p.spec.Entry, result.Values[k], p.declaration.Outcomes()[k])
+	for k, v := range result.Values {
+		if math.IsInf(v, 0) || math.IsNaN(v) && k < len(p.declaration.Objectives) {
+			return sdk.Result{Failure: fmt.Sprintf("%v gave %v for %s", p.spec.Entry, v, p.declaration.Outcomes()[k]), Cost: m.Cost}, nil
+		}
 	}
 	return result, nil
 }

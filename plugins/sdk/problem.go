@@ -34,8 +34,8 @@ type Declaration struct {
 	Fidelity string
 	// Costs reports that results have a Cost.
 	Costs bool
-	// Optimum is the best value of a single objective among the results that are
-	// feasible and at the highest fidelity, or nil if it is unknown.
+	// Optimum is the best value among the results that are feasible and at the highest
+	// fidelity or, with several objectives, their hypervolume. It is nil if it is unknown.
 	Optimum *float64
 }
 
@@ -84,6 +84,7 @@ type Value struct {
 // Result is what came of evaluating a setting.
 type Result struct {
 	// Values holds a value per objective and then per constraint, unless the trial failed.
+	// That of a constraint is NaN if it could not be measured.
 	Values []float64
 	// Failure says why the setting has no result, or is empty.
 	Failure string
@@ -123,8 +124,8 @@ func (d Declaration) Check() error {
 		return errors.New("the problem declares no parameter")
 	case len(d.Objectives) == 0:
 		return errors.New("the problem declares no objective")
-	case d.Optimum != nil && len(d.Objectives) > 1:
-		return errors.New("a problem with several objectives cannot declare an optimum")
+	case d.Optimum != nil && len(d.Objectives) > 1 && slices.ContainsFunc(d.Objectives, func(o Objective) bool { return o.Reference == nil }):
+		return errors.New("the optimum of several objectives is a hypervolume, for which each needs a reference")
 	case d.Optimum != nil && !isFinite(*d.Optimum):
 		return fmt.Errorf("the optimum is %v, want a finite number", *d.Optimum)
 	}

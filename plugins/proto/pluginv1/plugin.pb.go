@@ -2437,7 +2437,7 @@ type Declaration struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Parameters []*Parameter           `protobuf:"bytes,1,rep,name=parameters,proto3" json:"parameters,omitempty"`
 	Objectives []*Objective           `protobuf:"bytes,2,rep,name=objectives,proto3" json:"objectives,omitempty"`
-	// The best value of a single objective, if it is known.
+	// The best value or, of several objectives, the hypervolume, if it is known.
 	Optimum *float64 `protobuf:"fixed64,3,opt,name=optimum,proto3,oneof" json:"optimum,omitempty"`
 	// The names of the constraints on outcomes.
 	Constraints []string `protobuf:"bytes,4,rep,name=constraints,proto3" json:"constraints,omitempty"`
