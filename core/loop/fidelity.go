@@ -92,12 +92,12 @@ func (l *Loop) key(setting space.Setting) string {
 // family returns the trials that have a trial's setting at any fidelity. The task must have one.
 func (l *Loop) family(index int) []int { return l.fidelity.families[l.key(l.trials[index].Setting)] }
 
-// effort returns a trial's fidelity, or 1 if the task has none.
+// effort returns a trial's fidelity, counting none as more than the highest, or 1 if the task has none.
 func (l *Loop) effort(index int) float64 {
 	if l.fidelity == nil {
 		return 1
 	}
-	return l.trials[index].Setting[l.fidelity.column]
+	return min(l.trials[index].Setting[l.fidelity.column], l.fidelity.high)
 }
 
 func (l *Loop) isBelowFullFidelity(index int) bool {

@@ -86,33 +86,6 @@ func (l *Loop) values(k int, trials []int) []float64 {
 	return values
 }
 
-// Cost returns a trial's measured cost if it has one, or else the fidelity
-// that it adds to the trial that it continues, or else 1.
-func (l *Loop) Cost(index int) float64 {
-	if cost := l.trials[index].Cost; cost > 0 {
-		return cost
-	}
-	return l.added(index)
-}
-
-// added returns the fidelity that a trial adds to the one that it continues.
-func (l *Loop) added(index int) float64 {
-	if earlier := l.Continues(index); earlier >= 0 {
-		return l.effort(index) - l.effort(earlier)
-	}
-	return l.effort(index)
-}
-
-// Spent returns the cost of the suggested trials that are not withdrawn.
-func (l *Loop) Spent() (sum float64) {
-	for i, trial := range l.trials {
-		if trial.Suggested && trial.Status != core.Withdrawn {
-			sum += l.Cost(i)
-		}
-	}
-	return sum
-}
-
 func pick[T any](values []T, indices []int) []T {
 	picked := make([]T, len(indices))
 	for k, i := range indices {

@@ -12,36 +12,82 @@ import (
 	"github.com/bolab-project/bolab/core/space"
 )
 
+// move is a trial that a schedule wants: the setting of an earlier one, or a new one if from is -1, at a fidelity.
+type move struct {
+	from   int
+	effort float64
+}
+
 // schedule promotes a setting to a higher fidelity if one has earned it, and otherwise
 // gives a fidelity to the new setting that suggest finds. Without a schedule it is suggest.
-func (s *step) schedule(ctx context.Context, suggest func(context.Context) (space.Setting, error)) (space.Setting, error) {
+func (s *step) schedule(ctx context.Context, suggest func(context.Context) (space.Setting, error)) (setting space.Setting, err error) {
 	f, asked := s.fidelity, s.within
 	if !f.isScheduled() {
 		return suggest(ctx)
 	}
-	var err error
 	if s.within, err = f.atTop(asked); err != nil {
 		return nil, err
 	}
-	effort, promotes := s.startingEffort(), !asked.IsFixed(f.column) && len(f.ladder.rungs) > 1
-	if asked.IsFixed(f.column) {
-		effort = asked.Decode(make([]float64, asked.Dim()))[f.column]
-	}
-	if promotes {
-		if setting, err := s.promote(ctx, 1/f.ladder.eta); setting != nil || err != nil {
-			return setting, err
+	next, isFree := move{-1, asked.Decode(make([]float64, asked.Dim()))[f.column]}, !asked.IsFixed(f.column)
+	if isFree {
+		if next, err = s.nextMove(ctx); err != nil {
+			return nil, err
 		}
 	}
-	setting, err := suggest(ctx)
-	if errors.Is(err, ErrExhausted) && promotes {
-		if setting, err := s.promote(ctx, 1); setting != nil || err != nil {
-			return setting, err
+	if next.from < 0 {
+		setting, err = suggest(ctx)
+	}
+	if errors.Is(err, ErrExhausted) && isFree {
+		if next, err = s.promotion(ctx, 1, math.Inf(1)); err == nil && next.from < 0 {
+			err = ErrExhausted
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.withEffort(setting, effort), nil
+	if next.from >= 0 {
+		setting = s.trials[next.from].Setting
+	}
+	return s.withEffort(setting, next.effort), nil
+}
+
+// nextMove returns a promotion or a start that fits in the budget. When little
+// of that is left, it takes the best setting to full fidelity while it still can.
+func (s *step) nextMove(ctx context.Context) (move, error) {
+	room, high := math.Inf(1), s.fidelity.high
+	if s.task.CostBudget > 0 {
+		room = (s.task.CostBudget - s.Spent()) / s.costPerEffort()
+	}
+	next, err := s.promotion(ctx, 1/s.fidelity.ladder.eta, room)
+	if err != nil {
+		return next, err
+	}
+	if next.from < 0 {
+		next.effort = s.startingEffort(room)
+	}
+	left := room - s.price(next)
+	if s.suggested == s.task.Budget-1 {
+		left = 0
+	}
+	if left >= high {
+		return next, nil
+	}
+	last := move{s.best, high}
+	if !s.blind && s.canModel() {
+		last.from, err = s.recommend(ctx)
+	}
+	if err == nil && last.from >= 0 && s.price(last) > left && s.price(last) <= room && s.isBelowFullFidelity(last.from) && s.mayGoOn(last.from) {
+		return last, nil
+	}
+	return next, err
+}
+
+// price returns the fidelity that a move adds.
+func (l *Loop) price(m move) float64 {
+	if m.from >= 0 && l.trials[m.from].Suggested {
+		return m.effort - l.effort(m.from)
+	}
+	return m.effort
 }
 
 // withEffort returns a setting at the given fidelity, or at the highest if a constraint forbids that.
@@ -52,8 +98,8 @@ func (s *step) withEffort(setting space.Setting, effort float64) space.Setting {
 	return s.fidelity.with(setting, s.fidelity.high)
 }
 
-// startingEffort returns the fidelity at which the next new setting starts.
-func (s *step) startingEffort() float64 {
+// startingEffort returns the fidelity at which the next new setting starts: at most room, if any rung is.
+func (s *step) startingEffort(room float64) float64 {
 	ladder := s.fidelity.ladder
 	started := make([]int, len(ladder.rungs))
 	for _, family := range s.fidelity.families {
@@ -61,79 +107,46 @@ func (s *step) startingEffort() float64 {
 			started[ladder.rung(s.effort(family[0]))]++
 		}
 	}
-	return ladder.rungs[ladder.start(started)]
+	return ladder.rungs[min(ladder.start(started), ladder.rung(room))]
 }
 
-// promote returns a setting that is in the best share of its rung and has gone no
-// further, at the next rung's fidelity. It prefers high rungs, and returns nil if there is none.
-func (s *step) promote(ctx context.Context, share float64) (space.Setting, error) {
+// promotion returns the move of a setting in the best share of its rung to the next, at a price of at most room.
+// It prefers high rungs. No more than that share of a rung goes on, or changes in the order would lift ever more.
+func (s *step) promotion(ctx context.Context, share, room float64) (move, error) {
 	ladder := s.fidelity.ladder
-	if s.isLastChance() {
-		best := s.best
-		if !s.blind && s.canModel() {
-			var err error
-			if best, err = s.recommend(ctx); err != nil {
-				return nil, err
-			}
-		}
-		if best >= 0 && s.isBelowFullFidelity(best) && s.mayGoOn(best) {
-			return s.withEffort(s.trials[best].Setting, s.fidelity.high), nil
-		}
-	}
-	rungs := make([][]int, len(ladder.rungs))
+	rungs, promoted := make([][]int, len(ladder.rungs)), make([]int, len(ladder.rungs))
 	for _, i := range s.indices(core.Complete) {
 		r := ladder.rung(s.effort(i))
-		rungs[r] = append(rungs[r], i)
+		if rungs[r] = append(rungs[r], i); s.hasGoneOn(i) {
+			promoted[r]++
+		}
 	}
 	for r := len(rungs) - 2; r >= 0; r-- {
 		places := int(share*float64(len(rungs[r])) + 1e-9)
-		if r < len(rungs)-1 && T_STRICT {
-			gone := 0
-			for _, i := range rungs[r] {
-				if fam := s.family(i); fam[len(fam)-1] != i {
-					gone++
-				}
-			}
-			if gone >= places {
-				continue
-			}
-		}
-		if places == 0 {
+		if promoted[r] >= places {
 			continue
 		}
 		order, err := s.order(ctx, rungs[r])
 		if err != nil {
-			return nil, err
+			return move{from: -1}, err
 		}
-		if at := slices.IndexFunc(order[:places], s.mayGoOn); at >= 0 {
-			return s.withEffort(s.trials[order[at]].Setting, ladder.rungs[r+1]), nil
-		}
-	}
-	return nil, nil
-}
-
-const T_STRICT = true
-
-// isLastChance reports whether the budget is so nearly spent that the best setting must go to full fidelity now or never.
-func (s *step) isLastChance() bool {
-	return s.task.Budget > 0 && s.suggested == s.task.Budget-1 ||
-		s.task.CostBudget > 0 && s.task.CostBudget-s.Spent() <= s.fidelity.high*s.costPerEffort()
-}
-
-// costPerEffort returns the mean cost of a unit of fidelity.
-func (l *Loop) costPerEffort() float64 {
-	cost, effort := 0.0, 0.0
-	for i, trial := range l.trials {
-		if trial.Cost > 0 {
-			cost, effort = cost+trial.Cost, effort+l.added(i)
+		for _, i := range order[:places] {
+			if next := (move{i, ladder.rungs[r+1]}); s.price(next) <= room && s.mayGoOn(i) {
+				return next, nil
+			}
 		}
 	}
-	return cmp.Or(cost, 1) / cmp.Or(effort, 1)
+	return move{from: -1}, nil
+}
+
+// hasGoneOn reports whether a trial's setting has been tried at a higher fidelity, or again at the same.
+func (l *Loop) hasGoneOn(index int) bool {
+	return slices.ContainsFunc(l.family(index), func(i int) bool { return cmp.Or(cmp.Compare(l.effort(i), l.effort(index)), i-index) > 0 })
 }
 
 // mayGoOn reports whether a trial is the furthest that its setting has gone, and that may be suggested.
 func (s *step) mayGoOn(index int) bool {
-	if slices.ContainsFunc(s.family(index), func(i int) bool { return cmp.Or(cmp.Compare(s.effort(i), s.effort(index)), i-index) > 0 }) {
+	if s.hasGoneOn(index) {
 		return false
 	}
 	setting := s.fidelity.with(s.trials[index].Setting, s.fidelity.high)

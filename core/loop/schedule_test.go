@@ -109,6 +109,20 @@ func TestAShortBudgetEndsAtFullFidelity(t *testing.T) {
 	}
 }
 
+func TestABudgetInCostIsUsedUpAndEndsAtFullFidelity(t *testing.T) {
+	for _, budget := range []float64{40, 50, 75, 100} {
+		task := curveTask
+		task.CostBudget = budget
+		l := must(loop.New(task, bolab.DefaultMethod()))
+		for l.Spent() < budget {
+			inRounds(t, l, learningCurve, 1, 1)
+		}
+		if best := l.Trials()[l.Best()]; l.Spent() != budget || best.Setting[2] != 27 {
+			t.Errorf("spent %v of %v, and the best trial is %v", l.Spent(), budget, best)
+		}
+	}
+}
+
 func TestASmallSpaceClimbsToTheTopBeforeItIsExhausted(t *testing.T) {
 	task := loop.Task{Space: must(space.New(space.Int("n", 1, 4), epochs)), Fidelity: "epochs"}
 	l := must(loop.New(task, randomHalving()))
