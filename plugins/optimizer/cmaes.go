@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -31,6 +30,9 @@ type cmaState struct {
 	Seen   int
 }
 
+// Traits implements the optional method that [core.TraitsOf] looks for.
+func (CMAES) Traits() core.Traits { return core.Traits{Provides: []core.Capability{core.Constraints}} }
+
 // Suggest implements [core.Optimizer].
 func (c CMAES) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
 	if h.Objectives != 1 {
@@ -39,10 +41,8 @@ func (c CMAES) Suggest(_ context.Context, h core.History) (core.Proposal, error)
 	dim := len(h.Columns)
 	population := cmp.Or(c.Population, 4+int(3*math.Log(float64(dim))))
 	state := cmaState{Strategy: newStrategy(slices.Repeat([]float64{0.5}, dim), c.Sigma, max(population, 2))}
-	if len(h.State) > 0 {
-		if err := json.Unmarshal(h.State, &state); err != nil {
-			return core.Proposal{}, fmt.Errorf("the stored state is damaged: %w", err)
-		}
+	if err := restore(h, &state); err != nil {
+		return core.Proposal{}, err
 	}
 	for ; state.Seen < len(h.Records); state.Seen++ {
 		state.Unused = append(state.Unused, state.Seen)
@@ -60,7 +60,7 @@ func (c CMAES) Suggest(_ context.Context, h core.History) (core.Proposal, error)
 	point := state.Strategy.sample(rng)
 	for j, column := range h.Columns {
 		if column.Kind == core.Choice {
-			point[j] = min(math.Floor(point[j]*float64(column.Levels)), float64(column.Levels-1))
+			point[j] = valueAt(column, point[j])
 		}
 	}
 	saved, err := json.Marshal(state)
@@ -87,9 +87,7 @@ func (s *cmaState) takeGeneration(h core.History) []int {
 
 // ranked returns the given trials' points in the unit cube, best first and failures last.
 func ranked(h core.History, trials []int) [][]float64 {
-	slices.SortStableFunc(trials, func(a, b int) int {
-		return cmp.Or(cmp.Compare(h.Records[a].Status, h.Records[b].Status), cmp.Compare(h.Y[a], h.Y[b]))
-	})
+	sortBestFirst(h, trials)
 	points := make([][]float64, len(trials))
 	for k, i := range trials {
 		points[k] = slices.Clone(h.X.Row(i))
