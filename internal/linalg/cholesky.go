@@ -21,7 +21,7 @@ func Cholesky(a Matrix, done int) bool {
 	g := a.grid()
 	if done > 0 {
 		solveBorder(a, done)
-		downdate(g.From(done, done), g.From(0, done), n-done, done)
+		gram(simd.Subtract, g.From(done, done), g.From(0, done), n-done, done)
 	}
 	return factor(g.From(done, done), n-done)
 }
@@ -40,7 +40,7 @@ func factor(a simd.Grid, n int) bool {
 		right := a.From(0, height)
 		substitute(a.T(), right, height, n)
 		a = a.From(height, height)
-		downdate(a, right, n, height)
+		gram(simd.Subtract, a, right, n, height)
 	}
 }
 
@@ -66,8 +66,8 @@ func solveBorder(a Matrix, done int) {
 	}
 }
 
-// downdate subtracts BᵀB from the upper triangle of the n×n matrix C.
-func downdate(c, b simd.Grid, n, depth int) {
+// gram computes the upper triangle of C ± BᵀB for an n×n matrix C.
+func gram(op simd.Op, c, b simd.Grid, n, depth int) {
 	step := simd.TileRows()
 	for k := 0; k < depth; k += panelRows {
 		height, panel := min(panelRows, depth-k), b.From(k, 0)
@@ -75,7 +75,7 @@ func downdate(c, b simd.Grid, n, depth int) {
 			end := min(j+panelCols, n)
 			for i := 0; i < end; i += step {
 				start, rows := max(i, j), min(step, end-i)
-				simd.Product(simd.Subtract, c.From(i, start), panel.From(0, i).T(), panel.From(0, start), rows, end-start, height)
+				simd.Product(op, c.From(i, start), panel.From(0, i).T(), panel.From(0, start), rows, end-start, height)
 			}
 		}
 	}

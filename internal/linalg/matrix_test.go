@@ -112,6 +112,7 @@ func callEverything(t *testing.T, create func(rows, cols int) Matrix, n, cols in
 		}
 		MulAdd(c, b, square)
 		MulAddT(square, b, c)
+		AddGram(square, b)
 		Distances(c, u, b, x, y)
 		DistanceSums(x, c, u, b, y)
 		matern52.Apply(b, c, b)

@@ -18,6 +18,14 @@ func MulAddT(c, a, b Matrix) {
 	}
 }
 
+// AddGram computes the upper triangle of C += BᵀB. The strict lower triangle is scratch space.
+func AddGram(c, b Matrix) {
+	need(c.is(b.Cols, b.Cols))
+	if !b.empty() {
+		gram(simd.Add, c.grid(), b.grid(), b.Cols, b.Rows)
+	}
+}
+
 // Large operations work on one panel of B at a time, which stays in the cache
 // while the rows of A and C pass by. Panels are taken from the top down, so
 // their shape has no effect on any result.

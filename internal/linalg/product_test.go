@@ -37,3 +37,14 @@ func TestProducts(t *testing.T) {
 		})
 	}
 }
+
+func TestAddGram(t *testing.T) {
+	forShapes(t, func(t *trial, rows, cols int) Matrix {
+		c, b := t.random(cols, cols), t.random(rows, cols)
+		want := t.clone(c)
+		MulAddT(want, b, b)
+		AddGram(c, b)
+		t.same("MulAddT", upper(c), upper(want))
+		return upper(c)
+	})
+}
