@@ -53,6 +53,14 @@ func (c correlation) evaluate(dst linalg.Matrix, slopes []linalg.Matrix, a, bT l
 	}
 }
 
+// evaluateTall is evaluate without slopes, a few rows at a time so that the terms are summed in the cache.
+func (c correlation) evaluateTall(dst, a, bT linalg.Matrix, scratch *linalg.Matrix) {
+	for i := 0; i < a.Rows; i += blockRows {
+		height := min(blockRows, a.Rows-i)
+		c.evaluate(dst.View(i, 0, height, dst.Cols), nil, a.View(i, 0, height, a.Cols), bT, scratch)
+	}
+}
+
 // addScaled computes dst += alpha·src.
 func addScaled(dst linalg.Matrix, alpha float64, src linalg.Matrix) {
 	for i := range dst.Rows {

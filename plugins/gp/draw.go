@@ -35,6 +35,10 @@ func (m *model) drawn(seed core.Seed) *draw {
 	for i, noise := range m.diagonal {
 		d.alpha[i] = math.Sqrt(m.solution.variance*noise) * rng.NormFloat64()
 	}
+	root := m.summary.root
+	for i := range root.Rows {
+		linalg.Axpy(math.Sqrt(m.solution.variance)*rng.NormFloat64(), root.Row(i), d.alpha[:root.Cols])
+	}
 	for from := 0; from < len(d.alpha); from += batch {
 		to := min(from+batch, len(d.alpha))
 		d.addPrior(d.alpha[from:to], linalg.Matrix{}, m.x.byFeature.View(0, from, m.width(), to-from), &m.scratch)

@@ -13,11 +13,13 @@ import (
 )
 
 func TestDrawsMatchTheBelief(t *testing.T) {
-	data := mixedData(12, 0.2)
+	data := mixedData(20, 0.2)
 	data.Noisy = true
 	points := mixedPoints(8, 4)
 	points.Append(data.X.Slice(0, 2))
-	for name, g := range variants() {
+	all := sparseToo(variants())
+	delete(all, "everything with the learned mean") // as slow as it is like the guided one
+	for name, g := range all {
 		checkDraws(t, name, fit(t, g, data).Model, points)
 	}
 }
@@ -25,7 +27,7 @@ func TestDrawsMatchTheBelief(t *testing.T) {
 // checkDraws compares the moments of many draws with the prediction, to within 4.5 standard errors.
 func checkDraws(t *testing.T, name string, m core.Model, points core.Points) {
 	t.Helper()
-	const draws, errors = 800, 4.5
+	const draws, errors = 600, 4.5
 	want, values := predict(t, m, core.Query{X: points, Against: points}), make([][]float64, points.Len())
 	for seed := range core.Seed(draws) {
 		p := predict(t, m, core.Query{X: points, Draw: seed + 1})

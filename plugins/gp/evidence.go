@@ -40,7 +40,7 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 		return math.Inf(-1)
 	}
 	n := e.x.count()
-	s := e.solve(e.factor, e.layout, theta)
+	s := e.solve(e.factor, &summary{}, e.layout, theta)
 	rows, misfit := float64(n), s.misfit
 	value := -(misfit/s.variance + rows*math.Log(2*math.Pi*s.variance)) / 2
 	for i := range n {

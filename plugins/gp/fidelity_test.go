@@ -42,7 +42,7 @@ func TestPredictsTheEndOfLearningCurves(t *testing.T) {
 }
 
 func TestFidelityLeavesOtherPriorsAlone(t *testing.T) {
-	options := variants()["everything with the guided mean"].Options
+	options := recipe()
 	without, with := newLayout(mixedColumns, options, false), newLayout(append(slices.Clone(mixedColumns), core.Column{Fidelity: true}), options, false)
 	k := len(mixedColumns)
 	if got := slices.Delete(slices.Clone(with.priors), k, k+1); !slices.Equal(got, without.priors) {

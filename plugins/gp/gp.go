@@ -2,7 +2,6 @@ package gp
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -18,21 +17,19 @@ type Options struct {
 	Mean         string  `option:"mean" enum:"learned,guided" doc:"what to expect far from the data; guided is wary of corners and hopeful of untried choices"`
 	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results and tames the worst"`
 	Noise        float64 `option:"noise" min:"-1" doc:"standard deviation of a measurement, in the objective's units; -1 learns it"`
-	MaxPoints    int     `option:"max_points" min:"16" max:"20000" doc:"beyond this many results, use the best and a random sample of the others"`
 }
 
 // GP is a Gaussian-process surrogate.
 type GP struct {
 	Options
+	MaxPoints int `option:"max_points" min:"16" max:"20000" doc:"beyond this many results, switch to the model of sparsegp"`
 
-	evidence evidence
-	// models holds the latest model of each outcome, whose factor the next may extend.
-	models map[int]*model
+	fitter fitter
 }
 
 // New returns a Gaussian process with the default options, which may then be changed.
 func New() *GP {
-	return &GP{Options: Options{Kernel: "matern52", LengthScales: "separate", Mean: "learned", Warp: "none", Noise: -1, MaxPoints: 2500}}
+	return &GP{Options: Options{Kernel: "matern52", LengthScales: "separate", Mean: "learned", Warp: "none", Noise: -1}, MaxPoints: 4000}
 }
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
@@ -42,63 +39,31 @@ func (g *GP) Traits() core.Traits {
 
 // Fit implements [core.Surrogate].
 func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
-	if kernels[g.Kernel] == nil {
-		return core.Fit{}, fmt.Errorf("unknown kernel %q", g.Kernel)
-	}
-	data.Noise = g.knownNoise(data)
-	measured := len(data.Y) - data.Assumed
-	l, o := newLayout(data.Columns, g.Options, data.Noisy || data.Neutral), g.outcomes(data)
-	state, err := g.learn(l, data, o.warp)
-	if err != nil {
-		return core.Fit{}, err
-	}
-	theta := state.theta
-	fit := core.Fit{State: state.marshal(), Warp: o.warp.table(data.Y[:measured], theta[l.offset])}
-	if measured > g.MaxPoints || data.Assumed > g.MaxPoints/2 {
-		data = subset(data, chooseRows(data, g.MaxPoints, min(data.Assumed, g.MaxPoints/2)))
-		fit.Note = fmt.Sprintf("the Gaussian process used %d of %d results: the best, and a random sample of the others", len(data.Y)-data.Assumed, measured)
-	}
-	o.y, o.known, o.assumed = data.Y, data.Noise, data.Assumed
-
-	m := g.model(data.Outcome)
-	if err := m.condition(l, theta, data.X, o); err != nil {
-		return core.Fit{}, err
-	}
-	fit.Model, fit.Noise = m, m.typicalNoise(o)
-	for _, logScale := range theta[:len(data.Columns)] {
-		fit.LengthScales = append(fit.LengthScales, math.Exp(logScale))
-	}
-	return fit, nil
+	// Below 20,000 results the same time buys more inducing points. Their number
+	// changes in steps, since each change makes a new summary.
+	halvings := max(math.Round(2*math.Log2(20000/float64(len(data.Y)-data.Assumed+1)))/2, 0)
+	inducing := int(usualInducing * math.Exp2(halvings/4))
+	return g.fitter.fit(g.Options, data, g.MaxPoints, min(inducing, g.MaxPoints*3/4))
 }
 
-func (g *GP) outcomes(data core.Data) outcomes {
+func (opt Options) outcomes(data core.Data) outcomes {
 	o := outcomes{y: data.Y, known: data.Noise, assumed: data.Assumed}
-	if g.Mean == "guided" && !data.Neutral {
+	if opt.Mean == "guided" && !data.Neutral {
 		o.guidance = newGuidance(data)
 	}
-	if g.Warp == "log" {
+	if opt.Warp == "log" {
 		o.warp = newWarp(data.Y[:len(data.Y)-data.Assumed])
 	}
 	return o
 }
 
-func (g *GP) model(outcome int) *model {
-	if g.models == nil {
-		g.models = map[int]*model{}
-	}
-	if g.models[outcome] == nil {
-		g.models[outcome] = &model{}
-	}
-	return g.models[outcome]
-}
-
 // knownNoise returns data's known noise, with the noise option for the rows
 // of the first objective that have none.
-func (g *GP) knownNoise(data core.Data) []float64 {
-	if g.Noise < 0 || data.Outcome != 0 {
+func (opt Options) knownNoise(data core.Data) []float64 {
+	if opt.Noise < 0 || data.Outcome != 0 {
 		return data.Noise
 	}
-	deviation := min(g.Noise/data.Unit, 1e6)
+	deviation := min(opt.Noise/data.Unit, 1e6)
 	known := slices.Repeat([]float64{deviation * deviation}, len(data.Y))
 	for i, variance := range data.Noise {
 		if variance >= 0 {

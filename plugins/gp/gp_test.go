@@ -28,7 +28,7 @@ func TestGivenNoise(t *testing.T) {
 }
 
 func TestAssumedRowsOnlyShrinkTheDeviation(t *testing.T) {
-	for name, g := range variants() {
+	for name, g := range sparseToo(variants()) {
 		data, pending, elsewhere := mixedData(25, 0), mixedPoints(2, 6), core.Query{X: mixedPoints(20, 7)}
 		first := fit(t, g, data)
 		before, believed := predict(t, first.Model, elsewhere), predict(t, first.Model, core.Query{X: pending})
@@ -57,7 +57,7 @@ func TestSameBitsFromCachesAndProcessors(t *testing.T) {
 			predict(t, m, core.Query{X: mixedPoints(9, 8), Draw: 1, Gradients: true}),
 		}
 	}
-	for name, used := range variants() {
+	for name, used := range sparseToo(variants()) {
 		var state []byte
 		for _, n := range []int{1, 2, 70, 71, 72, 73, 60} {
 			data := mixedData(n, 0.1)
@@ -67,7 +67,7 @@ func TestSameBitsFromCachesAndProcessors(t *testing.T) {
 			state = f.State
 			for _, path := range simd.Supported() {
 				usual := simd.Use(path)
-				fresh := fit(t, &GP{Options: used.Options}, data)
+				fresh := fit(t, &GP{Options: used.Options, MaxPoints: used.MaxPoints}, data)
 				if !reflect.DeepEqual(answers(fresh.Model), want) || !reflect.DeepEqual(fresh.State, state) {
 					t.Errorf("%s with %d rows: a fresh fit on the %v path differs", name, n, path)
 				}
@@ -77,16 +77,31 @@ func TestSameBitsFromCachesAndProcessors(t *testing.T) {
 	}
 }
 
-func TestSaysWhenItLeavesRowsOut(t *testing.T) {
-	g, data := New(), mixedData(600, 0)
-	g.MaxPoints = 100
-	f := fit(t, g, data)
-	if !strings.Contains(f.Note, "100 of 600") {
-		t.Errorf("the note is %q", f.Note)
+func TestSwitchesToTheSparseModel(t *testing.T) {
+	g, points := New(), mixedPoints(200, 10)
+	g.MaxPoints = 64
+	missed := func(f core.Fit) (squares float64) {
+		for i, mean := range predict(t, f.Model, core.Query{X: points}).Mean {
+			squares += (mean - skewed(points.Row(i))) * (mean - skewed(points.Row(i)))
+		}
+		return math.Sqrt(squares / float64(points.Len()))
 	}
-	points := mixedPoints(20, 10)
-	for i, mean := range predict(t, f.Model, core.Query{X: points}).Mean {
-		near(t, "the mean", mean, skewed(points.Row(i)), 0.3)
+	exact := fit(t, g, mixedData(64, 0.3))
+	before := missed(exact)
+	sparse := fit(t, g, mixedData(2000, 0.3))
+	if exact.Note != "" || !strings.Contains(sparse.Note, "more than 64 results the Gaussian process is sparse") {
+		t.Errorf("the notes are %q and %q", exact.Note, sparse.Note)
+	}
+	if after := missed(sparse); after > before/2 {
+		t.Errorf("the error is %v from 64 results, and %v from 2000", before, after)
+	}
+}
+
+func TestSaysWhenItLeavesAssumedRowsOut(t *testing.T) {
+	g, data := New(), mixedData(100, 0)
+	g.MaxPoints, data.Assumed = 64, 40
+	if note := fit(t, g, data).Note; !strings.Contains(note, "only the last 32 pending") {
+		t.Errorf("the note is %q", note)
 	}
 }
 

@@ -48,7 +48,7 @@ func TestEvidenceGradient(t *testing.T) {
 
 func TestPredictionGradients(t *testing.T) {
 	points, against := mixedPoints(100, 4), mixedPoints(3, 5)
-	for name, g := range variants() {
+	for name, g := range sparseToo(variants()) {
 		m := fit(t, g, mixedData(30, 0.2)).Model
 		checkGradients(t, name, m, core.Query{X: points, Against: against}, step)
 		// A draw has ripples that are finer than the usual step.

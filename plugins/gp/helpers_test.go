@@ -54,7 +54,16 @@ func variants() map[string]*GP {
 	return all
 }
 
-func fit(t testing.TB, g *GP, data core.Data) core.Fit {
+// recipe returns the options of the default method.
+func recipe() Options { return variants()["everything with the guided mean"].Options }
+
+// sparseToo adds surrogates that are sparse beyond 16 results.
+func sparseToo(all map[string]*GP) map[string]*GP {
+	all["sparse"], all["sparse with everything"] = &GP{Options: New().Options, MaxPoints: 16}, &GP{Options: recipe(), MaxPoints: 16}
+	return all
+}
+
+func fit(t testing.TB, g core.Surrogate, data core.Data) core.Fit {
 	t.Helper()
 	f, err := g.Fit(t.Context(), data)
 	if err == nil {

@@ -65,6 +65,12 @@ func newLayout(columns []core.Column, options Options, noisy bool) *layout {
 	return l
 }
 
+// prepare makes in the complete inputs of some points.
+func (l *layout) prepare(in *inputs, points core.Points, theta []float64) {
+	in.load(l.features, points)
+	l.mix(in, theta)
+}
+
 // mix completes inputs under the given hyperparameters.
 func (l *layout) mix(in *inputs, theta []float64) {
 	if l.rotated {

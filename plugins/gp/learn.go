@@ -42,7 +42,7 @@ func digestOf(y []float64) uint64 {
 }
 
 const (
-	// learnRows is the most rows from which hyperparameters are learned.
+	// learnRows is the most rows from which an exact model learns its hyperparameters.
 	learnRows = 320
 	// A warm start gets this many evaluations of the likelihood, and a fresh one twice as many.
 	learnEvaluations = 16
@@ -50,8 +50,9 @@ const (
 )
 
 // learn returns hyperparameters for the measured rows of data: those in its
-// state while they are recent enough, and otherwise better ones found from there.
-func (g *GP) learn(l *layout, data core.Data, w warp) (learned, error) {
+// state while they are recent enough, and otherwise better ones found from
+// there. Inducing is 0 for an exact model.
+func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned, error) {
 	last, err := unmarshal(data.State, l)
 	if err != nil {
 		return last, err
@@ -59,38 +60,48 @@ func (g *GP) learn(l *layout, data core.Data, w warp) (learned, error) {
 	n := len(data.Y) - data.Assumed
 	next := learned{rows: uint64(n), digest: digestOf(data.Y[:n])}
 	// One more row changes little once there are many.
-	if last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+last.rows/32 {
+	growth := last.rows / 32
+	if inducing > 0 {
+		growth = min(growth, uint64(inducing/4)) // until then a sparse model keeps each new row as it is
+	}
+	if last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+growth {
 		return last, nil
 	}
-	data = subset(data, chooseRows(data, learnRows, 0))
-	e := &g.evidence
+	problem, best := f.evidence.posterior(l, data, w, learnRows), math.Inf(-1)
+	if last.theta != nil {
+		next.theta, best = last.theta, lbfgs.Maximize(problem, last.theta)
+	}
+	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
+	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
+		fresh := l.centres()
+		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*learnEvaluations
+		if value := lbfgs.Maximize(problem, fresh); value > best || math.IsInf(best, -1) {
+			next.theta = fresh
+		}
+	}
+	// A sparse model is slow enough to make, and seldom enough, to deserve a closer look.
+	if inducing > 0 && n > learnRows {
+		lbfgs.Maximize(f.evidence.posterior(l, data, w, 2*learnRows), next.theta)
+	}
+	return next, nil
+}
+
+// posterior loads at most the given number of data's rows, and returns the search for their most probable hyperparameters.
+func (e *evidence) posterior(l *layout, data core.Data, w warp, rows int) lbfgs.Problem {
+	data = subset(data, chooseRows(data, rows, 0))
 	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, warp: w}
 	e.x.load(l.features, data.X)
-
 	problem := lbfgs.Problem{
 		Func: func(theta, gradient []float64) float64 {
 			return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient)
 		},
 		Tolerance: learnTolerance, Evaluations: learnEvaluations,
 	}
-	fresh := make([]float64, len(l.priors))
-	for k, p := range l.priors {
-		fresh[k] = p.centre
+	for _, p := range l.priors {
 		problem.Low, problem.High = append(problem.Low, p.low), append(problem.High, p.high)
 		problem.Scales = append(problem.Scales, min(p.deviation, 3)/math.Sqrt(1+float64(len(data.Y))/8))
 	}
-	best := math.Inf(-1)
-	if last.theta != nil {
-		next.theta, best = last.theta, lbfgs.Maximize(problem, last.theta)
-	}
-	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
-	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
-		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*learnEvaluations
-		if value := lbfgs.Maximize(problem, fresh); value > best || math.IsInf(best, -1) {
-			next.theta = fresh
-		}
-	}
-	return next, nil
+	return problem
 }
 
 // epoch rises by one each time the rows grow by a fifth.

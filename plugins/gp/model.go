@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/linalg"
 )
@@ -14,7 +16,9 @@ type model struct {
 	theta       []float64
 	correlation correlation
 	x           inputs
-	// diagonal holds the noise of each row.
+	// summary is that of a sparse model, whose first rows are its inducing points.
+	summary summary
+	// diagonal holds the noise of each row, to which the summary adds its own.
 	diagonal []float64
 	// factor is the Cholesky factor of R + noise: a view of storage, which leaves it room to grow.
 	factor, storage linalg.Matrix
@@ -28,15 +32,32 @@ type model struct {
 	scratch linalg.Matrix
 }
 
-// condition makes m the posterior of the given data. It keeps as much of the
-// last factor as still applies, which gives the same bits as starting again.
-func (m *model) condition(l *layout, theta []float64, points core.Points, o outcomes) error {
-	diagonal := make([]float64, len(o.y))
-	for i := range diagonal {
-		diagonal[i] = o.rowNoise(i, l, theta)
+// summarise makes the given points, which are the first of the outcomes and may be none, the summarised ones.
+func (m *model) summarise(l *layout, theta []float64, points core.Points, o outcomes, key summaryKey) (err error) {
+	same := m.summary.rows() == 0
+	if m.layout == nil || !slices.Equal(l.columns, m.columns) || points.Len() == 0 {
+		m.summary = summary{}
 	}
-	m.spare.load(l.features, points)
-	l.mix(&m.spare, theta)
+	if points.Len() > 0 {
+		same, err = m.summary.update(l, theta, points, o.noises(0, points.Len(), l, theta), key)
+	}
+	if !same {
+		m.diagonal = nil
+	}
+	return err
+}
+
+// condition makes m the posterior of the given data, whose first rows are the
+// summarised ones. It keeps as much of the last factor as still applies, which
+// gives the same bits as starting again.
+func (m *model) condition(l *layout, theta []float64, points core.Points, o outcomes) error {
+	diagonal := o.noises(m.summary.rows(), len(o.y), l, theta)
+	if s := &m.summary; s.rows() > 0 {
+		exact := points.Slice(s.rows(), points.Len())
+		points, diagonal = s.inducing.Slice(0, s.inducing.Len()), slices.Concat(s.blur, diagonal)
+		points.Append(exact)
+	}
+	l.prepare(&m.spare, points, theta)
 	m.x, m.spare = m.spare, m.x
 	kept := 0
 	if slices.Equal(theta, m.theta) && slices.Equal(l.limits, m.limits) {
@@ -47,18 +68,38 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 	}
 	m.layout, m.theta, m.correlation, m.diagonal = l, theta, l.correlation(theta), diagonal
 	m.against.points, m.draw = core.Points{}, draw{}
-	for jitter := 100 * leastNoise; !m.factorise(kept); jitter *= 100 {
+	if kept < m.summary.inducing.Len() {
+		kept = 0
+	}
+	err := withJitter(m.diagonal, func() bool {
+		done := kept
+		kept = 0
+		return m.factorise(done)
+	})
+	if err != nil {
+		m.diagonal = nil
+		return err
+	}
+	m.solution = o.solve(m.factor, &m.summary, l, theta)
+	return nil
+}
+
+// withJitter raises the diagonal that factorise adds to its matrix until that succeeds.
+func withJitter(diagonal []float64, factorise func() bool) error {
+	for jitter := 100 * leastNoise; !factorise(); jitter *= 100 {
 		if jitter > 1 {
-			m.diagonal = nil
 			return errors.New("the covariance matrix is not positive definite")
 		}
-		kept = 0
-		for i := range m.diagonal {
-			m.diagonal[i] += jitter
-		}
+		floats.AddConst(jitter, diagonal)
 	}
-	m.solution = o.solve(m.factor, l, theta)
 	return nil
+}
+
+// addDiagonal adds to a's diagonal from the given row on.
+func addDiagonal(a linalg.Matrix, diagonal []float64, from int) {
+	for i := from; i < len(diagonal); i++ {
+		a.Row(i)[i] += diagonal[i]
+	}
 }
 
 // factorise extends the factor of the first kept rows to all of them.
@@ -79,14 +120,16 @@ func (m *model) factorise(kept int) bool {
 		a, bT := m.x.byPoint.View(0, 0, end, m.width()), m.x.byFeature.View(0, j, m.width(), end-j)
 		m.correlation.evaluate(m.factor.View(0, j, end, end-j), nil, a, bT, &m.scratch)
 	}
-	for i := kept; i < n; i++ {
-		m.factor.Row(i)[i] += m.diagonal[i]
+	if root := m.summary.root; kept == 0 {
+		linalg.AddGram(m.factor.View(0, 0, root.Cols, root.Cols), root)
 	}
+	addDiagonal(m.factor, m.diagonal, kept)
 	return linalg.Cholesky(m.factor, kept)
 }
 
 // typicalNoise returns the noise variance of a median measurement.
 func (m *model) typicalNoise(o outcomes) float64 {
-	sorted := slices.Sorted(slices.Values(m.diagonal[:len(o.y)-o.assumed]))
+	sorted := slices.Concat(m.summary.noise, m.diagonal[m.summary.inducing.Len():len(m.diagonal)-o.assumed])
+	slices.Sort(sorted)
 	return m.solution.variance * sorted[len(sorted)/2]
 }

@@ -59,6 +59,15 @@ func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
 	return leastNoise + noise
 }
 
+// noises returns the rowNoise of a range of rows.
+func (o *outcomes) noises(from, to int, l *layout, theta []float64) []float64 {
+	noises := make([]float64, to-from)
+	for i := range noises {
+		noises[i] = o.rowNoise(from+i, l, theta)
+	}
+	return noises
+}
+
 func (o *outcomes) isKnown(i int) bool { return o.known != nil && o.known[i] >= 0 }
 
 // solution is the part of the posterior that depends on the outcomes.
@@ -71,18 +80,21 @@ type solution struct {
 }
 
 // solve conditions on the outcomes, given the Cholesky factor of R + noise.
-func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64) solution {
+func (o *outcomes) solve(factor linalg.Matrix, summary *summary, l *layout, theta []float64) solution {
 	measured := len(o.y) - o.assumed
-	z, ones := make([]float64, len(o.y)), ones(len(o.y))
+	z := make([]float64, len(o.y))
 	for i, y := range o.y {
 		z[i] = o.warp.apply(y, theta[l.offset])
 	}
-	s, worst := solution{alpha: z}, slices.Max(z[:measured])
-	linalg.SolveTVec(factor, z)
-	linalg.SolveTVec(factor, ones)
-	s.mean = linalg.Dot(ones[:measured], z[:measured]) / linalg.Dot(ones[:measured], ones[:measured])
+	worst := slices.Max(z[:measured])
+	// A summary puts its residuals, which are independent already, before the entries of the factor's rows.
+	z, ones := summary.compress(z)
+	s, end := solution{alpha: z[summary.rows():]}, len(z)-o.assumed
+	linalg.SolveTVec(factor, s.alpha)
+	linalg.SolveTVec(factor, ones[summary.rows():])
+	s.mean = linalg.Dot(ones[:end], z[:end]) / linalg.Dot(ones[:end], ones[:end])
 	linalg.Axpy(-s.mean, ones, z)
-	s.misfit = linalg.Dot(z[:measured], z[:measured])
+	s.misfit = linalg.Dot(z[:end], z[:end])
 	s.variance = s.misfit / float64(measured)
 	if o.known != nil || !(s.variance > 1e-20) {
 		s.variance = math.Exp(theta[l.variance])
@@ -90,6 +102,6 @@ func (o *outcomes) solve(factor linalg.Matrix, l *layout, theta []float64) solut
 	shift := o.guidance.shift(s.mean, worst, math.Sqrt(s.variance))
 	s.mean += shift
 	linalg.Axpy(-shift, ones, z)
-	linalg.SolveVec(factor, z)
+	linalg.SolveVec(factor, s.alpha)
 	return s
 }

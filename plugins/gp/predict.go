@@ -3,7 +3,6 @@ package gp
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -60,8 +59,7 @@ func (m *model) Predict(_ context.Context, query core.Query) (core.Prediction, e
 func (m *model) load(points core.Points, gradients bool) {
 	q := &m.query
 	q.points = points
-	q.x.load(m.features, points)
-	m.mix(&q.x, m.theta)
+	m.prepare(&q.x, points, m.theta)
 	q.cross.Reshape(m.x.count(), points.Len())
 	m.correlation.evaluate(q.cross, m.slopeStorage(&q.slopes, gradients), m.x.byPoint, q.x.byFeature, &m.scratch)
 }
@@ -184,12 +182,11 @@ type anchored struct {
 
 func (m *model) anchor(points core.Points) {
 	a := &m.against
-	if slices.Equal(a.points.Data, points.Data) && slices.Equal(a.points.Inactive, points.Inactive) {
+	if samePoints(a.points, points) {
 		return
 	}
 	a.points = points
-	a.x.load(m.features, points)
-	m.mix(&a.x, m.theta)
+	m.prepare(&a.x, points, m.theta)
 	a.halfSolved.Reshape(m.x.count(), points.Len())
 	m.correlation.evaluate(a.halfSolved, nil, m.x.byPoint, a.x.byFeature, &m.scratch)
 	linalg.SolveT(m.factor, a.halfSolved)

@@ -65,6 +65,15 @@ func choiceShare(columns []core.Column) float64 {
 	return choices / max(settings, 1)
 }
 
+// centres returns the hyperparameters that the priors expect.
+func (l *layout) centres() []float64 {
+	theta := make([]float64, len(l.priors))
+	for k, p := range l.priors {
+		theta[k] = p.centre
+	}
+	return theta
+}
+
 // Pooled length scales are shifted together by one normal amount, and each by another of its own.
 const sharedDeviation, ownDeviation = 0.8, 0.65
 

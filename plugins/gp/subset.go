@@ -10,10 +10,7 @@ import (
 // the last assumed of its rows. If it must choose, it takes a quarter of count
 // from the best rows and the rest at random.
 func chooseRows(data core.Data, count, assumed int) []int {
-	rows := make([]int, len(data.Y)-data.Assumed)
-	for i := range rows {
-		rows[i] = i
-	}
+	rows := sequence(len(data.Y) - data.Assumed)
 	if len(rows) > count {
 		threshold := slices.Sorted(slices.Values(data.Y[:len(rows)]))[count/4]
 		// A row's lot never changes, so the choice changes little from one fit to the next.
@@ -32,7 +29,7 @@ func chooseRows(data core.Data, count, assumed int) []int {
 	return rows
 }
 
-// subset returns the given rows of data, and their outcomes.
+// subset returns the given rows of data, of which the assumed ones must be last.
 func subset(data core.Data, rows []int) core.Data {
 	pick := func(values []float64) (picked []float64) {
 		for _, i := range rows {
@@ -46,4 +43,17 @@ func subset(data core.Data, rows []int) core.Data {
 	first, _ := slices.BinarySearch(rows, measured)
 	data.X, data.Y, data.Noise, data.Assumed = data.X.Select(rows), pick(data.Y), pick(data.Noise), len(rows)-first
 	return data
+}
+
+// sequence returns the numbers from 0 to n−1.
+func sequence(n int) []int {
+	rows := make([]int, n)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+func samePoints(a, b core.Points) bool {
+	return slices.Equal(a.Data, b.Data) && slices.Equal(a.Inactive, b.Inactive)
 }

@@ -1,0 +1,79 @@
+package gp
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/bolab-project/bolab/core"
+)
+
+// fitter is what a surrogate keeps from one fit to the next, which saves work and changes no answer.
+type fitter struct {
+	evidence evidence
+	// models holds the latest model of each outcome, whose factor the next may extend.
+	models map[int]*model
+}
+
+// fit is exact for up to maxExact results, and beyond that uses at most the given number of inducing points.
+func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (core.Fit, error) {
+	if kernels[options.Kernel] == nil {
+		return core.Fit{}, fmt.Errorf("unknown kernel %q", options.Kernel)
+	}
+	data.Noise = options.knownNoise(data)
+	measured, assumed := len(data.Y)-data.Assumed, data.Assumed
+	if measured <= maxExact {
+		inducing = 0
+	}
+	l, o := newLayout(data.Columns, options, data.Noisy || data.Neutral), options.outcomes(data)
+	state, err := f.learn(l, data, o.warp, inducing)
+	if err != nil {
+		return core.Fit{}, err
+	}
+	theta := state.theta
+	fit := core.Fit{State: state.marshal(), Warp: o.warp.table(data.Y[:measured], theta[l.offset])}
+	if assumed > maxExact/2 {
+		data = subset(data, chooseRows(data, measured, maxExact/2))
+	}
+	summarised := 0
+	if inducing > 0 {
+		inducing = max(min(inducing, maxProjections/int(state.rows)), 1)
+		data, summarised = arrange(data, int(state.rows), inducing)
+	}
+	o.y, o.known, o.assumed = data.Y, data.Noise, data.Assumed
+
+	m := f.model(data.Outcome)
+	if err := m.summarise(l, theta, data.X.Slice(0, summarised), o, summaryKey{inducing, data.Seed}); err != nil {
+		return core.Fit{}, err
+	}
+	if err := m.condition(l, theta, data.X, o); err != nil {
+		return core.Fit{}, err
+	}
+	fit.Model, fit.Noise, fit.Note = m, m.typicalNoise(o), note(maxExact, inducing > 0, assumed > data.Assumed)
+	for _, logScale := range theta[:len(data.Columns)] {
+		fit.LengthScales = append(fit.LengthScales, math.Exp(logScale))
+	}
+	return fit, nil
+}
+
+// note holds no count that changes from trial to trial, so that it is shown once.
+func note(maxExact int, sparse, dropped bool) string {
+	var notes []string
+	if sparse {
+		notes = append(notes, fmt.Sprintf("with more than %d results the Gaussian process is sparse: it keeps the best and the latest, and summarises all the others at inducing points", maxExact))
+	}
+	if dropped {
+		notes = append(notes, fmt.Sprintf("the Gaussian process assumes results for only the last %d pending and failed trials", maxExact/2))
+	}
+	return strings.Join(notes, "; ")
+}
+
+func (f *fitter) model(outcome int) *model {
+	if f.models == nil {
+		f.models = map[int]*model{}
+	}
+	if f.models[outcome] == nil {
+		f.models[outcome] = &model{}
+	}
+	return f.models[outcome]
+}
