@@ -28,9 +28,9 @@ func chart(axis stats.Axis, series []figure.Series) figure.Chart {
 	}
 	switch axis.Unit {
 	case stats.WallTime().Unit:
-		c.X = timeAxis("Wall time (s)", series)
+		c.X = timeAxis(series)
 	case stats.VirtualTime().Unit:
-		c.X = timeAxis("Virtual time", series)
+		c.X = figure.Span("Virtual time", 0, end, 0)
 	case stats.Percent:
 		c.X = figure.Span("Share of the budget (%)", 0, end, 1)
 	case "cost":
@@ -42,14 +42,14 @@ func chart(axis stats.Axis, series []figure.Series) figure.Chart {
 }
 
 // timeAxis covers the moments at which some series has a value.
-func timeAxis(title string, series []figure.Series) figure.Axis {
+func timeAxis(series []figure.Series) figure.Axis {
 	var times []float64
 	for _, s := range series {
 		if i := slices.IndexFunc(s.Samples, func(s figure.Sample) bool { return !math.IsNaN(s.Y) }); i >= 0 {
 			times = append(times, s.Samples[i].X, s.Samples[len(s.Samples)-1].X)
 		}
 	}
-	return figure.Log(title, times, 1e-9)
+	return figure.Log("Wall time (s)", times, 1e-9)
 }
 
 // single returns a figure of one chart, which is narrow unless its legend would then be taller than it.

@@ -33,15 +33,15 @@ func Experiment(r *results.Results) *page.Page {
 	if compared {
 		e.addRanking(p.Section("Ranking"))
 	}
-	p.Warnings = e.addTrouble(p.Section("Failures and notes"))
+	e.addProblems(p.Section("Problems"))
 	if compared && len(r.Methods) > 1 {
 		e.addTests(p.Section("Significance"))
 	}
-	e.addProblems(p.Section("Problems"))
 	if compared {
 		e.addTargets(p.Section("Targets"))
 	}
 	e.addTime(p.Section("Time"))
+	p.Warnings = e.addTrouble(p.Section(troubleTitle))
 	e.addSetup(p.Section("What was run"))
 	return p
 }

@@ -69,7 +69,9 @@ func distinct(group []pairing, part int) (keys, names []string) {
 		var marks []string
 		own := settingsOf(c)
 		for _, key := range slices.Sorted(maps.Keys(own)) {
-			if slices.ContainsFunc(parts, func(d record) bool { return d["name"] == c["name"] && describe(settingsOf(d)[key]) != describe(own[key]) }) {
+			if slices.ContainsFunc(parts, func(d record) bool {
+				return d["name"] == c["name"] && describe(settingsOf(d)[key]) != describe(own[key])
+			}) {
 				marks = append(marks, key+"="+describe(own[key]))
 			}
 		}

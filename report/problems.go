@@ -18,8 +18,9 @@ func (e *experiment) addProblems(s *page.Section) {
 	e.addPanels(s, "regret", caption, func(p results.Problem) stats.Axis { return stats.ByProgress(p) })
 	if len(e.whole.Problems) > 0 {
 		s.Table("final", e.finalTable(), "Final results on each problem, in order of mean rank."+
-			when(e.Seeds.Count > 1, fmt.Sprintf(" Medians and means are over %d seeds, and brackets hold 95%% bootstrap intervals.", e.Seeds.Count))+
-			when(e.byProblem[0].Enough() && len(e.Methods) > 1, " The place is the range that paired Wilcoxon tests with Holm’s correction leave open.")+
+			when(e.scores != nil && !e.byScore(), " The median is that of the regret or, where the optimum is unknown, of the value.")+
+			when(e.Seeds.Count > 1, fmt.Sprintf(" Medians, with their bootstrap intervals, and means are over %d seeds.", e.Seeds.Count))+
+			when(e.byProblem[0].Enough() && len(e.Methods) > 1, " "+placeDefinition)+
 			when(e.ranking.Note() != "", " A run with no value counts as the worst, and leaves no mean."))
 	}
 }
@@ -51,7 +52,7 @@ func (e *experiment) addPanels(s *page.Section, name, caption string, axisFor fu
 func (e *experiment) panel(p results.Problem, axis stats.Axis) figure.Chart {
 	c := chart(axis, e.series(axis, e.eachMethod(func(_ int, name string) stats.Curve { return stats.MedianCurve(e.Results, name, p, axis) })))
 	c.Title = fmt.Sprintf("%s (%d-D)", p.Name, p.Dim)
-	values, title := figure.Values(c.Series), cmp.Or(when(len(p.Objectives) > 1, "Hypervolume"), when(p.Maximize(), "Highest "+p.Measure()), "Lowest "+p.Measure())
+	values, title := figure.Values(c.Series), cmp.Or(when(len(p.Objectives) > 1, "Hypervolume"), when(p.Maximize(), p.Measure()+" (maximised)"), p.Measure()+" (minimised)")
 	switch {
 	case p.Optimum != nil:
 		c.Y = figure.Log(cmp.Or(when(len(p.Objectives) > 1, "Hypervolume regret"), "Regret"), values, stats.Floor)
@@ -71,7 +72,7 @@ func spansDecades(values []float64) bool {
 
 func (e *experiment) panelsCaption(along string) string {
 	known := stats.Scored(e.Results)
-	caption := "Regret on each problem " + along + ": the distance from the optimum of the point that the method would recommend; lower is better." +
+	caption := "Regret on each problem " + along + ": the gap between the optimal value and that of the point that the method would recommend; lower is better." +
 		when(known < len(e.Problems), " Where the optimum is unknown, that point’s value is shown.")
 	if known == 0 {
 		caption = "Progress on each problem " + along + ": the value of the point that the method would recommend."
@@ -86,25 +87,26 @@ func (e *experiment) panelsCaption(along string) string {
 }
 
 func (e *experiment) finalTable() *table.Table {
+	title := cmp.Or(when(e.byScore(), "Median regret"), when(e.scores == nil, "Median value"), "Median")
 	t := &table.Table{Columns: []table.Column{
-		table.Heading("Problem", "problem"), table.Words("Method", "method"), table.Intervals("Median regret", "median_regret"), table.Intervals("Median value", "median_best"),
+		table.Heading("Problem", "problem"), table.Words("Method", "method"), table.Numbers(title, "median"), table.Intervals("median"),
 		table.Numbers("Mean value", "mean_best"), table.Numbers("Std. error", "mean_best_se"), table.Numbers("Mean rank", "mean_rank"), table.Numbers("Place", "best_place", "worst_place"),
 	}}
-	nothing := table.Interval(math.NaN(), math.NaN(), math.NaN(), 1)
 	for i, p := range e.whole.Problems {
 		summaries := stats.Summarize(e.whole, p)
 		slices.SortStableFunc(summaries, func(a, b stats.Summary) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
-		digits := digitsFor(summaries)
+		digits, medianDigits := digitsFor(summaries), 2
+		if p.Optimum == nil {
+			medianDigits = digits
+		}
 		for _, s := range summaries {
 			median := stats.MedianCurve(e.whole, s.Method, p, stats.Axis{Unit: p.Unit(), Xs: []float64{p.Horizon()}})[0]
-			regret, value, place := table.Interval(median.Value, median.Low, median.High, 2), nothing, table.Cell{Values: []any{nil, nil}}
-			if p.Optimum == nil {
-				regret, value = nothing, table.Interval(median.Value, median.Low, median.High, digits)
-			}
+			place := table.Cell{Values: []any{nil, nil}}
 			if e.byProblem[i].Enough() && len(e.Methods) > 1 {
 				place = table.Range(e.byProblem[i].Places(s.Method))
 			}
-			t.Add(table.Text(p.Name), table.Text(s.Method), regret, value, table.Number(s.MeanBest, digits), table.Number(s.StandardError, 2), table.Fixed(s.MeanRank, 2), place)
+			t.Add(table.Text(p.Name), table.Text(s.Method), table.Number(median.Value, medianDigits), table.Interval(median.Low, median.High, medianDigits),
+				table.Number(s.MeanBest, digits), table.Number(s.StandardError, 2), table.Fixed(s.MeanRank, 2), place)
 		}
 	}
 	return t.Tidy()

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bolab-project/bolab/experiments/stats"
 	"github.com/bolab-project/bolab/report/figure"
@@ -65,8 +66,8 @@ func (e *experiment) tooFew() string {
 
 func (e *experiment) rankingTable() *table.Table {
 	t := &table.Table{Columns: []table.Column{
-		table.Words("Method", "method"), table.Intervals("Score", "score"), table.Numbers("Mean rank", "mean_rank"),
-		table.Numbers("Place", "best_place", "worst_place"), table.Intervals("Saving", "saving"),
+		table.Words("Method", "method"), table.Numbers("Score", "score"), table.Intervals("score"), table.Numbers("Mean rank", "mean_rank"),
+		table.Numbers("Place", "best_place", "worst_place"), table.Numbers("Saving", "saving"), table.Intervals("saving"),
 		table.Numbers("Runs", "runs"), table.Numbers("Failed", "failed_runs"),
 	}}
 	unknown := stats.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
@@ -79,24 +80,30 @@ func (e *experiment) rankingTable() *table.Table {
 		if s.Saving != nil {
 			saving = *s.Saving
 		}
-		t.Add(table.Text(s.Method), table.Interval(s.Score, score.Low, score.High, 3), table.Fixed(s.MeanRank, 2), table.Range(e.tests.Places(s.Method)),
-			table.Interval(saving.Value, saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed))
+		t.Add(table.Text(s.Method), table.Number(s.Score, 3), table.Interval(score.Low, score.High, 2), table.Fixed(s.MeanRank, 2), table.Range(e.tests.Places(s.Method)),
+			table.Number(saving.Value, 3), table.Interval(saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed))
 	}
 	return t.Tidy()
 }
 
+const placeDefinition = "The place is the range that paired Wilcoxon tests with Holm’s correction leave open."
+
 func (e *experiment) rankingCaption() string {
+	unscored := func(s stats.Standing) bool { return math.IsNaN(s.Score) }
+	saves := func(s stats.Standing) bool { return s.Saving != nil && !math.IsNaN(s.Saving.Value) }
 	caption := fmt.Sprintf("Final results over %s, in order of %s; lower is better.", e.extent(), e.criterion())
 	if e.scores != nil {
 		d := stats.ScoreDesign(e.whole)
-		caption += " " + e.scoreDefinition("final regrets") + when(d.Blocks > 1, fmt.Sprintf(" Brackets hold 95%% bootstrap intervals over the %s.", d.Block))
+		caption += " " + e.scoreDefinition("final regrets") + when(d.Blocks > 1, fmt.Sprintf(" Its interval is from %d bootstrap resamples of the %s.", stats.Resamples, d.Block))
 	}
-	return caption + " Ranks compare runs with the same problem and seed. The place is the range that paired Wilcoxon tests with Holm’s correction leave open." +
-		when(e.Baseline != "" && e.scores != nil, " The saving, where higher is better, is how many times less of the budget a method needs than "+e.Baseline+" to reach the worse of their scores.")
+	return caption + " Ranks compare runs with the same problem and seed. " + placeDefinition +
+		when(e.scores != nil && slices.ContainsFunc(e.ranking, unscored), " A method has no score if one of its runs has no value.") +
+		when(slices.ContainsFunc(e.ranking, saves), " The saving, where higher is better, is the budget that "+e.Baseline+
+			" needs to reach the worse of the two final scores, divided by what the method needs.")
 }
 
 func (e *experiment) scoreDefinition(regrets string) string {
-	return fmt.Sprintf("The score is the geometric mean of the %s (distances from the optimum), each counted as at least %v", regrets, stats.Floor) +
+	return fmt.Sprintf("The score is the geometric mean of the %s (gaps to the optimal value), each counted as at least %v", regrets, stats.Floor) +
 		when(!e.byScore(), fmt.Sprintf(", on the %s whose optimum is known", counted(stats.Scored(e.whole), "problem"))) + "."
 }
 
@@ -107,7 +114,14 @@ func (e *experiment) addScores(s *page.Section, name string, axis stats.Axis, cu
 	if len(values) == 0 {
 		return
 	}
+	var lineless []string
+	for m, series := range c.Series {
+		if figure.Values([]figure.Series{series}) == nil {
+			lineless = append(lineless, e.Methods[m].Name)
+		}
+	}
 	c.Y = figure.Log("Score (geometric mean regret)", values, stats.Floor)
-	s.Figure(name, e.single(c), fmt.Sprintf("Score %s; lower is better. %s A line starts once all its runs have a value.", along, e.scoreDefinition("runs’ regrets"))+
+	s.Figure(name, e.single(c), fmt.Sprintf("Score %s; lower is better. %s", along, e.scoreDefinition("runs’ regrets"))+
+		" A line starts once all its runs have a value"+when(lineless != nil, ", so there is none for "+listed(lineless))+"."+
 		when(d.Blocks > 1, fmt.Sprintf(" %s are pointwise 95%% intervals from %d bootstrap resamples of the %s.", e.intervals(), stats.Resamples, blocks(d))))
 }

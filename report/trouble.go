@@ -13,6 +13,8 @@ import (
 	"github.com/bolab-project/bolab/report/table"
 )
 
+const troubleTitle = "Failures and notes"
+
 // event is a way in which a run or an evaluation is out of the ordinary.
 type event int
 
@@ -131,7 +133,9 @@ func (e *experiment) addTrouble(s *page.Section) (warnings []string) {
 		own := counts[i.method]
 		own[i.event], totals[i.event] = own[i.event]+i.count, totals[i.event]+i.count
 		counts[i.method] = own
-		list.Add(table.Text(i.String()), table.Text(i.method), table.Text(i.problem), table.Count(i.count), abridged(ranges(i.seeds), 60), abridged(i.message, 400))
+		seeds := abridged(ranges(i.seeds), 60)
+		seeds.Values[0] = strings.ReplaceAll(ranges(i.seeds), "–", " to ") // which no spreadsheet takes for a date
+		list.Add(table.Text(i.String()), table.Text(i.method), table.Text(i.problem), table.Count(i.count), seeds, abridged(i.message, 400))
 	}
 	s.Table("runs", e.countTable(counts), "What did not go as planned. A run that failed or exhausted its space counts with the best value that it had reached, "+
 		"and one with no feasible result is worse than any other. Failed evaluations use up the budget. Notes tell of a fallback or an approximation.")
@@ -163,6 +167,10 @@ func (e *experiment) warnings(totals [events]int) (warnings []string) {
 	warn(missingRun, fmt.Sprintf("are missing. Rankings, tests and targets cover only the problems that have all their runs: %d of %d.", len(e.whole.Problems), len(e.Problems)))
 	warn(failedRun, "failed. Each counts with the best value that it had reached.")
 	warn(emptyRun, "ended with no feasible result. Each ranks below every run that has one, and leaves its method without a score.")
+	if totals[exhaustedRun]+totals[failedEvaluation]+totals[noted] > 0 {
+		warnings = append(warnings, fmt.Sprintf("Runs that exhausted their space: %d. Evaluations that failed: %d. Notes of a fallback or an approximation: %d. See “%s”.",
+			totals[exhaustedRun], totals[failedEvaluation], totals[noted], troubleTitle))
+	}
 	return warnings
 }
 

@@ -51,7 +51,7 @@ func (e *experiment) measure(d stats.Design) string {
 	case stats.LogScore:
 		return fmt.Sprintf("the logarithm of the final regret (counted as at least %v)", stats.Floor) + when(several, ", averaged over the "+over)
 	case stats.MeanPlace:
-		return "the rank by final value" + when(several, ", averaged over the "+over)
+		return "the place of the final value among the methods" + when(several, ", averaged over the "+over)
 	}
 	return "the final value"
 }

@@ -61,16 +61,26 @@ type Timer struct {
 	Unit string
 	// next returns the time at which a trial ended, given that of the one before.
 	next func(before float64, t *results.Trial) float64
+	// moment returns the time at a share of an axis, from 0 to 1.
+	moment func(first, last, share float64) float64
 }
 
-// WallTime counts the seconds that the method and the problem took.
+// WallTime counts the seconds that the method and the problem took. Its axes go in equal ratios.
 func WallTime() Timer {
-	return Timer{"seconds", func(before float64, t *results.Trial) float64 { return before + t.Suggesting + t.Evaluating }}
+	return Timer{
+		Unit:   "seconds",
+		next:   func(before float64, t *results.Trial) float64 { return before + t.Suggesting + t.Evaluating },
+		moment: func(first, last, share float64) float64 { return last * math.Pow(first/last, 1-share) },
+	}
 }
 
-// VirtualTime reads the clock of an experiment with workers.
+// VirtualTime reads the clock of an experiment with workers. Its axes go in equal steps.
 func VirtualTime() Timer {
-	return Timer{"clock", func(_ float64, t *results.Trial) float64 { return t.Clock }}
+	return Timer{
+		Unit:   "clock",
+		next:   func(_ float64, t *results.Trial) float64 { return t.Clock },
+		moment: func(first, last, share float64) float64 { return last - (1-share)*(last-first) },
+	}
 }
 
 // span returns the times at which the first and the last trial of some runs ended.
@@ -87,8 +97,8 @@ func (t Timer) span(runs []*results.Run) (first, last float64) {
 	return first, last
 }
 
-// Axis returns one in equal ratios over the times of all the runs on some
-// problems. It is empty if no time passed in them.
+// Axis returns one over the times of all the runs on some problems.
+// It is empty if no time passed in them.
 func (t Timer) Axis(r *results.Results, problems ...results.Problem) Axis {
 	var runs []*results.Run
 	for _, m := range r.Methods {
@@ -97,7 +107,7 @@ func (t Timer) Axis(r *results.Results, problems ...results.Problem) Axis {
 	a := Axis{Unit: t.Unit, timer: &t}
 	if first, last := t.span(runs); last > 0 {
 		for i := range axisSteps {
-			a.Xs = append(a.Xs, last*math.Pow(first/last, 1-float64(i)/(axisSteps-1)))
+			a.Xs = append(a.Xs, t.moment(first, last, float64(i)/(axisSteps-1)))
 		}
 	}
 	return a

@@ -10,8 +10,6 @@ import (
 // Axis maps values to places along one side of a chart.
 type Axis struct {
 	Title string
-	// Reversed puts the lowest value at the far end.
-	Reversed bool
 
 	low, high float64
 	log       bool
@@ -88,9 +86,6 @@ func (a Axis) share(value float64) float64 {
 	low, high, value := a.low, a.high, min(max(value, a.low), a.high)
 	if a.log {
 		low, high, value = math.Log(low), math.Log(high), math.Log(value)
-	}
-	if a.Reversed {
-		return (high - value) / (high - low)
 	}
 	return (value - low) / (high - low)
 }

@@ -129,9 +129,10 @@ func (p plot) drawMarkers(f *Figure, s Series, offset float64, whiskers bool) {
 	}
 	var places []Point
 	var intervals [][]Point
-	count := max(1, math.Round(min((p.Right-p.Left)/(5.5*float64(len(p.Series))), 4)))
+	const start = 0.2 // before which series have seldom parted
+	count := max(2, math.Round(min((p.Right-p.Left)/(6*float64(len(p.Series))), 4)))
 	for k := range int(count) {
-		at := samples[int((float64(k)+offset)/count*float64(len(samples)))]
+		at := samples[int((start+(1-start)*(float64(k)+offset)/count)*float64(len(samples)))]
 		places = append(places, Point{p.x(at.X), p.y(at.Y)})
 		if whiskers && !math.IsNaN(at.spread()) {
 			intervals = append(intervals, Segment(p.x(at.X), p.y(at.Low), p.x(at.X), p.y(at.High)))

@@ -16,8 +16,8 @@ type RankDiagram struct {
 	Differ func(i, k int) bool
 }
 
-// Groups returns the first and last index of each longest stretch of names that are not told apart.
-func (d RankDiagram) Groups() (groups [][2]int) {
+// groups returns the first and last index of each longest stretch of names that are not told apart.
+func (d RankDiagram) groups() (groups [][2]int) {
 	reached := 0
 	for first := range d.Names {
 		last := max(first, reached)
@@ -39,7 +39,7 @@ func (d RankDiagram) Figure() *Figure {
 	left := max(labelWidth+reach+4, Wide/5)
 	p := plot{Chart{X: Span("", 1, float64(count), 1)}, Box{left, axisY, Wide - left, axisY}}
 	d.drawAxis(f, p)
-	groups := d.Groups()
+	groups := d.groups()
 	var leaders, bars [][]Point
 	half := (count + 1) / 2
 	for side, indices := range [][2]int{{0, half}, {half, count}} {

@@ -68,8 +68,8 @@ func (s *Section) Table(name string, t *table.Table, caption string) {
 // figures beyond so many bytes, and a table's rows beyond so many, to their files.
 const figureBytes, tableBytes = 3_000_000, 200_000
 
-// scrollRows is the number of rows beyond which a table scrolls.
-const scrollRows = 40
+// A table scrolls beyond so many rows, and its text may wrap beyond so many bytes.
+const scrollRows, shortText = 40, 22
 
 // shownItem is an item as the template needs it.
 type shownItem struct {
@@ -77,8 +77,9 @@ type shownItem struct {
 	Number int
 	SVG    template.HTML
 	// Percent is the figure's width, as a share of the room that it is given.
-	Percent        float64
-	Narrow, Scroll bool
+	Percent float64
+	// Layout is "half" for a narrow figure beside another, "aside" for one beside its caption, and "long" for a table that scrolls.
+	Layout string
 	// Shown is the number of the table's rows that the page has.
 	Shown int
 }
@@ -92,7 +93,7 @@ type shownSection struct {
 
 // Write writes the page as HTML.
 func (p *Page) Write(w io.Writer) error {
-	t, err := template.New("").Parse(source)
+	t, err := template.New("").Funcs(template.FuncMap{"long": func(text string) bool { return len(text) > shortText }}).Parse(source)
 	if err != nil {
 		return err
 	}
@@ -115,19 +116,32 @@ func (p *Page) shown() (sections []shownSection) {
 					continue
 				}
 				figures++
-				shown.Number, shown.SVG, shown.Narrow = figures, template.HTML(svg), item.Figure.Width < figure.Narrow+1
-				if shown.Percent = 100; !shown.Narrow {
-					shown.Percent = min(100, 100*item.Figure.Width/figure.Wide)
-				}
+				shown.Number, shown.SVG = figures, template.HTML(svg)
+				section.place(&shown)
 			case item.Table != nil:
 				tables++
-				shown.Number, shown.Shown, shown.Scroll = tables, rowsThatFit(item.Table), len(item.Table.Rows) > scrollRows
+				if shown.Number, shown.Shown = tables, rowsThatFit(item.Table); shown.Shown > scrollRows {
+					shown.Layout = "long"
+				}
 			}
 			section.Items = append(section.Items, shown)
 		}
 		sections = append(sections, section)
 	}
 	return slices.DeleteFunc(sections, func(s shownSection) bool { return len(s.Items)+len(s.Omitted) == 0 })
+}
+
+// place lays out a figure that is to follow the section's items.
+func (s *shownSection) place(item *shownItem) {
+	last := len(s.Items) - 1
+	switch item.Percent = 100; {
+	case item.Figure.Width > figure.Narrow+1:
+		item.Percent = min(100, 100*item.Figure.Width/figure.Wide)
+	case last >= 0 && s.Items[last].Layout == "aside":
+		s.Items[last].Layout, item.Layout = "half", "half"
+	default:
+		item.Layout = "aside"
+	}
 }
 
 func rowsThatFit(t *table.Table) int {

@@ -37,11 +37,11 @@ func Probability(p float64) Cell {
 	return Fixed(p, 3)
 }
 
-// Interval returns a cell with an estimate and, unless they are NaN, the ends of its interval.
-func Interval(x, low, high float64, digits int) Cell {
-	cell := Cell{Significant(x, digits), []any{x, low, high}}
-	if !math.IsNaN(x) && !math.IsNaN(low) && !math.IsNaN(high) {
-		cell.Shown += fmt.Sprintf(" [%s, %s]", Significant(low, digits), Significant(high, digits))
+// Interval returns a cell with the ends of one, which is empty if either is NaN.
+func Interval(low, high float64, digits int) Cell {
+	cell := Cell{Values: []any{low, high}}
+	if !math.IsNaN(low) && !math.IsNaN(high) {
+		cell.Shown = fmt.Sprintf("[%s, %s]", Significant(low, digits), Significant(high, digits))
 	}
 	return cell
 }

@@ -3,16 +3,15 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // These are about the rows and the characters of small type that a page has room for.
-const pageRows, pageCharacters = 40, 92
+const pageRows, pageCharacters = 40, 100
 
 // LaTeX returns a table environment or, if that would not fit a page, a
-// longtable. It needs the packages booktabs and longtable.
+// longtable. It needs the packages array, booktabs and longtable.
 func (t *Table) LaTeX(caption, label string) []byte {
 	var b bytes.Buffer
 	titles := make([]string, len(t.Columns))
@@ -20,14 +19,15 @@ func (t *Table) LaTeX(caption, label string) []byte {
 		titles[j] = escapeLaTeX(column.Title)
 	}
 	head := "\\toprule\n" + strings.Join(titles, " & ") + " \\\\\n\\midrule\n"
-	caption = fmt.Sprintf("\\caption{%s}\\label{tab:%s}", escapeLaTeX(caption), label)
+	caption = fmt.Sprintf("\\caption{%s}\\label{tab:%s}", breakableLaTeX(caption, pageCharacters/2), label)
 	const size = "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
-	layout, lines := t.layout()
+	rooms := t.rooms()
+	layout := t.specification(rooms)
 	end := "\\end{tabular}\n\\end{table}\n"
-	if lines <= pageRows {
-		fmt.Fprintf(&b, "%% Needs \\usepackage{booktabs}\n\\begin{table}\n\\centering\n%s\n%s\\begin{tabular}{%s}\n%s", caption, size, layout, head)
+	if t.lines(rooms) <= pageRows {
+		fmt.Fprintf(&b, "%% Needs \\usepackage{array,booktabs}\n\\begin{table}\n\\centering\n%s\n%s\\begin{tabular}{%s}\n%s", caption, size, layout, head)
 	} else {
-		fmt.Fprintf(&b, "%% Needs \\usepackage{booktabs,longtable}\n\\begingroup%s\\begin{longtable}{%s}\n%s\\\\\n%s\\endfirsthead\n%[4]s\\endhead\n", size, layout, caption, head)
+		fmt.Fprintf(&b, "%% Needs \\usepackage{array,booktabs,longtable}\n\\begingroup%s\\begin{longtable}{%s}\n%s\\\\\n%s\\endfirsthead\n%[4]s\\endhead\n", size, layout, caption, head)
 		end = "\\end{longtable}\n\\endgroup\n"
 	}
 	cells := make([]string, len(t.Columns))
@@ -36,7 +36,9 @@ func (t *Table) LaTeX(caption, label string) []byte {
 			b.WriteString("\\addlinespace\n")
 		}
 		for j := range cells {
-			cells[j] = escapeLaTeX(t.Shown(i, j))
+			if cells[j] = escapeLaTeX(t.Shown(i, j)); rooms[j] > 0 {
+				cells[j] = breakableLaTeX(t.Shown(i, j), rooms[j])
+			}
 		}
 		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
 	}
@@ -44,44 +46,55 @@ func (t *Table) LaTeX(caption, label string) []byte {
 	return b.Bytes()
 }
 
-// layout returns the columns' specification, and about how many lines the rows
-// take. If they are too wide for a page, the widest columns of text wrap.
-func (t *Table) layout() (specification string, lines int) {
-	const between, narrowest = 2, 12 // characters
-	widths, longest := make([]int, len(t.Columns)), make([]int, len(t.Rows))
+// rooms returns the characters at which each column wraps, or 0 if it does not.
+// The widest columns of text do, as far as the table needs to fit a page.
+func (t *Table) rooms() []int {
+	const between, narrowest = 2, 12
+	widths := make([]int, len(t.Columns))
 	for j, column := range t.Columns {
 		widths[j] = utf8.RuneCountInString(column.Title)
-		for i, row := range t.Rows {
-			if widths[j] = max(widths[j], utf8.RuneCountInString(row[j].Shown)); column.Text {
-				longest[i] = max(longest[i], utf8.RuneCountInString(row[j].Shown))
-			}
+		for _, row := range t.Rows {
+			widths[j] = max(widths[j], utf8.RuneCountInString(row[j].Shown))
 		}
 	}
-	total := func(limit int) (characters int) {
+	for limit := pageCharacters; ; limit-- {
+		rooms, total := make([]int, len(widths)), 0
 		for j, width := range widths {
-			if t.Columns[j].Text {
-				width = min(width, limit)
+			if t.Columns[j].Text && width > limit {
+				rooms[j], width = limit, limit
 			}
-			characters += width + between
+			total += width + between
 		}
-		return characters
+		if total <= pageCharacters || limit == narrowest {
+			return rooms
+		}
 	}
-	limit := min(slices.Max(widths), pageCharacters)
-	for limit > narrowest && total(limit) > pageCharacters {
-		limit--
-	}
+}
+
+func (t *Table) specification(rooms []int) (columns string) {
 	for j, column := range t.Columns {
 		switch {
-		case !column.Text:
-			specification += "r"
-		case widths[j] <= limit:
-			specification += "l"
+		case rooms[j] > 0:
+			columns += fmt.Sprintf(`>{\raggedright\arraybackslash}p{%.1fem}`, 0.5*float64(rooms[j]))
+		case column.Text:
+			columns += "l"
 		default:
-			specification += fmt.Sprintf("p{%.1fem}", 0.5*float64(limit))
+			columns += "r"
 		}
 	}
-	for _, characters := range longest {
-		lines += max(1, (characters+limit-1)/limit)
+	return columns
+}
+
+// lines returns about how many the rows take.
+func (t *Table) lines(rooms []int) (total int) {
+	for i := range t.Rows {
+		most := 1
+		for j, room := range rooms {
+			if room > 0 {
+				most = max(most, 1+utf8.RuneCountInString(t.Shown(i, j))/room)
+			}
+		}
+		total += most
 	}
-	return specification, lines
+	return total
 }

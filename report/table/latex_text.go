@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -8,25 +9,30 @@ import (
 // escapeLaTeX returns the source of a text. Letters beyond Latin and Greek stay
 // as they are, and need an engine and a font that have them.
 func escapeLaTeX(text string) string {
-	// A name without spaces needs places at which a narrow column may break it.
-	const longWord, piece = 20, 4
-	var b strings.Builder
-	for i, word := range strings.Split(oneLine(text), " ") {
-		if i > 0 {
-			b.WriteByte(' ')
-		}
-		letters := []rune(word)
-		for ; len(word) > longWord && len(letters) > piece; letters = letters[piece:] {
-			b.WriteString(latexSymbols().Replace(string(letters[:piece])) + `\hspace{0pt plus 2pt}`)
-		}
-		b.WriteString(latexSymbols().Replace(string(letters)))
-	}
-	source := b.String()
+	source := latexSymbols().Replace(oneLine(text))
 	// The end of the row above would take these for its own options.
 	if strings.HasPrefix(source, "[") || strings.HasPrefix(source, "*") {
 		source = "{}" + source
 	}
 	return strings.ReplaceAll(source, "}$$^{", "") // one exponent, of several digits
+}
+
+// breakableLaTeX is escapeLaTeX for a column with room for so many characters.
+// A word that might not fit it gets places at which it breaks, if it must.
+func breakableLaTeX(text string, room int) string {
+	words := strings.Split(oneLine(text), " ")
+	for i, word := range words {
+		letters, pieces := []rune(word), []string{}
+		if 4*len(letters) <= 3*room {
+			words[i] = escapeLaTeX(word)
+			continue
+		}
+		for piece := range slices.Chunk(letters, 4) {
+			pieces = append(pieces, escapeLaTeX(string(piece)))
+		}
+		words[i] = strings.Join(pieces, `\penalty99{}`)
+	}
+	return strings.Join(words, " ")
 }
 
 var latexSymbols = sync.OnceValue(func() *strings.Replacer {

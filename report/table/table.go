@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/bolab-project/bolab/internal/output"
 )
@@ -19,7 +20,7 @@ type Column struct {
 	Names []string
 	// Text aligns the column on the left, and lets its cells wrap.
 	Text bool
-	// Groups leaves out a cell that repeats the one above, except in CSV.
+	// Groups leaves out a cell if its row so far repeats the one above, except in CSV.
 	Groups bool
 }
 
@@ -34,8 +35,8 @@ func Heading(title, name string) Column {
 // Numbers returns a column of numbers.
 func Numbers(title string, names ...string) Column { return Column{Title: title, Names: names} }
 
-// Intervals returns a column of the cells that [Interval] makes.
-func Intervals(title, name string) Column { return Numbers(title, name, name+"_low", name+"_high") }
+// Intervals returns a column of the cells that [Interval] makes, for the column of the given name.
+func Intervals(name string) Column { return Numbers("95% interval", name+"_low", name+"_high") }
 
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
@@ -65,7 +66,8 @@ func (t *Table) StartsGroup(i int) bool {
 
 // Shown returns the text of the cell in row i and column j.
 func (t *Table) Shown(i, j int) string {
-	if i > 0 && t.Columns[j].Groups && t.Rows[i][j].Shown == t.Rows[i-1][j].Shown {
+	same := func(a, b Cell) bool { return a.Shown == b.Shown }
+	if i > 0 && t.Columns[j].Groups && slices.EqualFunc(t.Rows[i][:j+1], t.Rows[i-1][:j+1], same) {
 		return ""
 	}
 	return t.Rows[i][j].Shown
