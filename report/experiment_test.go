@@ -166,8 +166,8 @@ func TestVerdict(t *testing.T) {
 		return true
 	}
 	for want, f := range map[string]*fake{
-		"significantly better than model0+ucb(beta=2). It is tied with model0+ucb(beta=1): the 8 seeds": twins,
-		"as they must with 5 seeds: telling any two of 7 methods apart takes at least 10":               newFake(7, 3, 5, 5),
+		"significantly better than model0+ucb(beta=2). It is tied with model0+ucb(beta=1): the 8 seeds":   twins,
+		"With 5 seeds the paired tests must call every pair a tie: among 7 methods they need at least 10": newFake(7, 3, 5, 5),
 	} {
 		if got := analyse(f.store(t)).verdict(); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

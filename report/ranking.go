@@ -60,7 +60,7 @@ func (e *experiment) criterion() string {
 }
 
 func (e *experiment) tooFew() string {
-	return fmt.Sprintf("The paired tests call every pair a tie, as they must with %s: telling any two of %d methods apart takes at least %d seeds, or as many problems.",
+	return fmt.Sprintf("With %s the paired tests must call every pair a tie: among %d methods they need at least %d seeds, or as many problems, to tell two apart.",
 		blocks(e.tests.Design), len(e.Methods), e.tests.Needed)
 }
 

@@ -18,9 +18,6 @@ import (
 const mostInMatrix = 20
 
 func (e *experiment) addTests(s *page.Section) {
-	if !e.tests.Enough() {
-		s.Paragraph(e.tooFew())
-	}
 	if e.tests.Blocks < 2 {
 		return
 	}
@@ -34,7 +31,7 @@ func (e *experiment) addTests(s *page.Section) {
 	}
 	pairs := &table.Table{Columns: pairColumns()}
 	e.addPairs(pairs, e.tests)
-	s.Table("pairs", pairs.Tidy(), method+e.pairKey(e.tests.Design))
+	s.Table("pairs", pairs.Tidy(), method+e.pairKey(e.tests.Design)+when(!e.tests.Enough(), " "+e.tooFew()))
 	if first := e.byProblem[0]; len(e.byProblem) > 1 && first.Enough() {
 		pairs = &table.Table{Columns: slices.Insert(pairColumns(), 0, table.Heading("Problem", "problem"))}
 		for i, c := range e.byProblem {

@@ -20,8 +20,8 @@ func (p *pdfFile) add(format string, args ...any) string {
 // addStream is add for data, with further entries for its dictionary.
 func (p *pdfFile) addStream(entries string, data []byte) string {
 	var packed bytes.Buffer
-	w := zlib.NewWriter(&packed)
-	_, _ = w.Write(data) // writing to a buffer cannot fail
+	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed) // the level is valid
+	_, _ = w.Write(data)                                 // writing to a buffer cannot fail
 	_ = w.Close()
 	return p.add("<</Filter/FlateDecode/Length %d%s>>\nstream\n%s\nendstream", packed.Len(), entries, packed.Bytes())
 }

@@ -2,7 +2,9 @@ package ioh
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -56,35 +58,43 @@ type solution struct {
 // value, so until it has one it is given the worst of any run on its problem.
 func Write(w io.Writer, r *results.Results) error {
 	archive := zip.NewWriter(w)
+	// With thousands of small files, the default level would take much of a report's time.
+	packer, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		packer.Reset(w)
+		return packer, nil
+	})
 	for i, p := range r.Problems {
 		losses, worst := lossesOn(r, p)
 		for m, method := range r.Methods {
 			if len(losses[m]) == 0 || math.IsInf(worst, -1) {
 				continue
 			}
-			// Files are named by numbers, since any text may be a name.
-			folder, stem := fmt.Sprintf("method%d/", m+1), fmt.Sprintf("IOHprofiler_f%d", i+1)
-			s := scenario{Dimension: p.Dim, Path: fmt.Sprintf("data_f%d/%s_DIM%d.dat", i+1, stem, p.Dim)}
-			var data []byte
-			for _, values := range losses[m] {
-				data = s.appendRun(data, values, worst)
-			}
-			text, err := json.Marshal(index{
+			head := index{
 				Version: "0.4.2", Suite: r.Name, FunctionID: i + 1, FunctionName: p.Name, Algorithm: algorithm{method.Name, "bolab " + r.Build.Version},
-				Attributes: []string{"evaluations", "raw_y"}, Scenarios: []scenario{s},
-			})
-			if err != nil {
-				return err
+				Attributes: []string{"evaluations", "raw_y"}, Scenarios: []scenario{{Dimension: p.Dim}},
 			}
-			if err := add(archive, folder+stem+".json", text); err != nil {
-				return err
-			}
-			if err := add(archive, folder+s.Path, data); err != nil {
+			if err := head.addTo(archive, fmt.Sprintf("method%d/", m+1), losses[m], worst); err != nil {
 				return err
 			}
 		}
 	}
 	return archive.Close()
+}
+
+// addTo adds the index of some runs, and their data. Files are named by numbers, since any text may be a name.
+func (x index) addTo(archive *zip.Writer, folder string, runs [][]float64, worst float64) error {
+	s, stem := &x.Scenarios[0], fmt.Sprintf("IOHprofiler_f%d", x.FunctionID)
+	s.Path = fmt.Sprintf("data_f%d/%s_DIM%d.dat", x.FunctionID, stem, s.Dimension)
+	var data []byte
+	for _, values := range runs {
+		data = s.appendRun(data, values, worst)
+	}
+	text, err := json.Marshal(x)
+	if err != nil {
+		return err
+	}
+	return errors.Join(add(archive, folder+stem+".json", text), add(archive, folder+s.Path, data))
 }
 
 func add(archive *zip.Writer, name string, content []byte) error {

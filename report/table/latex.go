@@ -25,7 +25,7 @@ func (t *Table) LaTeX(caption, label string) []byte {
 	layout := t.specification(rooms)
 	end := "\\end{tabular}\n\\end{table}\n"
 	if t.lines(rooms) <= pageRows {
-		fmt.Fprintf(&b, "%% Needs \\usepackage{array,booktabs}\n\\begin{table}\n\\centering\n%s\n%s\\begin{tabular}{%s}\n%s", caption, size, layout, head)
+		fmt.Fprintf(&b, "%% Needs \\usepackage{array,booktabs}\n\\begin{table}\n\\centering\n%s\n\\smallskip%s\\begin{tabular}{%s}\n%s", caption, size, layout, head)
 	} else {
 		fmt.Fprintf(&b, "%% Needs \\usepackage{array,booktabs,longtable}\n\\begingroup%s\\begin{longtable}{%s}\n%s\\\\\n%s\\endfirsthead\n%[4]s\\endhead\n", size, layout, caption, head)
 		end = "\\end{longtable}\n\\endgroup\n"

@@ -35,7 +35,7 @@ a_b&c,'=1+1,0.5,,1
 \begin{table}
 \centering
 \caption{100\% of \$}\label{tab:name}
-\footnotesize\setlength{\tabcolsep}{4pt}
+\smallskip\footnotesize\setlength{\tabcolsep}{4pt}
 \begin{tabular}{llrr}
 \toprule
 Problem & A \& B & Score & 95\% interval \\
