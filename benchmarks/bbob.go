@@ -45,15 +45,15 @@ func bbobFunctions() []Function {
 // from the stream of the function before.
 func bbob(number, stream int, summary string, build bbobBuilder) Function {
 	return Function{
-		Name: fmt.Sprintf("bbob%d", number), Summary: summary, Dims: from(2).upTo(100), Instances: 100_000,
-		build: func(dim, instance int) landscape {
-			b := bbobInstance{dim: dim, seed: int64(stream + 10_000*instance)}
+		Name: fmt.Sprintf("bbob%d", number), Summary: summary, Dims: from(2).upTo(100), Objectives: exactly(1), Instances: 100_000,
+		build: func(v Variant) landscape {
+			b := bbobInstance{dim: v.Dim, seed: int64(stream + 10_000*v.Instance)}
 			f, best := build(b)
 			lowest := b.minimum()
 			return landscape{
-				formula: func(x []float64) float64 { return f(x) + lowest },
-				domain:  cube(-5, 5)(dim),
-				optimum: Optimum{Value: lowest, At: []space.Setting{best}, Global: true},
+				outcomes: single(func(x []float64) float64 { return f(x) + lowest }),
+				domain:   cube(-5, 5)(v.Dim),
+				optimum:  Optimum{Value: lowest, At: []space.Setting{best}, Global: true},
 			}
 		},
 	}

@@ -27,32 +27,33 @@ func (r Interval) reflect(v float64) float64 {
 // box holds an interval per input.
 type box []Interval
 
-// boxOf returns the bounds of a space that is nothing but bounds.
-func boxOf(s *space.Space) (box, error) {
-	if s.IsConstrained() || s.Candidates() != nil {
-		return nil, errors.New("the problem must have no constraints and no list of candidates")
+// box returns the bounds of a problem whose inputs are nothing but bounds.
+func (p Problem) box() (box, error) {
+	if p.Space.IsConstrained() || p.Space.Candidates() != nil {
+		return nil, errors.New("the problem must have no constraints over parameters and no list of candidates")
 	}
-	b := make(box, s.Dim())
-	for j, p := range s.Parameters() {
-		if !s.IsContinuous(j) || p.Log || p.When != "" {
-			return nil, fmt.Errorf("parameter %q must be a plain float", p.Name)
+	var b box
+	for j, input := range p.inputs() {
+		if !p.Space.IsContinuous(j) || input.Log || input.When != "" {
+			return nil, fmt.Errorf("parameter %q must be a plain float", input.Name)
 		}
-		b[j] = Interval{p.Low, p.High}
+		b = append(b, Interval{input.Low, input.High})
 	}
 	return b, nil
 }
 
-// space returns the space of b, whose parameters are named x1, x2 and so on.
-func (b box) space() (*space.Space, error) {
+// parameters returns a float for each interval, named by a prefix and a number from 1.
+func (b box) parameters(prefix string) []space.Parameter {
 	parameters := make([]space.Parameter, len(b))
 	for j, r := range b {
-		parameters[j] = space.Float(fmt.Sprintf("x%d", j+1), r.Low, r.High)
+		parameters[j] = space.Float(fmt.Sprint(prefix, j+1), r.Low, r.High)
 	}
-	return space.New(parameters...)
+	return parameters
 }
 
+// contains reports whether b holds a setting's inputs.
 func (b box) contains(x []float64) bool {
-	return slices.EqualFunc(b, x, Interval.contains)
+	return slices.EqualFunc(b, x[:len(b)], Interval.contains)
 }
 
 func (b box) encloses(inner box) bool {

@@ -60,8 +60,8 @@ type (
 )
 
 func classic(name, summary string, f formula, dims Dims, usual domain, lowest minimum) Function {
-	return Function{Name: name, Summary: summary, Dims: dims, build: func(dim, _ int) landscape {
-		return landscape{f, usual(dim), lowest(dim)}
+	return Function{Name: name, Summary: summary, Dims: dims, Objectives: exactly(1), build: func(v Variant) landscape {
+		return landscape{outcomes: single(f), domain: usual(v.Dim), optimum: lowest(v.Dim)}
 	}}
 }
 
@@ -71,6 +71,11 @@ func from(least int) Dims { return Dims{Default: 2, Min: least, Max: space.MaxPa
 
 func (d Dims) upTo(most int) Dims {
 	d.Max = most
+	return d
+}
+
+func (d Dims) usually(n int) Dims {
+	d.Default = n
 	return d
 }
 

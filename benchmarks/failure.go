@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 // plane. That side takes up the given share of the box, with a standard error
 // of at most 0.004, and leaves a known optimum on the other.
 func (p Problem) WithFailures(share float64, seed core.Seed) (Problem, error) {
-	b, err := boxOf(p.Space)
+	b, err := p.box()
 	switch {
 	case err != nil:
 		return Problem{}, fmt.Errorf("cannot add a failure region: %w", err)
@@ -22,6 +23,8 @@ func (p Problem) WithFailures(share float64, seed core.Seed) (Problem, error) {
 		return Problem{}, fmt.Errorf("the share that fails must be at least 0 and below 1, not %v", share)
 	case share == 0:
 		return p, nil
+	case len(p.Objectives) > 1:
+		return Problem{}, errors.New("cannot add a failure region: with several objectives it could cut off part of the front")
 	}
 	const maxTries = 100
 	rng := seed.For("failures", 0).Rand()
@@ -59,6 +62,6 @@ func randomHalfSpace(b box, share float64, rng *rand.Rand) func([]float64) bool 
 	slices.Sort(heights)
 	limit := heights[int(share*(samples-1))]
 	return func(x []float64) bool {
-		return dot(normal, mapped(x, func(j int, v float64) float64 { return (v - b[j].Low) / b[j].width() })) <= limit
+		return dot(normal, mapped(x[:len(b)], func(j int, v float64) float64 { return (v - b[j].Low) / b[j].width() })) <= limit
 	}
 }

@@ -70,14 +70,18 @@ func gramacyLee(x []float64) float64 {
 	return math.Sin(10*math.Pi*x[0])/(2*x[0]) + square(square(x[0]-1))
 }
 
-func hartmann3(x []float64) float64 {
-	return hartmann(x,
+func hartmann3(x []float64) float64 { return filledHartmann3(x, 0) }
+
+func hartmann6(x []float64) float64 { return filledHartmann6(x, 0) }
+
+func filledHartmann3(x []float64, filling float64) float64 {
+	return hartmann(x, filling,
 		[4][]float64{{3, 10, 30}, {0.1, 10, 35}, {3, 10, 30}, {0.1, 10, 35}},
 		[4][]float64{{0.3689, 0.1170, 0.2673}, {0.4699, 0.4387, 0.7470}, {0.1091, 0.8732, 0.5547}, {0.0381, 0.5743, 0.8828}})
 }
 
-func hartmann6(x []float64) float64 {
-	return hartmann(x,
+func filledHartmann6(x []float64, filling float64) float64 {
+	return hartmann(x, filling,
 		[4][]float64{{10, 3, 17, 3.5, 1.7, 8}, {0.05, 10, 17, 0.1, 8, 14}, {3, 3.5, 1.7, 10, 17, 8}, {17, 8, 0.05, 10, 0.1, 14}},
 		[4][]float64{
 			{0.1312, 0.1696, 0.5569, 0.0124, 0.8283, 0.5886},
@@ -87,13 +91,14 @@ func hartmann6(x []float64) float64 {
 		})
 }
 
-func hartmann(x []float64, sharpness, centres [4][]float64) (sum float64) {
+// hartmann has four wells, each of which filling makes shallower.
+func hartmann(x []float64, filling float64, sharpness, centres [4][]float64) (sum float64) {
 	for well, depth := range [4]float64{1, 1.2, 3, 3.2} {
 		distance := 0.0
 		for j, v := range x {
 			distance += sharpness[well][j] * square(v-centres[well][j])
 		}
-		sum -= depth * math.Exp(-distance)
+		sum -= (depth - filling) * math.Exp(-distance)
 	}
 	return sum
 }

@@ -27,6 +27,9 @@ func TestClassicsMatchHighPrecision(t *testing.T) {
 
 func TestOptimaHold(t *testing.T) {
 	for _, f := range Functions() {
+		if f.Objectives.Min > 1 {
+			continue
+		}
 		for _, dim := range slices.Compact([]int{f.Dims.Min, f.Dims.Default, min(f.Dims.Max, 12)}) {
 			checkOptimum(t, f.Name, must(f.Problem(Variant{Dim: dim})))
 		}
@@ -92,6 +95,9 @@ func TestOptimumUnderOtherBounds(t *testing.T) {
 		{"schwefel", []Interval{{0, 500}}, 1},
 		{"schwefel", []Interval{{0, 1000}}, 0},
 		{"michalewicz", []Interval{{0, 4}}, 0},
+		{"gramacy", []Interval{{0, 0.5}}, 1},
+		{"gramacy", []Interval{{-1, 1}}, 0},
+		{"branin_mf", []Interval{{0, 10}, {0, 15}}, 2},
 	} {
 		got := 0
 		if optimum := problem(test.name, Variant{Bounds: test.bounds}).Optimum; optimum != nil {
@@ -117,6 +123,11 @@ func TestBadVariants(t *testing.T) {
 		{"sphere", Variant{Instance: 2}, "no instances"},
 		{"bbob1", Variant{Instance: -1}, "must be 1 to"},
 		{"sphere", Variant{Dim: 3, Bounds: []Interval{{0, 1}, {0, 1}}}, "2 pairs of bounds"},
+		{"jenatton", Variant{Bounds: []Interval{{0, 1}}}, "cannot be changed"},
+		{"zdt1", Variant{Objectives: 3}, "objectives of zdt1 must be 2, not 3"},
+		{"dtlz2", Variant{Objectives: 4, Dim: 3}, "at least 4, not 3"},
+		{"branin", Variant{Fidelity: Interval{1, 9}}, "has no fidelity"},
+		{"branin_mf", Variant{Fidelity: Interval{Low: 81}}, "not from 81 to 81"},
 		{"sphere", Variant{Bounds: []Interval{{1, 0}}}, "above high"},
 		{"sphere", Variant{Bounds: []Interval{{0, math.NaN()}}}, "finite"},
 	} {

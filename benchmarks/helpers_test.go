@@ -3,11 +3,13 @@ package benchmarks
 import (
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
 )
 
 func must[T any](v T, err error) T {
@@ -64,26 +66,51 @@ func probe(k, dim int, low, high float64) []float64 {
 	return generate(dim, func(j int) float64 { return low + (high-low)*(float64((37*k+61*j+17*j*j*k+5)%128)/128) })
 }
 
-// checkOptimum checks that p reaches its optimum where it says, and that no point sampled
-// from the box or near those places is lower. A global optimum must also hold beyond the box.
+// checkOptimum checks that p reaches its optimum where it says, and that no feasible point
+// sampled from the space or near that place is lower. A global optimum must also hold beyond the box.
 func checkOptimum(t *testing.T, name string, p Problem) {
 	t.Helper()
-	b, rng := must(boxOf(p.Space)), core.Seed(1).Rand()
 	for _, best := range p.Optimum.At {
-		if got := valueAt(t, p, best); !near(got, p.Optimum.Value, 1e-10) || !b.contains(best) {
-			t.Errorf("%s at %v is %v, want %v and a point within the box", name, best, got, p.Optimum.Value)
+		got := must(p.Evaluate(t.Context(), best, 0)).Value
+		if !near(got[0], p.Optimum.Value, 1e-10) || slices.ContainsFunc(got[1:], func(c float64) bool { return c > 1e-9 }) {
+			t.Errorf("%s at %v gives %v, want %v and its constraints met", name, best, got, p.Optimum.Value)
 		}
-	}
-	for i := range 400 {
-		x := mapped(p.Optimum.At[0], func(j int, v float64) float64 {
-			v += b[j].width() * rng.NormFloat64() * math.Pow(0.1, float64(i%2*(i%7)))
-			if p.Optimum.Global {
-				return v
+		for j, v := range best {
+			if !math.IsNaN(v) && !p.Space.Contains(j, v) {
+				t.Errorf("the optimum of %s, %v, lies outside its space", name, best)
 			}
-			return b[j].reflect(v)
-		})
-		if got := valueAt(t, p, x); got < p.Optimum.Value && !near(got, p.Optimum.Value, 1e-12) {
-			t.Fatalf("%s at %v is %v, below its optimum %v", name, x, got, p.Optimum.Value)
 		}
 	}
+	for _, x := range rivals(p) {
+		got := must(p.Evaluate(t.Context(), x, 0)).Value
+		if got != nil && feasible(got[1:]) && got[0] < p.Optimum.Value && !near(got[0], p.Optimum.Value, 1e-12) {
+			t.Fatalf("%s at %v is %v, below its optimum %v", name, x, got[0], p.Optimum.Value)
+		}
+	}
+}
+
+func feasible(constraints []float64) bool {
+	return !slices.ContainsFunc(constraints, func(c float64) bool { return c > 0 })
+}
+
+// rivals returns settings at all distances from p's optimum.
+func rivals(p Problem) (settings []space.Setting) {
+	b, err := p.box()
+	rng := core.Seed(1).Rand()
+	for i := range 400 {
+		spread := math.Pow(0.1, float64(i%2*(i%7)))
+		if err != nil {
+			settings = append(settings, must(p.NearOptimum(spread, core.Seed(i))))
+			continue
+		}
+		settings = append(settings, ofFirst(len(b), func(x []float64) []float64 {
+			return mapped(x, func(j int, v float64) float64 {
+				if v += b[j].width() * rng.NormFloat64() * spread; p.Optimum.Global {
+					return v
+				}
+				return b[j].reflect(v)
+			})
+		})(p.Optimum.At[0]))
+	}
+	return settings
 }

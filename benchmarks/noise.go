@@ -14,18 +14,21 @@ import (
 )
 
 // WithNoise returns p with Gaussian noise added to its observations, drawn from
-// each evaluation's seed. It takes one standard deviation for all objectives,
-// or one for each, in their own units.
+// each evaluation's seed. It takes standard deviations in the outcomes' own units:
+// one for all objectives, one for each, or one for each objective and constraint.
 func (p Problem) WithNoise(deviations ...float64) (Problem, error) {
-	if len(deviations) != 1 && len(deviations) != len(p.Objectives) {
-		return Problem{}, fmt.Errorf("noise has %d deviations for %d objectives", len(deviations), len(p.Objectives))
+	objectives, outcomes := len(p.Objectives), len(p.Objectives)+len(p.Constraints)
+	if n := len(deviations); n == 1 {
+		deviations = slices.Repeat(deviations, objectives)
+	} else if n != objectives && n != outcomes {
+		return Problem{}, fmt.Errorf("noise has %d deviations for %d objectives and %d constraints", n, objectives, len(p.Constraints))
 	}
 	for _, deviation := range deviations {
 		if !(deviation >= 0) || math.IsInf(deviation, 0) {
 			return Problem{}, fmt.Errorf("noise must be a finite deviation of 0 or more, not %v", deviation)
 		}
 	}
-	deviations = slices.Clone(deviations)
+	deviations = slices.Concat(deviations, make([]float64, outcomes-len(deviations)))
 	evaluate := p.Evaluator
 	p.Noisy = p.Noisy || slices.Max(deviations) > 0
 	p.Evaluator = func(ctx context.Context, x space.Setting, seed core.Seed) (Result, error) {
@@ -33,7 +36,7 @@ func (p Problem) WithNoise(deviations ...float64) (Problem, error) {
 		result, err := evaluate(ctx, x, seed.For("noise", 1))
 		rng := seed.For("noise", 0).Rand()
 		result.Observed = mapped(result.Observed, func(k int, v float64) float64 {
-			return v + deviations[k%len(deviations)]*rng.NormFloat64()
+			return v + deviations[k%outcomes]*rng.NormFloat64()
 		})
 		return result, err
 	}
@@ -45,19 +48,19 @@ func (p Problem) WithNoise(deviations ...float64) (Problem, error) {
 // sample of 16,384 settings, so it suits only cheap problems.
 func (p Problem) InterquartileRanges(ctx context.Context) ([]float64, error) {
 	values := make([][]float64, len(p.Objectives))
-	for i, setting := range p.survey() {
+	for i, setting := range p.survey(1<<14, 0) {
 		result, err := p.Evaluate(ctx, setting, core.Seed(i))
 		if err != nil {
 			return nil, err
 		}
-		for k, v := range result.Value {
-			values[k] = append(values[k], v)
+		for k := range min(len(values), len(result.Value)) {
+			values[k] = append(values[k], result.Value[k])
 		}
 	}
 	ranges := make([]float64, len(values))
 	for k, v := range values {
 		if len(v) == 0 {
-			return nil, errors.New("every sampled setting failed")
+			return nil, errAllFailed
 		}
 		slices.Sort(v)
 		ranges[k] = stat.Quantile(0.75, stat.Empirical, v, nil) - stat.Quantile(0.25, stat.Empirical, v, nil)
@@ -65,15 +68,17 @@ func (p Problem) InterquartileRanges(ctx context.Context) ([]float64, error) {
 	return ranges, nil
 }
 
-// survey returns settings that stand for the whole space.
-func (p Problem) survey() []space.Setting {
+var errAllFailed = errors.New("every sampled setting failed")
+
+// survey returns the space's candidates, or else n random settings at the highest fidelity.
+func (p Problem) survey(n int, seed core.Seed) []space.Setting {
 	if candidates := p.Space.Candidates(); candidates != nil {
 		return candidates
 	}
-	points := p.Space.Sample(core.Seed(0).For("survey", 0).Rand(), 1<<14)
+	points := p.Space.Sample(seed.For("survey", 0).Rand(), n)
 	settings := make([]space.Setting, points.Len())
 	for i := range settings {
-		settings[i] = p.Space.Decode(points.Row(i))
+		settings[i] = p.AtHighestFidelity(p.Space.Decode(points.Row(i)))
 	}
 	return settings
 }

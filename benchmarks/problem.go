@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,16 @@ import (
 type Problem struct {
 	Space      *space.Space
 	Objectives []Objective
+	// Constraints names the constraints on outcomes, which are met at or below 0.
+	Constraints []string
+	// Fidelity names the parameter, if any, that is the effort spent on an
+	// evaluation. Only results at its highest value count.
+	Fidelity string
+	// Costs reports that results have a Cost.
+	Costs bool
+	// Resumes reports that the evaluator goes on from its last evaluation of the
+	// same setting at a lower fidelity, so that a Cost is only that of the rest.
+	Resumes bool
 	// Optimum is nil when it is unknown.
 	Optimum *Optimum
 	// Noisy reports that evaluating a setting again can give another observation.
@@ -31,11 +42,12 @@ type Objective struct {
 	Reference *float64
 }
 
-// Optimum is the best noise-free value of a problem with one objective.
+// Optimum is the best noise-free value among the feasible settings at the highest
+// fidelity or, with several objectives, the hypervolume of them all.
 type Optimum struct {
 	// Value is in the user's sign.
 	Value float64
-	// At lists settings in the space that reach it, though perhaps not all.
+	// At lists settings in the space that reach it, though perhaps not all, or none.
 	At []space.Setting
 	// Global reports that the evaluator also takes settings beyond the space's
 	// bounds, and that none of those is better.
@@ -49,12 +61,15 @@ type Evaluator func(ctx context.Context, setting space.Setting, seed core.Seed) 
 
 // Result is what came of one evaluation.
 type Result struct {
-	// Value holds the noise-free value of each objective, in the user's sign.
+	// Value holds the noise-free value of each objective, in the user's sign, and
+	// then that of each constraint, which is NaN if it could not be measured.
 	Value []float64
 	// Observed holds what a method is told.
 	Observed []float64
 	// Failure, if not empty, says why there are no values.
 	Failure string
+	// Cost is what the evaluation cost, or 0 if that was not measured.
+	Cost float64
 }
 
 // Exact returns the result of observing values without noise.
@@ -74,19 +89,37 @@ func (p Problem) Evaluate(ctx context.Context, setting space.Setting, seed core.
 	}
 	result, err := p.Evaluator(ctx, setting, seed)
 	if err != nil || result.Failure != "" {
-		return Result{Failure: result.Failure}, err
+		return Result{Failure: result.Failure, Cost: result.Cost}, err
 	}
 	for _, values := range [][]float64{result.Value, result.Observed} {
-		if len(values) != len(p.Objectives) {
-			return Result{}, fmt.Errorf("the evaluation gave %d values for %d objectives", len(values), len(p.Objectives))
+		if len(values) != len(p.Objectives)+len(p.Constraints) {
+			return Result{}, fmt.Errorf("the evaluation gave %d values for %d objectives and %d constraints", len(values), len(p.Objectives), len(p.Constraints))
 		}
 		for k, v := range values {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
-				return Result{Failure: fmt.Sprintf("%s is %v", p.Objectives[k].Name, v)}, nil
+			if math.IsInf(v, 0) || math.IsNaN(v) && k < len(p.Objectives) {
+				return Result{Failure: fmt.Sprintf("%s is %v", p.outcomeName(k), v), Cost: result.Cost}, nil
 			}
 		}
 	}
 	return result, nil
+}
+
+func (p Problem) outcomeName(k int) string {
+	if k < len(p.Objectives) {
+		return p.Objectives[k].Name
+	}
+	return p.Constraints[k-len(p.Objectives)]
+}
+
+// minimiser returns a setting that reaches the optimum.
+func (p Problem) minimiser() (space.Setting, error) {
+	switch {
+	case len(p.Objectives) > 1:
+		return nil, errors.New("with several objectives no one setting is the optimum")
+	case p.Optimum == nil || len(p.Optimum.At) == 0:
+		return nil, errors.New("the place of the optimum within these bounds is not known")
+	}
+	return p.Optimum.At[0], nil
 }
 
 // Regret returns how far a noise-free value falls short of the optimum, and

@@ -1,6 +1,7 @@
 package benchmarks
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/pareto"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/sheet"
 )
@@ -33,7 +35,8 @@ type measurement struct {
 // A column of numbers becomes a float over its range, or an ordinal if it has
 // few values, and any other column a choice. Rows with equal inputs are averaged
 // into one candidate, leaving out those that lack an objective's value. A
-// candidate with no row left fails when it is evaluated.
+// candidate with no row left fails when it is evaluated. Each of several
+// objectives that has no reference gets one from the table's Pareto front.
 func ReadTable(path string, inputs []string, objectives []Objective) (Table, error) {
 	outputs := make([]string, len(objectives))
 	for k, objective := range objectives {
@@ -63,6 +66,9 @@ func readColumns(path string, inputs, outputs []string) (*sheet.Table, []string,
 	names := slices.Concat(inputs, outputs)
 	if len(outputs) == 0 {
 		return nil, nil, errors.New("a table needs an objective")
+	}
+	if len(outputs) > MaxObjectives {
+		return nil, nil, fmt.Errorf("%d objectives are more than the limit of %d", len(outputs), MaxObjectives)
 	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
@@ -156,6 +162,8 @@ func newTable(s *space.Space, objectives []Objective, rows []measurement) (Table
 	p := Problem{Space: s, Objectives: slices.Clone(objectives), Evaluator: lookUp(rows)}
 	if len(objectives) == 1 {
 		p.Optimum = bestOf(rows, objectives[0])
+	} else {
+		p.Optimum = &Optimum{Value: boundFront(rows, p.Objectives)}
 	}
 	return Table{Problem: p, Digest: digest(s, rows)}, nil
 }
@@ -188,6 +196,29 @@ func bestOf(rows []measurement, objective Objective) (best *Optimum) {
 		}
 	}
 	return best
+}
+
+// boundFront gives each objective that lacks one a reference beyond the
+// Pareto front of the rows, and returns the hypervolume of that front.
+func boundFront(rows []measurement, objectives []Objective) float64 {
+	flip := func(k int, v float64) float64 {
+		if objectives[k].Maximize {
+			return 0 - v
+		}
+		return v
+	}
+	var losses [][]float64
+	for _, row := range rows {
+		if row.outcomes != nil {
+			losses = append(losses, mapped(row.outcomes, flip))
+		}
+	}
+	reference := pareto.Reference(losses)
+	for k, objective := range objectives {
+		objectives[k].Reference = cmp.Or(objective.Reference, new(flip(k, reference[k])))
+		reference[k] = flip(k, *objectives[k].Reference)
+	}
+	return pareto.Hypervolume(losses, reference)
 }
 
 func digest(s *space.Space, rows []measurement) string {

@@ -2,7 +2,6 @@ package benchmarks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -49,9 +48,10 @@ func (p Problem) Rotate(seed core.Seed) (Problem, error) {
 }
 
 // Embed returns p with irrelevant inputs added, each from 0 to 1, so that there
-// are dim in all. The inputs are shuffled, and renamed x1, x2 and so on.
+// are dim in all. The inputs are shuffled, and renamed x1, x2 and so on. A
+// fidelity stays last.
 func (p Problem) Embed(dim int, seed core.Seed) (Problem, error) {
-	b, err := boxOf(p.Space)
+	b, err := p.box()
 	if err != nil {
 		return Problem{}, fmt.Errorf("cannot add irrelevant inputs: %w", err)
 	}
@@ -59,15 +59,16 @@ func (p Problem) Embed(dim int, seed core.Seed) (Problem, error) {
 		return Problem{}, fmt.Errorf("cannot embed %d inputs in %d dimensions; it takes %[1]d to %[3]d", len(b), dim, space.MaxParameters)
 	}
 	positions := seed.For("embedding", 0).Rand().Perm(dim)[:len(b)]
-	if p.Space, err = box(scatter(b, positions, dim, Interval{0, 1})).space(); err != nil {
+	parameters := append(box(scatter(b, positions, dim, Interval{0, 1})).parameters("x"), p.Space.Parameters()[len(b):]...)
+	if p.Space, err = space.New(parameters...); err != nil {
 		return Problem{}, err
 	}
 	if p.Optimum != nil {
-		p.Optimum = new(p.Optimum.moved(func(x []float64) []float64 { return scatter(x, positions, dim, 0.5) }))
+		p.Optimum = new(p.Optimum.moved(ofFirst(len(b), func(x []float64) []float64 { return scatter(x, positions, dim, 0.5) })))
 	}
-	p.Evaluator = p.Evaluator.after(func(x []float64) []float64 {
+	p.Evaluator = p.Evaluator.after(ofFirst(dim, func(x []float64) []float64 {
 		return generate(len(b), func(j int) float64 { return x[positions[j]] })
-	})
+	}))
 	return p, nil
 }
 
@@ -90,28 +91,31 @@ func (e Evaluator) after(m mapping) Evaluator {
 	}
 }
 
+// ofFirst returns the mapping that applies m to n inputs, and keeps the fidelity that may follow them.
+func ofFirst(n int, m mapping) mapping {
+	return func(x []float64) []float64 { return append(m(x[:n:n]), x[n:]...) }
+}
+
 // anchor returns p's box and a setting that reaches the optimum.
 func (p Problem) anchor() (box, space.Setting, error) {
-	b, err := boxOf(p.Space)
+	b, err := p.box()
 	if err != nil {
 		return nil, nil, err
 	}
-	if p.Optimum == nil || len(p.Optimum.At) == 0 {
-		return nil, nil, errors.New("the place of the optimum within these bounds is not known")
-	}
-	return b, p.Optimum.At[0], nil
+	best, err := p.minimiser()
+	return b, best, err
 }
 
 // transformed returns the problem whose value at x is p's at inward(x). The
 // mapping outward is its inverse.
 func (p Problem) transformed(b box, inward, outward mapping) Problem {
 	if !p.Optimum.Global {
-		p.Evaluator = p.Evaluator.after(func(x []float64) []float64 {
+		p.Evaluator = p.Evaluator.after(ofFirst(len(b), func(x []float64) []float64 {
 			return mapped(x, func(j int, v float64) float64 { return b[j].reflect(v) })
-		})
+		}))
 	}
-	p.Evaluator = p.Evaluator.after(inward)
-	optimum := p.Optimum.moved(outward)
+	p.Evaluator = p.Evaluator.after(ofFirst(len(b), inward))
+	optimum := p.Optimum.moved(ofFirst(len(b), outward))
 	optimum.Global = true
 	p.Optimum = optimum.where(b.contains)
 	return p

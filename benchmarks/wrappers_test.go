@@ -12,12 +12,15 @@ import (
 
 func harder(p Problem, seed core.Seed) Problem {
 	p = must(must(p.Shift(seed)).Rotate(seed))
-	return must(must(p.Embed(p.Space.Dim()+3, seed)).WithFailures(0.3, seed))
+	return must(must(p.Embed(len(p.inputs())+3, seed)).WithFailures(0.3, seed))
 }
 
 func TestWrappersKeepTheOptimum(t *testing.T) {
 	for i, f := range Functions() {
 		p, seed := must(f.Problem(Variant{})), core.Seed(i)
+		if _, err := p.box(); err != nil || len(p.Objectives) > 1 {
+			continue
+		}
 		checkOptimum(t, "shifted "+f.Name, must(p.Shift(seed)))
 		checkOptimum(t, "rotated "+f.Name, must(p.Rotate(seed)))
 		checkOptimum(t, "wrapped "+f.Name, harder(p, seed))
@@ -73,7 +76,7 @@ func TestEmbedIgnoresTheNewInputs(t *testing.T) {
 func TestFailureShare(t *testing.T) {
 	for _, share := range []float64{0, 0.1, 0.6} {
 		p := must(problem("branin", Variant{}).WithFailures(share, 3))
-		settings, failed := p.survey(), 0.0
+		settings, failed := p.survey(1<<14, 0), 0.0
 		for _, x := range settings {
 			if math.IsNaN(valueAt(t, p, x)) {
 				failed++
@@ -124,4 +127,8 @@ func TestWrappersRefuse(t *testing.T) {
 	wantError(t, errorOf(p.WithFailures(0.7, 0)), "smaller share")
 	wantError(t, errorOf(p.WithNoise(-1)), "0 or more")
 	wantError(t, errorOf(p.WithNoise(1, 2)), "2 deviations")
+	wantError(t, errorOf(p.WithCosts(1, 0)), "above 1")
+	wantError(t, errorOf(problem("zdt1", Variant{}).Shift(0)), "several objectives")
+	wantError(t, errorOf(problem("zdt1", Variant{}).WithFailures(0.1, 0)), "part of the front")
+	wantError(t, errorOf(problem("pressure_vessel", Variant{}).Embed(9, 0)), `"shell" must be a plain float`)
 }

@@ -65,10 +65,11 @@ func Load(ctx context.Context, path string, catalog *host.Catalog) (*Experiment,
 	if err := l.checkCounts(len(file.Problems)); err != nil {
 		return nil, err
 	}
-	e := &Experiment{
-		Name: stem(path), path: path, catalog: catalog, settings: file.Comparison,
-		problems: l.problems(ctx, file.Problems), methods: l.methods(ctx),
+	if l.Workers > 0 && l.Batch > 0 {
+		l.note(l.Key("workers").Errorf("workers start a trial whenever one ends, and so make no batches; give either workers or batch"))
 	}
+	e := &Experiment{Name: stem(path), path: path, catalog: catalog, settings: file.Comparison, problems: l.problems(ctx, file.Problems)}
+	e.methods = l.methods(ctx, e.problems)
 	l.note(l.checkEvaluations(e))
 	l.checkBaseline(e.methods)
 	if err := cmp.Or(ctx.Err(), errors.Join(l.mistakes...)); err != nil {
@@ -111,10 +112,15 @@ func (l *loader) checkCounts(problems int) error {
 func (l *loader) checkEvaluations(e *Experiment) error {
 	total := 0
 	for _, p := range e.problems {
-		total += p.Budget * len(e.methods) * l.Seeds.Count
+		evaluations := cmp.Or(p.Budget, results.MaxTrials)
+		if p.Cost > 0 {
+			// An evaluation of a function or a table costs at least 1.
+			evaluations = min(evaluations, p.size())
+		}
+		total += evaluations * len(e.methods) * l.Seeds.Count
 	}
 	if total > maxEvaluations {
-		return l.Key("budget").Errorf("%d evaluations in all are more than the limit of %d; split the experiment", total, maxEvaluations)
+		return l.Key("budget").Errorf("up to %d evaluations in all are more than the limit of %d; lower the budget, or split the experiment", total, maxEvaluations)
 	}
 	return nil
 }
@@ -149,7 +155,7 @@ func (e *Experiment) lock(folder results.Folder) (results.Lock, error) {
 		Format: results.Format, Name: e.Name, File: filepath.ToSlash(file),
 		Build: results.Build{Version: bolab.Version, Algorithms: bolab.Digest(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
 		Seeds: results.Seeds{From: e.settings.Seeds.From, Count: e.settings.Seeds.Count},
-		Batch: max(e.settings.Batch, 1), Initial: e.settings.Initial, Baseline: e.settings.Baseline,
+		Batch: max(e.settings.Batch, 1), Workers: e.settings.Workers, Initial: e.settings.Initial, Baseline: e.settings.Baseline,
 	}
 	for _, p := range e.problems {
 		lock.Problems = append(lock.Problems, p.Problem)

@@ -56,7 +56,24 @@ func TestMistakes(t *testing.T) {
 		{3, "problems: [{table: t.csv}]", "needs its objective"},
 		{3, "problems: [{table: t.csv, objectives: {y: minimize}}]", "t.csv:3"},
 		{3, "problems: [{table: t.csv, objectives: {y: up}}]", "maximize"},
-		{3, "problems: [{table: flat.csv, objectives: {y: minimize, z: minimize}}]", "one objective"},
+		{3, "problems: [{table: flat.csv, objectives: {y: {goal: minimize, reference: 3}}}]", "single objective"},
+		{3, "problems: [{function: zdt1, shift: true}]", "no one setting is the optimum"},
+		{3, "problems: [{function: zdt1, noise: [1, 2, 3]}]", "3 deviations for 2 objectives"},
+		{3, "problems: [{function: dtlz2, num_objectives: 9, dim: 12}]", "must be 2 to 8"},
+		{3, "problems: [{function: branin, fidelity: {high: 9}}]", "has no fidelity"},
+		{3, "problems: [{function: branin_mf, fidelity: {low: 9, high: 3}}]", "not from 9 to 3"},
+		{3, "problems: [{function: branin, cost_ratio: 1}]", "cost_ratio"},
+		{3, "problems: [{function: branin, cost: 0}]", "cost"},
+		{3, "problems: [{function: branin, prior: god}]", `did you mean "good"`},
+		{3, "problems: [{function: branin, prior: {confidence: high}}]", "give either a center"},
+		{3, "problems: [{function: branin, prior: {kind: good, center: [1, 2]}}]", "give either a center"},
+		{3, "problems: [{function: branin_mf, prior: {center: [1, 2, 81]}}]", "each of the 2 inputs"},
+		{3, "problems: [{function: branin, prior: {center: [1, 20]}}]", "20 is not among the values that x2"},
+		{3, "problems: [{function: hartmann6_mixed, prior: {center: [1, 1, a, z, 0, 0]}}]", `x4: "z"`},
+		{3, "problems: [{function: ackley, bounds: [1, 2], prior: good}]", "not known; give a center"},
+		{3, "problems: [{function: zdt1, prior: wrong}]", "no one setting is the worst"},
+		{3, "problems: [{plugin: $PLUGIN, name: bowl, prior: wrong}]", "for functions and tables"},
+		{5, "workers: 2\nbatch: 2", "either workers or batch"},
 		{3, "problems: [{table: flat.csv, objectives: {y: minimize}, noise: {iqr: 0.1}}]", "range is 0"},
 		{3, "problems: [{study: manual.yaml}]", "has no command"},
 		{3, "problems: [{plugin: absent}]", "absent"},
@@ -88,12 +105,23 @@ func TestMistakesComeTogether(t *testing.T) {
 	l.mentions(err.Error(), `"budget" is missing`, "e.yaml:4: ", "e.yaml:6: ")
 }
 
+func TestMethodThatCannotHandleAProblemIsRefused(t *testing.T) {
+	l := newLab(t).withPlugin()
+	_, err := l.load(`{seeds: 1, budget: 5, problems: [gramacy, branin, zdt1],
+  methods: {a: {acquisition: ei}, b: {optimizer: {plugin: $PLUGIN}}}}`)
+	if _, ok := errors.AsType[*yamlfile.Error](err); !ok {
+		t.Fatalf("got %v, want mistakes in the file", err)
+	}
+	l.mentions(err.Error(), `"objectives"`, "(on the problem zdt1)", `"constraints"`, "(on the problem gramacy)")
+}
+
 func TestLimits(t *testing.T) {
 	l := newLab(t)
 	many := "[" + strings.Repeat("gp, ", 2000) + "]"
 	for text, want := range map[string]string{
 		"{seeds: 100000, budget: 9, problems: [branin, levy, ackley], methods: {a: {}}}":                        "300000 runs are more",
 		"{seeds: 1000, budget: 100000, problems: [branin], methods: {a: {}}}":                                   "100000000 evaluations",
+		"{seeds: 1000, cost: 30000, problems: [branin_mf], methods: {a: {}}}":                                   "up to 30000000 evaluations",
 		"{seeds: 1, budget: 9, problems: " + many + ", methods: {a: {}}}":                                       "2000 problems are more",
 		"{seeds: 1, budget: 9, problems: [levy], matrix: {surrogate: " + many + ", acquisition: " + many + "}}": "4000000 methods are more",
 		"{seeds: 1, budget: 9, problems: [levy], methods: {" + strings.Repeat("n", maxName+1) + ": {}}}":        "longer than the limit",

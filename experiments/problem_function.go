@@ -7,6 +7,7 @@ import (
 
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 )
 
@@ -23,14 +24,15 @@ func (l *loader) functionSource(entry yamlfile.Node) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	if f.Landscape != nil && !f.Shift && !f.Rotate && f.Embed == 0 && f.Failures == 0 {
-		return source{}, entry.Key("landscape").Errorf("it has no effect without shift, rotate, embed or failures")
+	if f.Landscape != nil && !f.Shift && !f.Rotate && f.Embed == 0 && f.Failures == 0 && f.CostRatio == 0 {
+		return source{}, entry.Key("landscape").Errorf("it has no effect without shift, rotate, embed, failures or cost_ratio")
 	}
-	if _, err := f.harden(plain, core.Seed(l.Seeds.From)); err != nil {
+	outline, err := f.harden(plain, core.Seed(l.Seeds.From))
+	if err != nil {
 		return source{}, entry.Errorf("%w", err)
 	}
 	return source{
-		Common: keys.Common, name: f.Function, record: problemRecord{Function: f}, outline: plain,
+		Common: keys.Common, name: f.Function, record: problemRecord{Function: f}, outline: outline, plain: plain,
 		open: func(_ context.Context, _ *worker, seed core.Seed) (benchmarks.Problem, func(), error) {
 			p, err := f.harden(plain, seed)
 			return p, func() {}, err
@@ -48,25 +50,48 @@ func (f *Function) resolve(at yamlfile.Node) (benchmarks.Problem, error) {
 	if err != nil {
 		return benchmarks.Problem{}, at.Key("function").Errorf("%w", err)
 	}
-	variant := benchmarks.Variant{Dim: f.Dim, Instance: f.Instance}
-	for _, pair := range f.Bounds {
-		variant.Bounds = append(variant.Bounds, benchmarks.Interval{Low: pair[0], High: pair[1]})
-	}
-	p, err := function.Problem(variant)
+	p, err := function.Problem(f.variant())
 	if err != nil {
 		return p, at.Errorf("%w", err)
 	}
-	f.Dim, f.Bounds = p.Space.Dim(), nil
-	for _, parameter := range p.Space.Parameters() {
-		f.Bounds = append(f.Bounds, [2]float64{parameter.Low, parameter.High})
+	inputs := p.Space.Parameters()
+	if p.Fidelity != "" {
+		last := inputs[len(inputs)-1]
+		inputs, f.Fidelity = inputs[:len(inputs)-1], &Fidelity{int(last.Low), int(last.High)}
 	}
-	if !slices.ContainsFunc(f.Bounds, func(pair [2]float64) bool { return pair != f.Bounds[0] }) {
-		f.Bounds = f.Bounds[:1]
+	f.Dim, f.Bounds, f.NumObjectives = len(inputs), boundsOf(inputs), 0
+	if function.Objectives.Min < function.Objectives.Max {
+		f.NumObjectives = len(p.Objectives)
 	}
 	if function.Instances > 0 {
 		f.Instance = max(f.Instance, 1)
 	}
 	return p, nil
+}
+
+func (f *Function) variant() benchmarks.Variant {
+	v := benchmarks.Variant{Dim: f.Dim, Instance: f.Instance, Objectives: f.NumObjectives}
+	for _, pair := range f.Bounds {
+		v.Bounds = append(v.Bounds, benchmarks.Interval{Low: pair[0], High: pair[1]})
+	}
+	if f.Fidelity != nil {
+		v.Fidelity = benchmarks.Interval{Low: float64(f.Fidelity.Low), High: float64(f.Fidelity.High)}
+	}
+	return v
+}
+
+// boundsOf returns the range of each input, or one if they are all the same, or none if some input is a choice.
+func boundsOf(inputs []space.Parameter) (bounds [][2]float64) {
+	for _, input := range inputs {
+		if input.Type == space.TypeChoice {
+			return nil
+		}
+		bounds = append(bounds, [2]float64{input.Low, input.High})
+	}
+	if len(slices.Compact(slices.Clone(bounds))) == 1 {
+		return bounds[:1]
+	}
+	return bounds
 }
 
 // harden applies f's wrappers to p, as drawn for a run's seed.
@@ -88,6 +113,9 @@ func (f *Function) harden(p benchmarks.Problem, seed core.Seed) (_ benchmarks.Pr
 	}
 	if f.Failures > 0 && err == nil {
 		p, err = p.WithFailures(f.Failures, seed)
+	}
+	if f.CostRatio > 0 && err == nil {
+		p, err = p.WithCosts(f.CostRatio, seed)
 	}
 	return p, err
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/yamlfile"
-	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
 )
 
@@ -22,10 +22,13 @@ type studyRecord struct {
 	Parameters  []space.Parameter `json:"parameters"`
 	Constraints []string          `json:"constraints,omitempty"`
 	// Candidates is their digest.
-	Candidates string   `json:"candidates,omitempty"`
-	Noisy      bool     `json:"noisy,omitempty"`
-	Command    []string `json:"command"`
-	Timeout    float64  `json:"timeout,omitempty"`
+	Candidates string       `json:"candidates,omitempty"`
+	Outcomes   []string     `json:"outcomes,omitempty"`
+	Fidelity   string       `json:"fidelity,omitempty"`
+	Priors     []loop.Prior `json:"priors,omitempty"`
+	Noisy      bool         `json:"noisy,omitempty"`
+	Command    []string     `json:"command"`
+	Timeout    float64      `json:"timeout,omitempty"`
 	// Files holds the digests of those that the command names.
 	Files map[string]string `json:"files,omitempty"`
 }
@@ -46,31 +49,22 @@ func (l *loader) studySource(entry yamlfile.Node) (source, error) {
 	if err != nil {
 		return source{}, entry.Key("study").Errorf("%w", err)
 	}
-	outline := benchmarks.Problem{Space: study.Space, Noisy: study.Noisy}
-	for _, objective := range study.Objectives {
+	task := study.Task()
+	outline := benchmarks.Problem{
+		Space: task.Space, Constraints: task.Constraints, Fidelity: task.Fidelity, Resumes: task.Fidelity != "", Costs: task.Costs, Noisy: task.Noisy,
+	}
+	for _, objective := range task.Objectives {
 		outline.Objectives = append(outline.Objectives, benchmarks.Objective(objective))
 	}
 	return source{
-		Common: keys.Common, name: stem(keys.Study), record: problemRecord{Study: record}, outline: outline,
+		Common: keys.Common, name: stem(keys.Study), record: problemRecord{Study: record}, outline: outline, priors: task.Priors,
 		open: func(_ context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
-			p := outline
-			p.Evaluator = commandEvaluator(study.Command, w.index)
-			return p, func() {}, nil
+			root, err := os.MkdirTemp("", "bolab-run-")
+			p, jobs := outline, &commandJobs{study: study, worker: w.index, root: root, checkpoints: map[string]checkpoint{}}
+			p.Evaluator = jobs.evaluate
+			return p, func() { _ = os.RemoveAll(root) }, err
 		},
 	}, nil
-}
-
-// commandEvaluator runs a command for the trials of one run.
-func commandEvaluator(program *command.Command, worker int) benchmarks.Evaluator {
-	trial := 0
-	return func(ctx context.Context, setting space.Setting, _ core.Seed) (benchmarks.Result, error) {
-		trial++
-		result, err := program.Run(ctx, command.Job{Setting: setting, Trial: trial, Worker: worker})
-		if err != nil || result.Failure != "" {
-			return benchmarks.Result{Failure: strings.TrimSpace(result.Failure + "\n" + result.Tail)}, err
-		}
-		return benchmarks.Exact(result.Values[program.Outcomes.Objectives[0]]), nil
-	}
 }
 
 func describeStudy(study *spec.Study) (*studyRecord, error) {
@@ -78,8 +72,9 @@ func describeStudy(study *spec.Study) (*studyRecord, error) {
 	if err != nil {
 		return nil, err
 	}
+	task := study.Task()
 	record := &studyRecord{
-		Parameters: study.Space.Parameters(), Noisy: study.Noisy,
+		Parameters: study.Space.Parameters(), Outcomes: study.Outcomes.Others, Fidelity: task.Fidelity, Priors: task.Priors, Noisy: study.Noisy,
 		Command: program.Arguments, Timeout: program.Timeout.Seconds(), Files: map[string]string{},
 	}
 	var limits struct {

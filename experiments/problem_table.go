@@ -21,14 +21,18 @@ func (l *loader) tableSource(entry yamlfile.Node) (source, error) {
 	}
 	var objectives []benchmarks.Objective
 	for _, objective := range keys.Objectives {
-		objectives = append(objectives, benchmarks.Objective{Name: objective.Name, Maximize: objective.Value == "maximize"})
+		o := objective.Value
+		if o.Reference != nil && len(keys.Objectives) == 1 {
+			return source{}, o.Key("reference").Errorf("it has no effect on a single objective")
+		}
+		objectives = append(objectives, benchmarks.Objective{Name: objective.Name, Maximize: o.Goal == "maximize", Reference: o.Reference})
 	}
 	table, err := benchmarks.ReadTable(resolve(l.Dir, keys.Table.Table), keys.Inputs, objectives)
 	if err != nil {
 		return source{}, entry.Key("table").Errorf("%w", err)
 	}
 	return source{
-		Common: keys.Common, name: stem(keys.Table.Table), record: problemRecord{Table: table.Digest}, outline: table.Problem,
+		Common: keys.Common, name: stem(keys.Table.Table), record: problemRecord{Table: table.Digest}, outline: table.Problem, plain: table.Problem,
 		open: func(context.Context, *worker, core.Seed) (benchmarks.Problem, func(), error) {
 			return table.Problem, func() {}, nil
 		},

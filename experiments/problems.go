@@ -3,10 +3,14 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/yamlfile"
@@ -15,9 +19,17 @@ import (
 // problem is an entry of the file's problems, ready to be opened.
 type problem struct {
 	results.Problem
+	shape loop.Shape
 	open  opener
-	noise float64
+	// noise is nil, or holds standard deviations.
+	noise []float64
+	// prior, unless it is nil, replaces the priors that the problem comes with.
+	prior  *Prior
+	priors []loop.Prior
 }
+
+// size returns the problem's horizon in whole units.
+func (p problem) size() int { return int(math.Ceil(p.Horizon())) }
 
 // opener returns a problem for one run of a worker, and a function to call after it.
 type opener func(ctx context.Context, w *worker, seed core.Seed) (p benchmarks.Problem, done func(), err error)
@@ -28,10 +40,11 @@ type source struct {
 	// name is the default one.
 	name   string
 	record problemRecord
-	// outline is the problem before anything is drawn for a run. It has an
-	// evaluator only if that is cheap to call.
-	outline benchmarks.Problem
-	open    opener
+	// outline is the problem as some run would meet it, and plain the same before
+	// anything is drawn for a run. They have an evaluator only if that is cheap to call.
+	outline, plain benchmarks.Problem
+	priors         []loop.Prior
+	open           opener
 }
 
 // problemRecord is all that decides a problem's values, apart from bolab's own digest.
@@ -42,7 +55,8 @@ type problemRecord struct {
 	Plugin     *method.ComponentRecord `json:"plugin,omitempty"`
 	Study      *studyRecord            `json:"study,omitempty"`
 	Objectives []results.Objective     `json:"objectives"`
-	Noise      float64                 `json:"noise,omitempty"`
+	Noise      []float64               `json:"noise,omitempty"`
+	Prior      *Prior                  `json:"prior,omitempty"`
 }
 
 func (l *loader) problems(ctx context.Context, entries []yamlfile.Node) (all []problem) {
@@ -87,53 +101,90 @@ func (l *loader) source(ctx context.Context, entry yamlfile.Node) (source, error
 
 // problem applies the keys that all kinds share.
 func (l *loader) problem(ctx context.Context, s source) (p problem, err error) {
-	p = problem{open: s.open, Problem: results.Problem{
-		Name: cmp.Or(s.Name, s.name), Budget: cmp.Or(s.Budget, l.Budget), Dim: s.outline.Space.Dim(),
-	}}
-	switch objectives := len(s.outline.Objectives); {
-	case objectives != 1:
-		return p, s.Key("objectives").Errorf("methods can be compared on one objective, but %s has %d", p.Name, objectives)
-	case p.Budget == 0:
-		return p, l.Key("budget").Errorf("the key \"budget\" is missing, and not every problem has its own")
-	case l.Initial > p.Budget:
-		return p, l.Key("initial").Errorf("%d starting points are more than the budget of %d", l.Initial, p.Budget)
-	case l.Batch > p.Budget:
-		return p, l.Key("batch").Errorf("a batch of %d is more than the budget of %d", l.Batch, p.Budget)
+	p = problem{Problem: describe(s.outline), shape: taskOf(s.outline).Shape(), open: s.open, prior: s.Prior, priors: s.priors}
+	p.Name, p.Budget, p.Cost = cmp.Or(s.Name, s.name), s.Budget, s.Cost
+	if p.Budget == 0 && p.Cost == 0 {
+		p.Budget, p.Cost = l.Budget, l.Cost
 	}
-	if err := checkName(s.Key("name"), p.Name); err != nil {
+	if n := len(p.Objectives); n > benchmarks.MaxObjectives {
+		return p, s.Errorf("%d objectives are more than the limit of %d", n, benchmarks.MaxObjectives)
+	}
+	if err := cmp.Or(l.checkBudget(p), checkName(s.Key("name"), p.Name), s.Prior.check(ctx, s.outline)); err != nil {
 		return p, err
 	}
-	if p.noise, err = s.Noise.deviation(ctx, s.outline); err != nil {
+	if p.noise, err = s.Noise.deviations(ctx, s); err != nil {
 		return p, err
 	}
-	if s.record.Function != nil {
-		p.Dim = max(p.Dim, s.record.Embed)
-	}
-	if s.outline.Optimum != nil {
-		p.Optimum = &s.outline.Optimum.Value
-	}
-	p.Objectives = []results.Objective{{Name: s.outline.Objectives[0].Name, Maximize: s.outline.Objectives[0].Maximize}}
-	s.record.Objectives, s.record.Noise = p.Objectives, p.noise
+	s.record.Objectives, s.record.Noise, s.record.Prior = p.Objectives, p.noise, s.Prior
 	p.Record, err = recordOf(s.Node, s.record)
 	return p, err
 }
 
-// deviation returns the noise's standard deviation on a problem.
-func (n Noise) deviation(ctx context.Context, p benchmarks.Problem) (float64, error) {
+func (l *loader) checkBudget(p problem) error {
+	switch {
+	case p.Budget == 0 && p.Cost == 0:
+		return l.Key("budget").Errorf("the key \"budget\" is missing, and not every problem has its own; give it, or a budget in cost as \"cost\"")
+	case p.Budget == 0:
+	case l.Initial > p.Budget:
+		return l.Key("initial").Errorf("%d starting points are more than the budget of %d", l.Initial, p.Budget)
+	case l.Batch > p.Budget:
+		return l.Key("batch").Errorf("a batch of %d is more than the budget of %d", l.Batch, p.Budget)
+	}
+	return nil
+}
+
+// describe returns what results keep of a problem, but for its name, record and budget.
+func describe(p benchmarks.Problem) results.Problem {
+	described := results.Problem{Dim: p.Space.Dim(), Constraints: p.Constraints}
+	for _, o := range p.Objectives {
+		described.Objectives = append(described.Objectives, results.Objective{Name: o.Name, Maximize: o.Maximize, Reference: o.Reference})
+	}
+	if p.Fidelity != "" {
+		f := p.Space.Parameters()[p.Space.Index(p.Fidelity)]
+		described.Dim, described.Fidelity = described.Dim-1, results.Fidelity{Name: f.Name, Low: f.Low, High: f.High}
+	}
+	if p.Optimum != nil {
+		described.Optimum = &p.Optimum.Value
+	}
+	return described
+}
+
+// taskOf returns what a method is told of a problem.
+func taskOf(p benchmarks.Problem) loop.Task {
+	task := loop.Task{Space: p.Space, Constraints: p.Constraints, Fidelity: p.Fidelity, Costs: p.Costs, Noisy: p.Noisy, Verbatim: true}
+	for _, o := range p.Objectives {
+		task.Objectives = append(task.Objectives, loop.Objective(o))
+	}
+	return task
+}
+
+// deviations returns the noise's standard deviations on a problem, or nil if there is none.
+func (n Noise) deviations(ctx context.Context, s source) ([]float64, error) {
 	switch {
 	case n.Has("sd") && n.Has("iqr"):
-		return 0, n.Errorf("give either sd or iqr")
-	case n.Share == 0:
-		return n.Deviation, nil
-	case p.Evaluator == nil:
-		return 0, n.Errorf("iqr takes thousands of evaluations, so it is for functions and tables; give a standard deviation")
+		return nil, n.Errorf("give either sd or iqr")
+	case n.Share > 0:
+		return n.ofRanges(ctx, s.plain)
+	case !slices.ContainsFunc(n.Deviations, func(d float64) bool { return d > 0 }):
+		return nil, nil
+	}
+	if _, err := s.outline.WithNoise(n.Deviations...); err != nil {
+		return nil, n.Errorf("%w", err)
+	}
+	return n.Deviations, nil
+}
+
+func (n Noise) ofRanges(ctx context.Context, p benchmarks.Problem) ([]float64, error) {
+	if p.Evaluator == nil {
+		return nil, n.Errorf("iqr takes thousands of evaluations, so it is for functions and tables; give a standard deviation")
 	}
 	ranges, err := p.InterquartileRanges(ctx)
 	if err != nil {
-		return 0, n.Errorf("%w", err)
+		return nil, n.Errorf("%w", err)
 	}
-	if ranges[0] == 0 {
-		return 0, n.Errorf("the interquartile range is 0, so there would be no noise; give a standard deviation")
+	if slices.Contains(ranges, 0) {
+		return nil, n.Errorf("the interquartile range is 0, so there would be no noise; give a standard deviation")
 	}
-	return n.Share * ranges[0], nil
+	floats.Scale(n.Share, ranges)
+	return ranges, nil
 }

@@ -49,8 +49,22 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 		if err := r.work(ctx, e, stored, jobs); err != nil {
 			return nil, err
 		}
+		stored.InferReferences()
 	}
+	r.tellReferences(stored)
 	return stored, r.writeViews(stored)
+}
+
+// tellReferences names the references that come from the runs, and so may move when there are more.
+func (r Runner) tellReferences(stored *results.Results) {
+	for _, p := range stored.Problems {
+		for _, o := range p.Objectives {
+			if o.Inferred {
+				r.say("%s gives no reference for %s, so hypervolumes end at %s, beyond the front of all the runs.",
+					p.Name, output.Harmless(o.Name), output.Text(*o.Reference, 0))
+			}
+		}
+	}
 }
 
 func (r Runner) say(format string, args ...any) { fmt.Fprintf(r.Progress, format+"\n", args...) }
@@ -96,7 +110,7 @@ func (r Runner) plan(e *Experiment, stored *results.Results) (jobs []job) {
 	}
 	// With the short runs last, the workers finish together.
 	slices.SortStableFunc(jobs, func(a, b job) int {
-		return cmp.Or(cmp.Compare(b.problem.Budget, a.problem.Budget), cmp.Compare(a.seed, b.seed))
+		return cmp.Or(cmp.Compare(b.problem.size(), a.problem.size()), cmp.Compare(a.seed, b.seed))
 	})
 	total, distinct := len(stored.Series)*stored.Seeds.Count, len(planned)*stored.Seeds.Count
 	shared := ""
@@ -109,13 +123,15 @@ func (r Runner) plan(e *Experiment, stored *results.Results) (jobs []job) {
 
 // work does the jobs, and stores each run as it ends.
 func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results, jobs []job) error {
-	queue, evaluations := make(chan job, len(jobs)), 0
+	queue, size, unit := make(chan job, len(jobs)), 0, "evaluations"
 	for _, j := range jobs {
 		queue <- j
-		evaluations += j.problem.Budget
+		if size += j.problem.size(); j.problem.Cost > 0 {
+			unit = "units of cost"
+		}
 	}
 	close(queue)
-	r.Progress.Start(evaluations, "evaluations")
+	r.Progress.Start(size, unit)
 	defer r.Progress.Stop()
 
 	var reported sync.Map // the series of which a failure has been shown
@@ -132,7 +148,6 @@ func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results
 				if err := stored.Add(run); err != nil {
 					return err
 				}
-				r.Progress.Add(j.problem.Budget - len(run.Trials))
 				if run.Ending != results.Failed {
 					continue
 				}

@@ -29,6 +29,8 @@ type Objective struct {
 	Maximize bool   `json:"maximize"`
 	// Reference bounds the hypervolume, if there are several objectives.
 	Reference *float64 `json:"reference,omitempty"`
+	// Inferred reports that [Results.InferReferences] chose the reference.
+	Inferred bool `json:"inferred,omitempty"`
 }
 
 // Fidelity is the parameter that sets the effort spent on a trial.

@@ -52,6 +52,7 @@ func (f Folder) Load(ctx context.Context, lock Lock) (*Results, error) {
 		})
 	}
 	err := readers.Wait()
+	r.InferReferences()
 	r.Damaged = slices.Concat(damaged...)
 	return r, err
 }

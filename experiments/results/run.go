@@ -121,6 +121,14 @@ func (r *Run) After(evaluations int) (best, regret float64) {
 	return float64(r.Trials[n-1].Best), float64(r.Trials[n-1].Regret)
 }
 
+// Progress returns how far the run got, in its problem's [Problem.Unit].
+func (r *Run) Progress() float64 {
+	if r.Spec.Cost == 0 {
+		return float64(len(r.Trials))
+	}
+	return r.Spent()
+}
+
 // Spent returns the cost of all the trials.
 func (r *Run) Spent() float64 {
 	if len(r.Trials) == 0 {

@@ -1,0 +1,12 @@
+# Problems with constraints on outcomes. Only feasible points count.
+seeds: 10
+budget: 50
+problems:
+  - gardner
+  - gardner2
+  - gramacy
+  - {function: pressure_vessel, budget: 100}
+methods:
+  default: {}
+  forest: {surrogate: randomforest}
+  random: {optimizer: random}

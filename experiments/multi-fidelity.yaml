@@ -1,0 +1,16 @@
+# Problems with cheap, biased forms. An evaluation at the highest fidelity costs 81,
+# so these budgets would buy 20 of those, or 40 on Hartmann 6.
+seeds: 10
+cost: 1620
+problems:
+  - branin_mf
+  - hartmann3_mf
+  - {function: hartmann6_mf, cost: 3240}
+methods:
+  default: {}
+  halving: {schedule: halving}
+  hyperband: {schedule: hyperband}
+  full-fidelity: {schedule: none}
+  random-hyperband: {optimizer: random, schedule: hyperband}
+  random: {optimizer: random, schedule: none}
+baseline: full-fidelity

@@ -1,0 +1,68 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/bolab-project/bolab/benchmarks"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/study/command"
+	"github.com/bolab-project/bolab/study/spec"
+)
+
+// commandJobs runs a study's command for the trials of one run.
+type commandJobs struct {
+	study         *spec.Study
+	worker, trial int
+	// root is the folder that holds the checkpoints, which are known by the key of their setting less its fidelity.
+	root        string
+	checkpoints map[string]checkpoint
+}
+
+// checkpoint is the folder of a setting that can go on from the fidelity done.
+type checkpoint struct {
+	dir  string
+	done float64
+}
+
+func (c *commandJobs) evaluate(ctx context.Context, setting space.Setting, _ core.Seed) (benchmarks.Result, error) {
+	c.trial++
+	result, err := c.run(ctx, command.Job{Setting: setting, Trial: c.trial, Worker: c.worker})
+	switch {
+	case err != nil || result.Failure != "":
+		return benchmarks.Result{Failure: strings.TrimSpace(result.Failure + "\n" + result.Tail)}, err
+	case result.Flaw != "":
+		return benchmarks.Result{}, errors.New(result.Flaw)
+	}
+	measured := c.study.Measured(setting, result.Values)
+	exact := benchmarks.Exact(measured.Outcomes...)
+	exact.Cost = measured.Cost
+	return exact, nil
+}
+
+// run runs a job from its setting's checkpoint if there is one, and keeps its folder for as long as another could continue it.
+func (c *commandJobs) run(ctx context.Context, job command.Job) (command.Result, error) {
+	if c.study.Fidelity == nil {
+		return c.study.Command.Run(ctx, job)
+	}
+	key, effort := job.Setting[:len(job.Setting)-1].Key(), c.study.Effort(job.Setting)
+	if earlier, found := c.checkpoints[key]; found && earlier.done < effort {
+		job.Shared, job.Done = earlier.dir, earlier.done
+	} else {
+		job.Dir = filepath.Join(c.root, strconv.Itoa(c.trial))
+	}
+	result, err := c.study.Command.Run(ctx, job)
+	if dir := cmp.Or(job.Shared, job.Dir); err == nil && result.Failure == "" && c.study.IsPartial(job.Setting) {
+		c.checkpoints[key] = checkpoint{dir, effort}
+	} else {
+		delete(c.checkpoints, key)
+		_ = os.RemoveAll(dir) // what is left goes with the root
+	}
+	return result, err
+}
