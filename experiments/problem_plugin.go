@@ -66,8 +66,9 @@ func (l *loader) declared(ctx context.Context, spec host.Spec) (p benchmarks.Pro
 		return p, err
 	}
 	for _, objective := range declaration.Objectives {
-		p.Objectives = append(p.Objectives, benchmarks.Objective{Name: objective.Name, Maximize: objective.Maximize})
+		p.Objectives = append(p.Objectives, benchmarks.Objective(objective))
 	}
+	p.Constraints, p.Fidelity, p.Costs = declaration.Constraints, declaration.Fidelity, declaration.Costs
 	if declaration.Optimum != nil {
 		p.Optimum = &benchmarks.Optimum{Value: *declaration.Optimum}
 	}
@@ -84,7 +85,7 @@ func pluginEvaluator(part *host.Problem, s *space.Space) benchmarks.Evaluator {
 			answer, err = part.Evaluate(ctx, values, seed)
 		}
 		result := benchmarks.Exact(answer.Values...)
-		result.Failure = answer.Failure
+		result.Failure, result.Cost = answer.Failure, answer.Cost
 		return result, err
 	}
 }

@@ -89,7 +89,8 @@ type Result struct {
 	// Failure says why the setting has no result, or is empty.
 	Failure string
 	// Cost is what the evaluation cost, if the problem declares Costs. It is
-	// above 0, except that a failure may leave it out.
+	// above 0, except that a failure may leave it out. With a fidelity it is the
+	// cost from scratch, of which a trial that continues another pays its share.
 	Cost float64
 }
 
