@@ -1,19 +1,21 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
 	"github.com/bolab-project/bolab/experiments/results"
 )
 
-// Each experiment has about 5,000 runs of 100 evaluations. Reading them is not timed.
+// Each experiment has about 5,000 runs of 100 evaluations. The time includes reading them.
 func BenchmarkWriteExperiment(b *testing.B) {
 	for _, c := range [][3]int{{5, 2, 500}, {12, 21, 20}, {8, 125, 5}, {12, 417, 1}, {5, 1000, 1}, {100, 2, 25}} {
 		b.Run(fmt.Sprintf("methods=%d/problems=%d/seeds=%d", c[0], c[1], c[2]), func(b *testing.B) {
 			r := newFake(c[0], c[1], c[2], 100).store(b)
 			for b.Loop() {
-				check(b, WriteExperiment(r))
+				read, err := r.Folder.Load(b.Context(), r.Lock)
+				check(b, errors.Join(err, errors.Join(read.Damaged...), WriteExperiment(read)))
 			}
 			files, total := filesIn(b, r.Folder), 0
 			for _, content := range files {

@@ -131,8 +131,8 @@ func TestExtremeValues(t *testing.T) {
 
 func TestTroubleIsShown(t *testing.T) {
 	p := Experiment(mixed().store(t))
-	wantAll(t, "the warnings", strings.Join(p.Warnings, "\n"), "3 of 216 runs failed", "2 of 216 runs ended with no feasible result", "Evaluations that failed: 9")
-	wantAll(t, "the page", html(t, p), "no licence", "fell back to a space-filling point", "acquisition ehvi", "so there is none for model0&#43;ucb(beta=1) and")
+	wantAll(t, "the warnings", strings.Join(p.Warnings, "\n"), "3 of 216 runs failed", "2 of 216 runs ended with no feasible result", "lists 1 exhausted run, 9 failed evaluations and 18 notes.")
+	wantAll(t, "the page", html(t, p), "no licence", "A line starts once most", "fell back to a space-filling point", "acquisition ehvi", "so there is none for model0&#43;ucb(beta=1) and")
 	wantAll(t, "the counts", string(items(p)["tables/runs"].Table.CSV()), "(beta=1),54,0,3,1,0,0,0\n", "(beta=2),54,0,0,0,1,0,0\n", "model1+ucb(beta=0),54,0,0,1,0,9,18\n")
 	wantAll(t, "the incidents", string(items(p)["tables/incidents"].Table.CSV()), "failed run,model0+ucb(beta=1),problem0,3,1000 to 1002,")
 }

@@ -79,11 +79,24 @@ func (e *experiment) panelsCaption(along string) string {
 	}
 	caption += when(slices.ContainsFunc(e.Problems, func(p results.Problem) bool { return len(p.Objectives) > 1 }),
 		" With several objectives the value is the hypervolume of the points so far.")
+	if e.startsLate() {
+		caption += " A line starts once most of its runs have a feasible result, which for some methods may be never."
+	}
 	if e.Seeds.Count == 1 {
 		return caption + " Each line is a single run."
 	}
 	return caption + fmt.Sprintf(" Lines are medians over %s. %s are their pointwise 95%% bootstrap intervals.",
 		when(len(e.whole.Problems) < len(e.Problems), "the runs that were made, of ")+counted(e.Seeds.Count, "seed"), e.intervals())
+}
+
+// startsLate reports whether some run has no value after its first evaluation.
+func (e *experiment) startsLate() bool {
+	for _, run := range e.All() {
+		if best, _ := run.After(1); math.IsNaN(best) {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *experiment) finalTable() *table.Table {

@@ -23,7 +23,7 @@ func (e *experiment) addRanking(s *page.Section) {
 		axis := stats.ByProgress(e.whole.Problems...)
 		c := chart(axis, e.series(axis, stats.RankCurves(e.whole, axis)))
 		c.Y = figure.Linear("Mean rank", []float64{1, float64(len(e.Methods))})
-		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. The methods are ranked by their best value so far "+
+		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. The methods are ranked by the value of the point that they would recommend, "+
 			"among the runs with the same problem and seed, equal values share their places, and the ranks are averaged over "+e.extent()+".")
 	}
 	e.addHeatMap(s)
@@ -68,7 +68,7 @@ func (e *experiment) rankingTable() *table.Table {
 	t := &table.Table{Columns: []table.Column{
 		table.Words("Method", "method"), table.Numbers("Score", "score"), table.Intervals("score"), table.Numbers("Mean rank", "mean_rank"),
 		table.Numbers("Place", "best_place", "worst_place"), table.Numbers("Saving", "saving"), table.Intervals("saving"),
-		table.Numbers("Runs", "runs"), table.Numbers("Failed", "failed_runs"),
+		table.Numbers("Runs", "runs"), table.Numbers("Failed", "failed_runs"), table.Numbers("No result", "empty_runs"),
 	}}
 	unknown := stats.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 	for _, s := range e.ranking {
@@ -77,11 +77,15 @@ func (e *experiment) rankingTable() *table.Table {
 			curve := e.scores[e.indexOf(s.Method)]
 			score = curve[len(curve)-1]
 		}
+		empty := table.Count(s.Empty)
+		if e.ranking.Note() == "" {
+			empty.Shown = ""
+		}
 		if s.Saving != nil {
 			saving = *s.Saving
 		}
 		t.Add(table.Text(s.Method), table.Number(s.Score, 3), table.Interval(score.Low, score.High, 2), table.Fixed(s.MeanRank, 2), table.Range(e.tests.Places(s.Method)),
-			table.Number(saving.Value, 3), table.Interval(saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed))
+			table.Number(saving.Value, 3), table.Interval(saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed), empty)
 	}
 	return t.Tidy()
 }

@@ -48,12 +48,19 @@ func describe(value any) string {
 			return name + when(settings != "", " ("+settings+")")
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, key+" "+describe(value[key]))
+			text := describe(value[key])
+			if inner, nested := value[key].(record); nested && inner["name"] == nil {
+				text = "(" + text + ")"
+			}
+			parts = append(parts, key+" "+text)
 		}
 		return strings.Join(parts, ", ")
 	case []any:
 		for _, element := range value {
 			parts = append(parts, describe(element))
+		}
+		if len(parts) == 1 {
+			return parts[0]
 		}
 		if len(parts) > 1 && strings.HasPrefix(parts[0], "[") && len(slices.Compact(slices.Clone(parts))) == 1 {
 			return fmt.Sprintf("%s × %d", parts[0], len(parts)) // such as the same bounds for every input

@@ -29,7 +29,7 @@ const (
 )
 
 func (v event) String() string {
-	return [...]string{"missing run", "failed run", "no feasible result", "space exhausted", "failed evaluation", "note"}[v]
+	return [...]string{"missing run", "failed run", "no feasible result", "exhausted run", "failed evaluation", "note"}[v]
 }
 
 // incident is the times that one thing happened to a method on a problem.
@@ -167,9 +167,14 @@ func (e *experiment) warnings(totals [events]int) (warnings []string) {
 	warn(missingRun, fmt.Sprintf("are missing. Rankings, tests and targets cover only the problems that have all their runs: %d of %d.", len(e.whole.Problems), len(e.Problems)))
 	warn(failedRun, "failed. Each counts with the best value that it had reached.")
 	warn(emptyRun, "ended with no feasible result. Each ranks below every run that has one, and leaves its method without a score.")
-	if totals[exhaustedRun]+totals[failedEvaluation]+totals[noted] > 0 {
-		warnings = append(warnings, fmt.Sprintf("Runs that exhausted their space: %d. Evaluations that failed: %d. Notes of a fallback or an approximation: %d. See “%s”.",
-			totals[exhaustedRun], totals[failedEvaluation], totals[noted], troubleTitle))
+	var lesser []string
+	for _, v := range []event{exhaustedRun, failedEvaluation, noted} {
+		if totals[v] > 0 {
+			lesser = append(lesser, counted(totals[v], v.String()))
+		}
+	}
+	if lesser != nil {
+		warnings = append(warnings, fmt.Sprintf("“%s” lists %s.", troubleTitle, listed(lesser)))
 	}
 	return warnings
 }
