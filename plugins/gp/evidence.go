@@ -41,11 +41,7 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	}
 	n := e.x.count()
 	s := e.solve(e.factor, &summary{}, e.layout, theta)
-	rows, misfit := float64(n), s.misfit
-	value := -(misfit/s.variance + rows*math.Log(2*math.Pi*s.variance)) / 2
-	for i := range n {
-		value -= math.Log(e.factor.At(i, i))
-	}
+	value := logDensity(e.factor, s)
 
 	// The derivative by an entry of R is half that entry of ααᵀ/s² − (R + noise)⁻¹.
 	// Inverse becomes minus that matrix.
@@ -66,10 +62,19 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 		}
 	}
 	if e.known != nil {
-		gradient[e.variance] += (misfit/s.variance - rows) / 2
+		gradient[e.variance] += (s.misfit/s.variance - float64(n)) / 2
 	}
 	e.addKernelGradient(gradient, c, theta)
 	return value + e.logJacobian(gradient, s, byKnownNoise, theta[e.offset])
+}
+
+// logDensity returns that of the warped outcomes.
+func logDensity(factor linalg.Matrix, s solution) float64 {
+	value := -(s.misfit/s.variance + float64(factor.Rows)*math.Log(2*math.Pi*s.variance)) / 2
+	for i := range factor.Rows {
+		value -= math.Log(factor.At(i, i))
+	}
+	return value
 }
 
 // factorise computes each term, and the Cholesky factor of R + noise.

@@ -23,3 +23,6 @@ func progressSlope(t float64) float64 {
 var fidelityPrior = prior{math.Ln2, 1, math.Log(0.1), math.Log(1e3)}
 
 func (f features) isFidelity(k int) bool { return slices.Contains(f.fidelities, k) }
+
+// isSetting reports whether k is a feature, and not that of a fidelity.
+func (f features) isSetting(k int) bool { return k < f.count() && !f.isFidelity(k) }

@@ -13,7 +13,7 @@ type Options struct {
 	Kernel       string  `option:"kernel" enum:"matern52,matern32,matern12,rbf,mixed" doc:"how smooth the outcome is; mixed learns a blend of rbf and matern52"`
 	Additive     bool    `option:"additive" doc:"add a kernel per input, with a learned share; for up to 16 inputs"`
 	Rotation     bool    `option:"rotation" doc:"learn the directions of the length scales too; for up to 12 numeric inputs"`
-	LengthScales string  `option:"length_scales" enum:"separate,pooled" doc:"pooled length scales are drawn towards a common one"`
+	LengthScales string  `option:"length_scales" enum:"separate,pooled,sparse" doc:"pooled length scales are drawn towards a common one; sparse expects that few of many inputs matter"`
 	Mean         string  `option:"mean" enum:"learned,guided" doc:"what to expect far from the data; guided is wary of corners and hopeful of untried choices"`
 	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results and tames the worst"`
 	Noise        float64 `option:"noise" min:"-1" doc:"standard deviation of a measurement, in the objective's units; -1 learns it"`

@@ -51,6 +51,8 @@ func variants() map[string]*GP {
 		g.Rotation = true
 		all["everything with the "+mean+" mean"] = g
 	}
+	all["few relevant inputs"] = New()
+	all["few relevant inputs"].LengthScales = "sparse"
 	return all
 }
 

@@ -15,6 +15,8 @@ type layout struct {
 	additive bool
 	// pooled makes the length scales share a learned centre.
 	pooled bool
+	// shrunk makes most length scales very long.
+	shrunk bool
 	// axes has the rotated columns, without coefficients.
 	axes   rotation
 	priors []prior
@@ -29,6 +31,8 @@ type layout struct {
 	shares int
 	// stretch is the ratio of the additive kernels' length scales to the others'.
 	stretch int
+	// shrinkage is log τ of the sparse prior, and is there only with that.
+	shrinkage int
 	// mixes is the first of the rotation's coefficients, which alone are not logarithms.
 	mixes int
 }
@@ -53,6 +57,9 @@ func newLayout(columns []core.Column, options Options, noisy bool) *layout {
 		add(lengthScalePrior(l.features, k))
 	}
 	l.noise, l.variance, l.offset, l.stretch = add(noisePrior(noisy)), add(variancePrior), add(offsetPrior), add(stretchPrior)
+	if l.shrunk = options.LengthScales == "sparse"; l.shrunk {
+		l.shrinkage = add(shrinkagePrior)
+	}
 	l.mixes = len(l.priors)
 	l.axes.pairs(func(_, _, _ int) { add(mixPrior(len(l.axes.columns))) })
 	l.shares = len(l.priors)

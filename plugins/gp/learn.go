@@ -74,9 +74,15 @@ func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned
 	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
 	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
 		fresh := l.centres()
-		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*learnEvaluations
-		if value := lbfgs.Maximize(problem, fresh); value > best || math.IsInf(best, -1) {
-			next.theta = fresh
+		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*problem.Evaluations
+		starts := [][]float64{fresh}
+		if l.shrunk {
+			starts = append(starts, f.evidence.sparseStart())
+		}
+		for _, start := range starts {
+			if value := lbfgs.Maximize(problem, start); value > best || math.IsInf(best, -1) {
+				next.theta, best = start, value
+			}
 		}
 	}
 	// A sparse model is slow enough to make, and seldom enough, to deserve a closer look.
@@ -96,6 +102,9 @@ func (e *evidence) posterior(l *layout, data core.Data, w warp, rows int) lbfgs.
 			return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient)
 		},
 		Tolerance: learnTolerance, Evaluations: learnEvaluations,
+	}
+	if l.shrunk {
+		problem.Evaluations *= 2 // its length scales have far to go
 	}
 	for _, p := range l.priors {
 		problem.Low, problem.High = append(problem.Low, p.low), append(problem.High, p.high)

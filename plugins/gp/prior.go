@@ -82,7 +82,7 @@ func (l *layout) logPrior(theta, gradient []float64) (value float64) {
 	shift := 0.0
 	if l.pooled {
 		for k := range l.count() {
-			if !l.isFidelity(k) {
+			if l.isSetting(k) {
 				shift += theta[k] - l.priors[k].centre
 			}
 		}
@@ -90,8 +90,14 @@ func (l *layout) logPrior(theta, gradient []float64) (value float64) {
 		shift /= float64(l.count()-len(l.fidelities)) + ownDeviation*ownDeviation/(sharedDeviation*sharedDeviation)
 		value -= shift * shift / (2 * sharedDeviation * sharedDeviation)
 	}
+	if l.shrunk {
+		value += l.logSparsePrior(theta, gradient)
+	}
 	for k, p := range l.priors {
-		if l.pooled && k < l.count() && !l.isFidelity(k) {
+		if l.shrunk && (l.isSetting(k) || k == l.shrinkage) {
+			continue
+		}
+		if l.pooled && l.isSetting(k) {
 			p.centre, p.deviation = p.centre+shift, ownDeviation
 		}
 		z := (theta[k] - p.centre) / p.deviation
