@@ -23,8 +23,8 @@ func (e *experiment) addRanking(s *page.Section) {
 		axis := stats.ByProgress(e.whole.Problems...)
 		c := chart(axis, e.series(axis, stats.RankCurves(e.whole, axis)))
 		c.Y = figure.Linear("Mean rank", []float64{1, float64(len(e.Methods))})
-		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. The methods are ranked by the value of the point that they would recommend, "+
-			"among the runs with the same problem and seed, equal values share their places, and the ranks are averaged over "+e.extent()+".")
+		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. Runs with the same problem and seed are ranked by the value of the point "+
+			"that each would recommend. Equal values share their places, and the ranks are averaged over "+e.extent()+".")
 	}
 	e.addHeatMap(s)
 }
@@ -126,6 +126,6 @@ func (e *experiment) addScores(s *page.Section, name string, axis stats.Axis, cu
 	}
 	c.Y = figure.Log("Score (geometric mean regret)", values, stats.Floor)
 	s.Figure(name, e.single(c), fmt.Sprintf("Score %s; lower is better. %s", along, e.scoreDefinition("runs’ regrets"))+
-		" A line starts once all its runs have a value"+when(lineless != nil, ", so there is none for "+listed(lineless))+"."+
+		when(lineless != nil || e.startsLate(), " A line starts once all its runs have a value"+when(lineless != nil, ", so there is none for "+listed(lineless))+".")+
 		when(d.Blocks > 1, fmt.Sprintf(" %s are pointwise 95%% intervals from %d bootstrap resamples of the %s.", e.intervals(), stats.Resamples, blocks(d))))
 }

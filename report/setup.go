@@ -86,7 +86,7 @@ func goal(p results.Problem) string {
 	for _, o := range p.Objectives {
 		aim := cmp.Or(when(o.Maximize, "maximise "), "minimise ") + o.Name
 		if o.Reference != nil {
-			aim += fmt.Sprintf(" (reference %v)", *o.Reference)
+			aim += fmt.Sprintf(" (reference %v%s)", *o.Reference, when(o.Inferred, ", taken from the front of all the runs"))
 		}
 		aims = append(aims, aim)
 	}
