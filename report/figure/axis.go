@@ -17,6 +17,9 @@ type Axis struct {
 	leastGap float64
 	// foot is the tick at the low end of a log axis that has values beyond it.
 	foot *tick
+	// names holds the ticks of an axis that [Named] made, and words whether they are.
+	names []tick
+	words bool
 }
 
 type tick struct {
@@ -92,6 +95,9 @@ func (a Axis) share(value float64) float64 {
 
 // ticks returns as many round values as fit a length, if each takes the room that extent gives.
 func (a Axis) ticks(length float64, extent func(Label) float64) []tick {
+	if a.names != nil {
+		return a.spacedNames(length, nameHeight)
+	}
 	crowded := func(s, t tick) bool {
 		return length*math.Abs(a.share(t.value)-a.share(s.value)) < (extent(s.Label)+extent(t.Label))/2
 	}

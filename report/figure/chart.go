@@ -10,6 +10,7 @@ type Chart struct {
 	Title  string
 	X, Y   Axis
 	Series []Series
+	Layers []Layer
 	// Blank is shown if no series has a value.
 	Blank string
 }
@@ -54,7 +55,7 @@ type plot struct {
 func (p plot) x(value float64) float64 { return p.Left + (p.Right-p.Left)*p.X.share(value) }
 func (p plot) y(value float64) float64 { return p.Bottom - (p.Bottom-p.Top)*p.Y.share(value) }
 
-func (c Chart) blank() bool { return len(Values(c.Series)) == 0 }
+func (c Chart) blank() bool { return len(Values(c.Series)) == 0 && (c.Layers == nil || c.Blank != "") }
 
 func (c Chart) yTicks(height float64) []tick {
 	if c.blank() {
@@ -65,6 +66,9 @@ func (c Chart) yTicks(height float64) []tick {
 
 // xTicks returns the ticks of a horizontal axis.
 func (a Axis) xTicks(width float64) []tick {
+	if a.names != nil {
+		return a.levelNames(width)
+	}
 	return a.ticks(width, func(l Label) float64 { return l.Width() + 1.2*SmallSize })
 }
 
@@ -83,12 +87,16 @@ func (p plot) drawAxes(f *Figure) {
 	}
 	f.Stroke(gridPen, grid...)
 	f.Stroke(axisPen, frame...)
+	p.drawTurnedNames(f)
 }
 
 // drawSeries draws every band before any line.
 func (p plot) drawSeries(f *Figure) {
 	if p.blank() {
 		f.Write(Label{At: p.Centre(), Anchor: Middle, Size: TextSize}, Wrap(p.Blank, TextSize, p.Right-p.Left)...)
+	}
+	for _, layer := range p.Layers {
+		layer.draw(f, p)
 	}
 	count := len(p.Series)
 	for _, s := range p.Series {

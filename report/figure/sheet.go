@@ -61,7 +61,7 @@ func (s Sheet) leftMargin(i int) float64 {
 func (s Sheet) drawAxisTitles(f *Figure, i int, box Box, left float64) {
 	lines := s.yTitle(i)
 	f.Write(Label{At: Point{left + 0.5 + linesHeight(len(lines), TextSize)/2, box.Centre().Y}, Anchor: Middle, Size: TextSize, Upward: true}, lines...)
-	foot := box.Bottom + tickLength + tickGap + leading*SmallSize + 1
+	foot := box.Bottom + tickLength + tickGap + max(leading*SmallSize, s.Charts[i].X.turnedDepth(box.Right-box.Left)) + 1
 	if below := i + s.Columns; below >= len(s.Charts) || s.Charts[below].X.Title != s.Charts[i].X.Title {
 		lines = Wrap(s.Charts[i].X.Title, TextSize, box.Right-box.Left)
 		height := linesHeight(len(lines), TextSize)

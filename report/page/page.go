@@ -2,7 +2,9 @@ package page
 
 import (
 	"bufio"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"errors"
 	"html/template"
 	"io"
@@ -19,12 +21,18 @@ var (
 	style string
 )
 
-// Page is a document. All its strings are plain text.
+// Page is a document. All its strings are plain text, unless their type says otherwise.
 type Page struct {
 	Title, Subtitle string
 	// Warnings are what a reader must know before anything else.
 	Warnings []string
 	Sections []*Section
+	// Alone marks a page that comes without its files, and so leaves nothing to them.
+	Alone bool
+	// Head ends the head, and Banner starts the body.
+	Head, Banner template.HTML
+	// Script runs once the page is there. No other script may.
+	Script template.JS
 }
 
 // Section is a part of a page. One with no items is not shown.
@@ -82,6 +90,8 @@ type shownItem struct {
 	Layout string
 	// Shown is the number of the table's rows that the page has.
 	Shown int
+	// Alone is that of the page.
+	Alone bool
 }
 
 type shownSection struct {
@@ -98,7 +108,10 @@ func (p *Page) Write(w io.Writer) error {
 		return err
 	}
 	buffer := bufio.NewWriter(w)
-	err = t.Execute(buffer, map[string]any{"Page": p, "Style": template.CSS(style), "Sections": p.shown()})
+	digest := sha256.Sum256([]byte(p.Script))
+	err = t.Execute(buffer, map[string]any{
+		"Page": p, "Style": template.CSS(style), "Sections": p.shown(), "Digest": base64.StdEncoding.EncodeToString(digest[:]),
+	})
 	return errors.Join(err, buffer.Flush())
 }
 
@@ -107,7 +120,7 @@ func (p *Page) shown() (sections []shownSection) {
 	for _, s := range p.Sections {
 		section := shownSection{Title: s.Title}
 		for _, item := range s.Items {
-			shown := shownItem{Item: item}
+			shown := shownItem{Item: item, Alone: p.Alone}
 			switch {
 			case item.Figure != nil:
 				svg := item.Figure.SVG()
@@ -120,7 +133,7 @@ func (p *Page) shown() (sections []shownSection) {
 				section.place(&shown)
 			case item.Table != nil:
 				tables++
-				if shown.Number, shown.Shown = tables, rowsThatFit(item.Table); shown.Shown > scrollRows {
+				if shown.Number, shown.Shown = tables, p.rowsThatFit(item.Table); shown.Shown > scrollRows {
 					shown.Layout = "long"
 				}
 			}
@@ -144,14 +157,14 @@ func (s *shownSection) place(item *shownItem) {
 	}
 }
 
-func rowsThatFit(t *table.Table) int {
+func (p *Page) rowsThatFit(t *table.Table) int {
 	const markup = len(`<td class="text"></td>`)
 	used := 0
 	for i, row := range t.Rows {
 		for j := range row {
 			used += markup + len(t.Shown(i, j))
 		}
-		if used > tableBytes {
+		if used > tableBytes && !p.Alone {
 			return i
 		}
 	}
