@@ -30,7 +30,7 @@ func multiObjectiveFunctions() []Function {
 // of an exact hypervolume grows steeply with their number.
 const MaxObjectives = 8
 
-// braninCurrin is as in Belakaria, Deshwal and Doppa (2019).
+// braninCurrin is as BoTorch defines it, on the unit square.
 func braninCurrin(x []float64) []float64 {
 	a, b := x[0], x[1]
 	currin := -math.Expm1(-1/(2*b)) * (((2300*a+1900)*a+2092)*a + 60) / (((100*a+500)*a+4)*a + 20)
@@ -64,7 +64,7 @@ func dtlz2(v Variant) landscape {
 	}
 }
 
-// vehicleSafety holds the response surfaces of Liao and others (2008), as Tanabe and Ishibuchi (2020) give them.
+// vehicleSafety holds three response surfaces, from the suite of Tanabe and Ishibuchi (2020).
 func vehicleSafety(x []float64) []float64 {
 	a, b, c, d, e := x[0], x[1], x[2], x[3], x[4]
 	return []float64{

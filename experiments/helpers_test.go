@@ -71,15 +71,23 @@ func (b bowl) Evaluate(_ context.Context, setting []sdk.Value, _ core.Seed) (sdk
 }
 
 // walker proposes (seed + n)/100 in every column at its nth step.
-type walker struct{ Mortal }
+type walker struct {
+	Mortal
+	Patient bool `option:"patient" doc:"count only the steps whose results it knows"`
+}
 
 func (w walker) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
 	if len(h.Records) == 3 {
 		w.mayDie()
 	}
-	point := make([]float64, len(h.Columns))
+	point, steps := make([]float64, len(h.Columns)), 0
+	for _, record := range h.Records {
+		if !w.Patient || record.Status != core.Pending {
+			steps++
+		}
+	}
 	for j := range point {
-		point[j] = float64(int(h.Seed)+len(h.Records)) / 100
+		point[j] = float64(int(h.Seed)+steps) / 100
 	}
 	return core.Proposal{Point: point}, nil
 }

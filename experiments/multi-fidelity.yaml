@@ -9,7 +9,6 @@ problems:
 methods:
   default: {}
   halving: {schedule: halving}
-  hyperband: {schedule: hyperband}
   full-fidelity: {schedule: none}
   random-hyperband: {optimizer: random, schedule: hyperband}
   random: {optimizer: random, schedule: none}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +29,8 @@ type Runner struct {
 	Progress *progress.Display
 	// Report, if not nil, adds its files to the folder once the tables are there.
 	Report func(*results.Results) error
+	// RemoveReport, if not nil, removes the files that an outdated report had beside its page.
+	RemoveReport func(results.Folder) error
 }
 
 // Run makes those of e's runs that the folder lacks or that failed before, and
@@ -42,10 +46,11 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 	if err != nil {
 		return nil, err
 	}
-	if jobs := r.plan(e, stored); len(jobs) > 0 {
-		if err := r.Folder.RemoveViews(); err != nil {
-			return nil, err
-		}
+	jobs := r.plan(e, stored)
+	if err := r.removeOutdated(len(jobs) > 0); err != nil {
+		return nil, err
+	}
+	if len(jobs) > 0 {
 		if err := r.work(ctx, e, stored, jobs); err != nil {
 			return nil, err
 		}
@@ -53,6 +58,19 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 	}
 	r.tellReferences(stored)
 	return stored, r.writeViews(stored)
+}
+
+// removeOutdated removes the views if more runs are to come, and the rest of a report whose page is gone.
+func (r Runner) removeOutdated(moreRuns bool) error {
+	if moreRuns {
+		if err := r.Folder.RemoveViews(); err != nil {
+			return err
+		}
+	}
+	if _, err := os.Stat(r.Folder.Path(results.ReportFile)); errors.Is(err, fs.ErrNotExist) && r.RemoveReport != nil {
+		return r.RemoveReport(r.Folder)
+	}
+	return nil
 }
 
 // tellReferences names the references that come from the runs, and so may move when there are more.

@@ -98,7 +98,7 @@ def constrained_minimum(name: str, bounds: list[Any]) -> float:
 
 
 def vessel_minimum() -> float:
-    """For each pair of thicknesses, scans the radii that they allow, each with the shortest length that holds enough."""
+    """Scans the radii that each pair of thicknesses allows, each with the shortest length that holds enough."""
     lowest = np.inf
     for shell, head in product(np.arange(4, 20) / 16, np.arange(2, 12) / 16):  # thicker ones allow no more
         radius = np.linspace(10, min(50, shell / 0.0193, head / 0.00954), 2001)

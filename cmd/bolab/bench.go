@@ -37,7 +37,7 @@ func newBenchCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.out, "out", "", "the results `folder` (default results/EXPERIMENT)")
 	command.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "runs to make at a time")
-	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html and regret.svg")
+	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html, its figures and its tables")
 	flags.format = output.Flag(command.Flags())
 	return command
 }
@@ -56,7 +56,7 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 		return err
 	}
 	folder := results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
-	runner := experiments.Runner{Folder: folder, Workers: f.workers, Progress: display}
+	runner := experiments.Runner{Folder: folder, Workers: f.workers, Progress: display, RemoveReport: report.RemoveExperiment}
 	if !f.noReport {
 		runner.Report = report.WriteExperiment
 	}

@@ -54,3 +54,33 @@ func TestSaving(t *testing.T) {
 		near(t, c.method+" over "+c.baseline, []float64{got.Value, got.Low, got.High}, c.want)
 	}
 }
+
+// Each method halves a regret of 64 with every evaluation, at its own price.
+func TestABudgetInCostComparesByCost(t *testing.T) {
+	p := problem("p", false, new(0.0))
+	p.Budget, p.Cost = 0, 10
+	lock := results.Lock{Seeds: results.Seeds{Count: 1}, Problems: []results.Problem{p}}
+	prices := map[string]float64{"cheap": 1, "dear": 4, "too dear": 11}
+	for _, name := range []string{"cheap", "dear", "too dear"} {
+		lock.Methods = append(lock.Methods, results.Method{Name: name})
+		lock.Series = append(lock.Series, results.Series{Method: name, Problem: "p", ID: name})
+	}
+	r, err := results.Folder(t.TempDir()).Load(t.Context(), lock)
+	for _, series := range lock.Series {
+		run := &results.Run{Names: series, Spec: results.Spec{Cost: p.Cost}}
+		for regret := results.Number(32); run.Spec.Allows(len(run.Trials), run.Spent()); regret /= 2 {
+			run.Trials = append(run.Trials, results.Trial{Best: regret, Regret: regret, Spent: run.Spent() + prices[series.Method]})
+		}
+		if err == nil {
+			err = r.Add(run)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A trial that ends beyond the budget does not count.
+	s := Summarize(r, p)
+	near(t, "scores", []float64{s[0].Score, s[1].Score, s[2].Score}, []float64{64.0 / 1024, 16, none})
+	near(t, "ranks", []float64{s[0].MeanRank, s[1].MeanRank, s[2].MeanRank, float64(s[2].Empty)}, []float64{1, 2, 3, 1})
+	near(t, "saving", []float64{Saving(r, "cheap", "dear").Value}, []float64{4})
+}

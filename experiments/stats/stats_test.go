@@ -102,3 +102,11 @@ func TestExtremeValues(t *testing.T) {
 		t.Errorf("equal values gave %v, %v and %v", mean(same), standardError(same), score(same))
 	}
 }
+
+func TestAHigherHypervolumeIsBetter(t *testing.T) {
+	p := problem("p", false, nil)
+	p.Objectives = append(p.Objectives, results.Objective{})
+	if ranking := Rank(store(t, []results.Problem{p}, finals{"small": {{1}}, "large": {{2}}, "none": {{none}}})); ranking[0].Method != "large" || ranking[2].Method != "none" {
+		t.Errorf("got %+v", ranking)
+	}
+}

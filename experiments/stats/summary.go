@@ -41,11 +41,6 @@ func SpreadAt(runs []*results.Run, p results.Problem, progress float64) (best, r
 	return quartiles(bests, p.Maximize()), quartiles(regrets, false)
 }
 
-// Spread is [SpreadAt] for whole progress.
-func Spread(runs []*results.Run, p results.Problem, progress int) (best, regret Quartiles) {
-	return SpreadAt(runs, p, float64(progress))
-}
-
 // Summarize returns a summary of each method on a problem, in the order of r.Methods.
 func Summarize(r *results.Results, p results.Problem) []Summary {
 	summaries := make([]Summary, len(r.Methods))
