@@ -234,11 +234,11 @@ func TestPriorsReachTheMethodsThatWantThem(t *testing.T) {
 
 func TestStartsAreSharedUnderPriorsAndSchedules(t *testing.T) {
 	l := newLab(t)
-	r, _ := l.bench(`{seeds: 1, budget: 9, initial: 3, workers: 2, problems: [{function: branin_mf, prior: good}],
+	r, _ := l.bench(`{seeds: 1, budget: 19, initial: 6, workers: 2, problems: [{function: branin_mf, prior: good}],
   methods: {a: {}, b: {priors: false, schedule: none}, c: {optimizer: random, schedule: halving}}}`)
 	starts := func(method string) (values []float64) {
 		for _, trial := range l.stored(r, method, "branin_mf", 0).Trials {
-			if trial.Round <= 3 {
+			if trial.Round <= 6 {
 				values = append(values, l.truth("branin_mf", trial, "81")[0])
 			}
 		}

@@ -58,6 +58,9 @@ func (s *step) nextMove(ctx context.Context) (move, error) {
 	if s.task.CostBudget > 0 {
 		room = (s.task.CostBudget - s.Spent()) / s.costPerEffort()
 	}
+	if s.suggested < s.task.Initial {
+		return move{-1, s.startingEffort(room)}, nil // a promotion would take a shared starting point's turn
+	}
 	next, err := s.promotion(ctx, 1/s.fidelity.ladder.eta, room)
 	if err != nil {
 		return next, err
