@@ -1,9 +1,11 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,6 +21,8 @@ import (
 type Owner struct {
 	id, process string
 	term        time.Duration
+	// adopted holds the names of the earlier runs whose leases it has taken over. The study's mutex guards it.
+	adopted []string
 }
 
 // NewOwner returns an owner for this process, whose lease lasts for term after each renewal.
@@ -33,10 +37,18 @@ func (o *Owner) name() string {
 	return o.id
 }
 
+// names returns those of all the leases that o holds.
+func (o *Owner) names() []string {
+	if o == nil {
+		return nil
+	}
+	return append([]string{o.id}, o.adopted...)
+}
+
 func (o *Owner) renew(d *draft) {
-	if o != nil {
-		now := d.ledger.now
-		d.leases = []store.Lease{{Owner: o.id, Process: o.process, Renewed: now, Expires: now.Add(o.term)}}
+	now := d.ledger.now
+	for _, name := range o.names() {
+		d.leases = append(d.leases, store.Lease{Owner: name, Process: o.process, Renewed: now, Expires: now.Add(o.term)})
 	}
 }
 
@@ -48,10 +60,10 @@ func (s *Study) Renew(ctx context.Context, owner *Owner) error {
 	})
 }
 
-// Release ends an owner's lease. Any trial that it still holds is then lost.
+// Release ends an owner's lease. Any trial that it still holds is then lost, unless it is a Slurm job.
 func (s *Study) Release(ctx context.Context, owner *Owner) error {
 	return s.write(ctx, func(d *draft) error {
-		d.released = []string{owner.id}
+		d.released = owner.names()
 		return nil
 	})
 }
@@ -122,29 +134,38 @@ func (s *Study) sweep(ctx context.Context, self *Owner) (reaped []Trial, err err
 	return reaped, nil
 }
 
-// reap drafts the end of every lease but self's that has lapsed, and of its trials.
-func (s *Study) reap(d *draft, self *Owner) {
-	l := d.ledger
-	alive, fate := map[string]bool{self.name(): true}, map[string]string{}
+const ownerEnded = "its run ended before it did"
+
+// orphans returns the trials of runs other than self that have died. It also says, by owner, why each lease that has lapsed has.
+func (l *ledger) orphans(self *Owner) (orphans []Trial, lapsed map[string]string) {
+	alive, lapsed := map[string]bool{}, map[string]string{}
+	for _, name := range self.names() {
+		alive[name] = true
+	}
 	for _, lease := range l.leases {
 		switch {
-		case lease.Owner == self.name():
+		case alive[lease.Owner]:
 		case process.Check(lease.Process) == process.Dead:
-			d.released = append(d.released, lease.Owner)
+			lapsed[lease.Owner] = ownerEnded
 		case l.now.After(lease.Expires):
-			d.released = append(d.released, lease.Owner)
-			fate[lease.Owner] = fmt.Sprintf("its run was silent for %v", l.now.Sub(lease.Renewed).Round(time.Second))
+			lapsed[lease.Owner] = fmt.Sprintf("its run was silent for %v", l.now.Sub(lease.Renewed).Round(time.Second))
 		default:
 			alive[lease.Owner] = true
 		}
 	}
-	for _, t := range l.listed(l.owned) {
-		if alive[t.Owner] || t.Setting == nil {
+	return slices.DeleteFunc(l.listed(l.owned), func(t Trial) bool { return alive[t.Owner] || t.Setting == nil }), lapsed
+}
+
+// reap drafts the end of every lease but self's that has lapsed, and of its trials.
+func (s *Study) reap(d *draft, self *Owner) {
+	orphans, lapsed := d.ledger.orphans(self)
+	d.released = slices.Sorted(maps.Keys(lapsed))
+	for _, t := range orphans {
+		if t.IsJob() {
+			s.collect(d, t)
 			continue
 		}
-		if t.State, t.Note = store.Lost, "its run ended before it did"; fate[t.Owner] != "" {
-			t.Note = fate[t.Owner]
-		}
+		t.State, t.Note = store.Lost, cmp.Or(lapsed[t.Owner], ownerEnded)
 		if s.Spec.Command != nil {
 			if values := s.Spec.Command.Recover(s.job(t)); values != nil {
 				t.State, t.Outcomes, t.Note = store.Complete, values, "recovered from its result file"

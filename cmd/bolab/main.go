@@ -39,6 +39,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Optimise something of your own:", studyCommands())
 	addGroup(root, "Compare methods:", experimentCommands())
 	addGroup(root, "Extend bolab:", pluginCommands())
+	root.AddCommand(jobCommands()...)
 	return root
 }
 

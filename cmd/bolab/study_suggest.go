@@ -19,13 +19,14 @@ func newStudyRun() *cobra.Command {
 		Short: "Optimise a study's command, continuing from what is stored",
 		Long: "Optimise a study's command, continuing from what is stored, and print what bolab best does.\n" +
 			"Any number of runs can work on one study at once.",
-		Example: "  bolab run study.yaml --workers 8",
+		Example: "  bolab run study.yaml --workers 8\n  bolab run study.yaml --workers 32 --slurm",
 		Args:    cobra.ExactArgs(1),
 	}
 	var options runner.Options
 	command.Flags().IntVar(&options.Budget, "budget", 0, "stop once the study has this many trials in all (default the file's budget)")
 	command.Flags().IntVar(&options.Workers, "workers", 1, "trials to run at a time")
 	command.Flags().DurationVar(&options.Lease, "lease", runner.DefaultLease, "how long this run can be silent before others take its trials for lost")
+	command.Flags().BoolVar(&options.Slurm, "slurm", false, "make each trial a Slurm job, and keep --workers of them queued")
 	format := output.Flag(command.Flags())
 	return onStudy(command, func(c studyCall) error { return c.run(options, *format) })
 }

@@ -53,27 +53,27 @@ func (c *Command) Check() error {
 	if c.programVaries() {
 		return nil
 	}
-	_, err := c.find(c.arguments[0].texts[0])
+	_, err := find(c.arguments[0].texts[0], c.Dir)
 	return err
 }
 
 func (c *Command) programVaries() bool { return len(c.arguments[0].parameters) > 0 }
 
-// find returns the path of a program.
-func (c *Command) find(program string) (string, error) {
+// find returns the path of a program that is to run in dir.
+func find(program, dir string) (string, error) {
 	if program == "bolab" && isBolab() {
 		return os.Executable() // which need not be installed
 	}
 	path := program
 	if filepath.Base(program) != program && !filepath.IsAbs(program) {
-		path = filepath.Join(c.Dir, program)
+		path = filepath.Join(dir, program)
 	}
 	path, err := exec.LookPath(path)
 	if err == nil {
 		return path, nil
 	}
 	hint := ""
-	if _, statErr := os.Stat(filepath.Join(c.Dir, program)); statErr == nil && errors.Is(err, exec.ErrNotFound) {
+	if _, statErr := os.Stat(filepath.Join(dir, program)); statErr == nil && errors.Is(err, exec.ErrNotFound) {
 		hint = fmt.Sprintf("; for the file beside the study write ./%s", program)
 	} else if statErr != nil && strings.Contains(program, " ") {
 		hint = "; no shell reads the command, so give each argument as an item of the list"

@@ -29,8 +29,8 @@ func (j Job) resultFile() string { return filepath.Join(j.Dir, "result"+j.Tag) }
 func (j Job) doubtFile() string { return j.resultFile() + ".unfinished" }
 
 // result reads the result of a command that has succeeded.
-func (c *Command) result(job Job, last *lastLine) (outcome.Result, error) {
-	result, err := c.readResultFile(job)
+func (c Call) result(last *lastLine) (outcome.Result, error) {
+	result, err := c.readResultFile(c.Outcomes)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return result, err
 	}
@@ -47,8 +47,8 @@ func (c *Command) result(job Job, last *lastLine) (outcome.Result, error) {
 	return result, nil
 }
 
-func (c *Command) readResultFile(job Job) (outcome.Result, error) {
-	file, err := os.Open(job.resultFile())
+func (j Job) readResultFile(names outcome.Names) (outcome.Result, error) {
+	file, err := os.Open(j.resultFile())
 	if err != nil {
 		return outcome.Result{}, err
 	}
@@ -60,7 +60,7 @@ func (c *Command) readResultFile(job Job) (outcome.Result, error) {
 	if len(text) > MaxResultSize {
 		return outcome.Result{}, fmt.Errorf("the result file is larger than the limit of %d MiB", MaxResultSize>>20)
 	}
-	result, err := c.Outcomes.Parse(string(text))
+	result, err := names.Parse(string(text))
 	if err != nil {
 		return outcome.Result{}, fmt.Errorf("the result file: %w", err)
 	}
@@ -70,7 +70,7 @@ func (c *Command) readResultFile(job Job) (outcome.Result, error) {
 // Recover returns the result that a job left in its folder, if the process
 // that ran it died before it could store that. It returns nil if there is none.
 func (c *Command) Recover(job Job) outcome.Values {
-	result, err := c.readResultFile(job)
+	result, err := job.readResultFile(c.Outcomes)
 	if err != nil || exists(job.doubtFile()) {
 		return nil
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
@@ -31,6 +33,8 @@ type Options struct {
 	Lease time.Duration
 	// Tell is the start of the command line that tells the study a result.
 	Tell []string
+	// Slurm makes each trial a job.
+	Slurm bool
 }
 
 // check returns the study's command, or the reason why a run cannot start.
@@ -49,17 +53,24 @@ type run struct {
 	adviser *study.Adviser
 	command *command.Command
 	owner   *study.Owner
+	// cluster is nil if trials run here.
+	cluster *slurm.Cluster
 	display *Display
 	began   time.Time
+	losses  losses
 	// costBefore is what the study had cost when the run began.
 	costBefore float64
 
-	// idle holds the numbers of the free workers, and ended takes each trial back.
-	idle  []int
-	ended chan ending
+	// workers holds the worker of each trial that is under way, and ended takes each trial back.
+	workers map[int]int
+	ended   chan ending
+	// left holds the IDs of the jobs that go on after an interrupt.
+	left  []string
 	watch watch
 	// stop is the reason why no trial was handed out, until another ends.
 	stop string
+	// waited reports that the user knows of a wait for other runs.
+	waited bool
 	// failure, once set, ends the run when its trials have.
 	failure error
 	// standing describes best.
@@ -68,7 +79,8 @@ type run struct {
 }
 
 // Run runs trials until there is a reason to stop, and shows that reason. If
-// ctx ends first, it ends the trials that are running, which then run again next time.
+// ctx ends first, it ends the trials that are running here, which then run again
+// next time. Jobs go on, and the next run adopts them.
 func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Options, display *Display) error {
 	program, err := options.check(s.Spec)
 	if err != nil {
@@ -77,9 +89,13 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 	r := &run{
 		Options: options, study: s, adviser: adviser, command: program, display: display,
 		owner: study.NewOwner(options.Lease), began: time.Now(), ended: make(chan ending, options.Workers),
+		workers: map[int]int{},
 	}
-	for worker := range options.Workers {
-		r.idle = append(r.idle, worker)
+	if options.Slurm {
+		r.owner = study.NewJobOwner(options.Lease)
+		if r.cluster, err = slurm.Connect(ctx, s.Spec.Slurm, display.printf); err != nil {
+			return err
+		}
 	}
 	tally := s.Tally()
 	if r.costBefore = tally.Cost; tally.Unpriced && options.Workers > 1 {
@@ -99,33 +115,50 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 
 // dispatch keeps the workers busy, and returns when they are all idle for good.
 func (r *run) dispatch(ctx context.Context) {
-	const poll = time.Second
-	for waiting := false; ; {
-		busy := len(r.idle) < r.Workers
-		open := r.failure == nil && ctx.Err() == nil && !r.isLate()
+	r.takeOver(ctx)
+	for {
+		r.adopt(ctx)
+		busy, open := len(r.workers) > 0, r.isOpen(ctx)
 		switch {
-		case open && r.stop == "" && len(r.idle) > 0 && len(r.ended) == 0 && (!busy || !r.study.Tally().Unpriced):
+		case open && r.stop == "" && len(r.workers) < r.Workers && len(r.ended) == 0 && (!busy || !r.study.Tally().Unpriced):
 			r.startNext(ctx)
 		case busy:
 			r.settle(<-r.ended)
 		case open && len(r.study.Unconfirmed(r.began)) > 0:
-			if !waiting {
-				r.display.printf("waiting to see whether a run on another machine is still working on trial %d", r.study.Unconfirmed(r.began)[0].Number)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(poll):
-			}
-			r.stop, waiting = "", true
+			r.awaitOthers(ctx)
+			r.stop = ""
 		default:
 			return
 		}
 	}
 }
 
-func (r *run) isLate() bool {
+// isOpen reports whether the run may take on more trials.
+func (r *run) isOpen(ctx context.Context) bool {
 	limit := r.study.Spec.Stop.Time
-	return limit > 0 && time.Since(r.began) >= limit
+	return r.failure == nil && ctx.Err() == nil && (limit == 0 || time.Since(r.began) < limit)
+}
+
+// awaitOthers gives silent runs on other machines a moment to show whether they are alive.
+func (r *run) awaitOthers(ctx context.Context) {
+	if doubtful := r.study.Unconfirmed(r.began); len(doubtful) > 0 && !r.waited {
+		r.display.printf("waiting to see whether a run on another machine is still working on trial %d", doubtful[0].Number)
+		r.waited = true
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Second):
+	}
+}
+
+// freeWorker returns the least number that no trial has for its worker.
+func (r *run) freeWorker() (worker int) {
+	for _, taken := range slices.Sorted(maps.Values(r.workers)) {
+		if taken == worker {
+			worker++
+		}
+	}
+	return worker
 }
 
 func (r *run) startNext(ctx context.Context) {
@@ -140,22 +173,30 @@ func (r *run) startNext(ctx context.Context) {
 		r.stop = batch.Stop
 		return
 	}
-	t, worker := batch.Trials[0], r.idle[0]
-	r.idle = r.idle[1:]
+	t := batch.Trials[0]
+	job := r.study.Job(t)
+	job.Worker = r.freeWorker()
+	r.workers[t.Number] = job.Worker
 	r.failure = r.watch.suggested(t, batch.FellBack > 0)
 	setting := view.Setting(r.study.Spec.Space, t)
 	if t.Continues > 0 {
 		setting += fmt.Sprint(", continuing trial ", t.Continues)
 	}
-	r.display.printf("trial %d started: %s", t.Number, setting)
 	r.showStatus()
-	go func() { r.ended <- r.work(ctx, t, worker) }()
+	if r.cluster != nil {
+		r.startJob(ctx, t, job, setting)
+		return
+	}
+	r.display.printf("trial %d started: %s", t.Number, setting)
+	go func() { r.ended <- r.record(ctx, t, r.runHere(ctx, job)) }()
 }
 
 // settle takes a worker back, and shows what came of its trial.
 func (r *run) settle(e ending) {
-	r.idle = append(r.idle, e.worker)
-	slices.Sort(r.idle)
+	if delete(r.workers, e.job.Trial); e.state == store.Pending {
+		r.left = append(r.left, e.jobID)
+		return
+	}
 	r.stop = ""
 	r.failure = errors.Join(r.failure, e.err)
 	if err := r.watch.ended(e); r.failure == nil {
@@ -170,7 +211,7 @@ func (r *run) conclude(ctx context.Context) error {
 	tally := r.study.Tally()
 	switch {
 	case ctx.Err() != nil:
-		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"))
+		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"+slurm.Left(r.left)))
 	case r.failure != nil:
 		return r.failure
 	case tally.Complete == 0 && r.watch.streak > 0:
@@ -180,10 +221,14 @@ func (r *run) conclude(ctx context.Context) error {
 	case r.stop == "":
 		r.stop = fmt.Sprintf("time is up: the limit for a run is %v", r.study.Spec.Stop.Time)
 	}
-	if tally.Running > 0 {
-		r.stop += fmt.Sprintf(" (other runs are still working on %s)", view.Count(tally.Running, "trial"))
+	unattended := len(r.study.Unattended())
+	if tally.Running > unattended {
+		r.stop += fmt.Sprintf(" (other runs are still working on %s)", view.Count(tally.Running-unattended, "trial"))
 	}
 	r.display.printf("stopped, %s", r.stop)
+	if unattended > 0 {
+		r.display.printf("an earlier run left %s with Slurm, which 'bolab run --slurm' adopts", view.Count(unattended, "trial"))
+	}
 	if infeasible := view.Infeasible(r.study); infeasible != "" {
 		r.display.printf("%s", infeasible)
 	}

@@ -21,39 +21,57 @@ import (
 
 // ending is what came of a trial.
 type ending struct {
-	worker int
 	job    command.Job
 	result command.Result
-	// state is that in which the command left the trial.
+	// state is that in which the trial is left. It is pending only for a job that goes on without the run.
 	state store.State
-	took  time.Duration
+	// note says why a trial is lost.
+	note string
+	took time.Duration
+	// jobID is Slurm's, if there is one.
+	jobID string
 	// err is a reason to end the run.
 	err error
 }
 
-// work runs a trial and stores its result at once, however long the next suggestion is taking.
-func (r *run) work(ctx context.Context, t study.Trial, worker int) ending {
-	e, began := ending{worker: worker, job: r.study.Job(t), state: store.Complete}, time.Now()
-	e.job.Worker = worker
-	var err error
-	e.result, err = r.command.Run(ctx, e.job)
-	e.took = time.Since(began)
+// measured returns the ending of a command that has run.
+func measured(job command.Job, result command.Result, took time.Duration) ending {
+	e := ending{job: job, result: result, state: store.Complete, took: took}
+	if result.Failure != "" {
+		e.state = store.Failed
+	}
+	return e
+}
+
+// unstarted returns the ending of a command that has not, and would not in another trial either.
+func unstarted(job command.Job, err error) ending {
+	return ending{job: job, state: store.Lost, note: err.Error(), err: fmt.Errorf("trial %d could not be started, and will be next time: %w", job.Trial, err)}
+}
+
+func (r *run) runHere(ctx context.Context, job command.Job) ending {
+	began := time.Now()
+	switch result, err := r.command.Run(ctx, job); {
+	case err == nil:
+		return measured(job, result, time.Since(began))
+	case ctx.Err() == nil:
+		return unstarted(job, err)
+	}
+	return ending{job: job, state: store.Lost, note: "interrupted"}
+}
+
+// record stores a trial's ending at once, however long the next suggestion is taking.
+func (r *run) record(ctx context.Context, t study.Trial, e ending) ending {
 	lasting := context.WithoutCancel(ctx)
-	if err != nil {
-		note := "interrupted"
-		if ctx.Err() == nil {
-			note, e.err = err.Error(), fmt.Errorf("trial %d could not be started, and will be next time: %w", t.Number, err)
-		}
-		// If this fails, the trial is lost when the run ends.
-		_ = r.study.Abandon(lasting, t.Number, note)
-		e.state = store.Lost
+	switch e.state {
+	case store.Pending:
+		return e
+	case store.Lost:
+		// If this fails, the next run finds the trial as this one has.
+		_ = r.study.Abandon(lasting, t.Number, e.note)
 		return e
 	}
 	report := newReport(r.study.Spec, e.result)
-	if report.Failed {
-		e.state = store.Failed
-	}
-	switch _, _, err = r.study.Tell(lasting, t.Number, report, false); {
+	switch _, _, err := r.study.Tell(lasting, t.Number, report, false); {
 	case errors.Is(err, study.ErrConflict):
 		r.display.printf("%v:\n  %s --amend", err, r.tellLine(t, report))
 	case err != nil:
@@ -95,6 +113,9 @@ func (e ending) summary(file *spec.Study) string {
 	case store.Failed:
 		why := output.Harmless(view.Summary(e.result.Failure + "\n" + e.result.Tail))
 		return fmt.Sprintf("trial %d failed after %s: %s (see %s)", e.job.Trial, brief(e.took), why, e.job.Log())
+	}
+	if e.jobID != "" && e.err == nil {
+		return fmt.Sprintf("trial %d is lost, and will run again: %s", e.job.Trial, e.note)
 	}
 	return fmt.Sprintf("trial %d is lost, and will run again", e.job.Trial)
 }

@@ -4,12 +4,13 @@ import (
 	"time"
 
 	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 )
 
 // file is a study as it is written.
 type file struct {
-	yamlfile.Node `unsupported:"slurm"`
+	yamlfile.Node
 
 	Seed        *uint64                 `yaml:"seed" doc:"makes the suggestions repeatable; without it one is generated and stored"`
 	Budget      int                     `yaml:"budget" min:"1" doc:"the number of suggested trials, failed ones included"`
@@ -24,6 +25,7 @@ type file struct {
 	Timeout     time.Duration           `yaml:"timeout" above:"0" doc:"how long one trial may take"`
 	Stop        stop                    `yaml:"stop" doc:"reasons to stop before the budget is spent"`
 	Method      method.Definition       `yaml:"method" doc:"how settings are chosen"`
+	Slurm       slurm.Block             `yaml:"slurm" doc:"long options of sbatch for run --slurm, such as partition, time, mem and gpus"`
 }
 
 type parameter struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/outcome"
@@ -37,6 +38,7 @@ type Study struct {
 	Command *command.Command
 	Stop    Stop
 	Method  method.Definition
+	Slurm   slurm.Options
 
 	constraints []restriction
 	priors      []loop.Prior
@@ -57,7 +59,8 @@ func Load(path string) (*Study, error) {
 		f.Parameters = append(f.Parameters, f.Fidelity.entry())
 	}
 	s.setOutcomes(f)
-	if err := errors.Join(checkNames(f), s.setStop(f.Stop), s.setParameters(f)); err != nil {
+	s.Slurm, err = f.Slurm.Check()
+	if err := errors.Join(checkNames(f), s.setStop(f.Stop), s.setParameters(f), err); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.checkFidelity(f), s.setCommand(f)); err != nil {

@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/bolab-project/bolab/internal/slurm"
+	"github.com/bolab-project/bolab/study/command"
+)
+
+// JobCommand is the subcommand that must lead to [RunJob].
+const JobCommand = "slurm-trial"
+
+// order is what a trial's job is given.
+type order struct {
+	Call     command.Call
+	FileWait time.Duration
+}
+
+// signalSpread covers the time between Slurm's signal to the command and that to us.
+const signalSpread = 250 * time.Millisecond
+
+// RunJob is what a trial's job does on its node. It needs neither the study's
+// file nor its store. That the trial has failed is no error.
+func RunJob(ctx context.Context, args [2]string) error {
+	var o order
+	job, err := slurm.Receive(ctx, args, &o)
+	if err != nil {
+		return err
+	}
+	if ours, err := job.Claim(); !ours || err != nil {
+		return err
+	}
+	if o.Call.Shared != "" {
+		slurm.Await(ctx, o.Call.Shared, o.FileWait)
+	}
+	began := time.Now()
+	result, err := o.Call.Run(ctx)
+	answer := command.Answer{Result: result, Took: time.Since(began)}
+	if err != nil {
+		answer.Unstarted = err.Error()
+	}
+	select {
+	case <-time.After(signalSpread):
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		// A command that is told to stop may print a number and exit with 0, but has not done its work.
+		return errors.Join(errors.New("interrupted"), job.Answer(command.Answer{Interrupted: true, Took: answer.Took}))
+	}
+	return job.Answer(answer)
+}
