@@ -38,7 +38,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	summarised := 0
 	if inducing > 0 {
 		inducing = max(min(inducing, maxProjections/int(state.rows)), 1)
-		data, summarised = arrange(data, int(state.rows), inducing)
+		data, summarised = arrange(l, theta, data, int(state.rows), inducing)
 	}
 	o.y, o.known, o.assumed = data.Y, data.Noise, data.Assumed
 
@@ -60,7 +60,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 func note(maxExact int, sparse, dropped bool) string {
 	var notes []string
 	if sparse {
-		notes = append(notes, fmt.Sprintf("with more than %d results the Gaussian process is sparse: it keeps the best and the latest, and summarises all the others at inducing points", maxExact))
+		notes = append(notes, fmt.Sprintf("with more than %d results the Gaussian process is sparse: it keeps the latest and those around the best, and summarises all the others at inducing points", maxExact))
 	}
 	if dropped {
 		notes = append(notes, fmt.Sprintf("the Gaussian process assumes results for only the last %d pending and failed trials", maxExact/2))

@@ -14,47 +14,72 @@ const maxProjections = 120_000_000
 
 // arrange reorders data for a model of the given number of inducing points,
 // and returns how many of its first rows are to be summarised. The others are
-// the best, the latest and the assumed ones. Only the first settled rows have a
-// say, so that the summary stays the same while more arrive.
-func arrange(data core.Data, settled, size int) (core.Data, int) {
+// those around the best, the latest and the assumed ones. Only the first settled
+// rows have a say, so that the summary stays the same while more arrive.
+func arrange(l *layout, theta []float64, data core.Data, settled, size int) (core.Data, int) {
 	// Trials that run side by side end out of order, which shifts the last rows.
 	older := settled - size/16
 	rows := sequence(len(data.Y))
-	slices.SortFunc(rows[:older], func(a, b int) int { return cmp.Or(cmp.Compare(data.Y[b], data.Y[a]), b-a) })
+	// Keeping only good rows as they are, and none of their worse neighbours, would make the model optimistic.
+	c := newCover(l, theta, data.X.Slice(0, older))
+	sortBy(rows[:older], data.Y)
+	for _, i := range rows[:1+size/128] {
+		c.add(i)
+	}
+	sortBy(rows[:older], c.nearest)
+	slices.Reverse(rows[:older])
 	summarised := older - size/4
 	slices.Sort(rows[:summarised])
 	return subset(data, rows), summarised
 }
 
-// chooseInducing returns at most count different points of x. Most are random,
-// so that they are dense where the results are. Each of the last fifth is the one
-// that lies furthest from those before it, so that no region goes without.
-func chooseInducing(x *inputs, t term, count int, seed core.Seed) []int {
-	var chosen []int
-	n := x.count()
-	nearest, distances := slices.Repeat([]float64{math.Inf(1)}, n), make([]float64, n)
-	furthest := 0
-	choose := func(i int) {
-		chosen = append(chosen, i)
-		a, bT := t.restrict(x.byPoint.View(i, 0, 1, x.byPoint.Cols), x.byFeature)
-		linalg.Distances(rowVector(distances), a, bT, t.weights, t.limits)
-		most := -1.0
-		for j, d := range distances {
-			if d < nearest[j] {
-				nearest[j] = d
-			}
-			if nearest[j] > most {
-				furthest, most = j, nearest[j]
-			}
+func sortBy(rows []int, keys []float64) {
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+}
+
+// cover tracks how far each of some points is from the chosen ones, in length scales.
+type cover struct {
+	x      inputs
+	metric term
+	chosen []int
+	// nearest holds each point's least squared distance, and furthest is the point where that is largest.
+	nearest, distances []float64
+	furthest           int
+}
+
+func newCover(l *layout, theta []float64, points core.Points) *cover {
+	n := points.Len()
+	c := &cover{metric: l.correlation(theta)[0], nearest: slices.Repeat([]float64{math.Inf(1)}, n), distances: make([]float64, n)}
+	l.prepare(&c.x, points, theta)
+	return c
+}
+
+func (c *cover) add(i int) {
+	c.chosen = append(c.chosen, i)
+	a, bT := c.metric.restrict(c.x.byPoint.View(i, 0, 1, c.x.byPoint.Cols), c.x.byFeature)
+	linalg.Distances(rowVector(c.distances), a, bT, c.metric.weights, c.metric.limits)
+	nearest, most := c.nearest, -1.0
+	for j, d := range c.distances {
+		if d < nearest[j] {
+			nearest[j] = d
+		}
+		if nearest[j] > most {
+			c.furthest, most = j, nearest[j]
 		}
 	}
-	for _, i := range seed.For("inducing", 0).Rand().Perm(n) {
-		if len(chosen) < count-count/5 && nearest[i] > 0 {
-			choose(i)
+}
+
+// inducing chooses at most count different points. Most are random, so that
+// they are dense where the results are. Each of the last fifth is the one that
+// lies furthest from those before it, so that no region goes without.
+func (c *cover) inducing(count int, seed core.Seed) []int {
+	for _, i := range seed.For("inducing", 0).Rand().Perm(len(c.nearest)) {
+		if len(c.chosen) < count-count/5 && c.nearest[i] > 0 {
+			c.add(i)
 		}
 	}
-	for len(chosen) < count && nearest[furthest] > 0 {
-		choose(furthest)
+	for len(c.chosen) < count && c.nearest[c.furthest] > 0 {
+		c.add(c.furthest)
 	}
-	return chosen
+	return c.chosen
 }

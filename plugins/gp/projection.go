@@ -28,16 +28,15 @@ type projection struct {
 
 // project makes p the projection of points on at most size of them.
 func (p *projection) project(l *layout, theta []float64, points core.Points, size int, seed core.Seed) error {
-	var x, z inputs
+	var z inputs
 	var cross, scratch linalg.Matrix
-	c := l.correlation(theta)
-	l.prepare(&x, points, theta)
-	p.points, p.inducing = points, points.Select(chooseInducing(&x, c[0], size, seed))
+	c, cover := l.correlation(theta), newCover(l, theta, points)
+	p.points, p.inducing = points, points.Select(cover.inducing(size, seed))
 	l.prepare(&z, p.inducing, theta)
 	if err := p.factorise(c, &z); err != nil {
 		return err
 	}
-	n, m := x.count(), z.count()
+	n, m := points.Len(), z.count()
 	if cap(p.v) < n*m {
 		p.v = nil // the old ones may be freed first
 		p.v = make([]float32, n*m, n*m+n*m/16)
@@ -46,7 +45,7 @@ func (p *projection) project(l *layout, theta []float64, points core.Points, siz
 	for from := 0; from < n; from += batch {
 		count := min(batch, n-from)
 		cross.Reshape(m, count)
-		c.evaluateTall(cross, z.byPoint, x.byFeature.View(0, from, l.width(), count), &scratch)
+		c.evaluateTall(cross, z.byPoint, cover.x.byFeature.View(0, from, l.width(), count), &scratch)
 		linalg.SolveT(p.factor, cross)
 		linalg.ColumnSquares(p.residuals[from:from+count], cross)
 		storeColumns(p.v[from*m:], cross)

@@ -107,7 +107,7 @@ func BenchmarkSparseAgainstExact(b *testing.B) {
 	} {
 		for i, options := range []Options{New().Options, recipe()} {
 			b.Run(fmt.Sprint(s, ",", []string{"plain", "recipe"}[i]), func(b *testing.B) {
-				data, truth := s.draw(b, n+heldOut, 1)
+				data, truth := s.draw(b, n+heldOut, 2)
 				var sparse core.Fit
 				for b.Loop() {
 					sparse = fit(b, &Sparse{Options: options, InducingPoints: usualInducing}, rowsOf(data, 0, n))

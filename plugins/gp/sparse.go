@@ -9,7 +9,7 @@ import (
 // Sparse is a Gaussian-process surrogate that summarises most results at a few inducing points.
 type Sparse struct {
 	Options
-	InducingPoints int `option:"inducing_points" min:"8" max:"8000" doc:"points at which all but the best and the latest results are summarised; time grows with their square"`
+	InducingPoints int `option:"inducing_points" min:"8" max:"8000" doc:"points at which most results are summarised; time grows with their square"`
 
 	fitter fitter
 }

@@ -22,7 +22,7 @@ func TestSparseAgainstDenseAlgebra(t *testing.T) {
 			data.Noise = append(data.Noise, 0.05*float64(i%3-1)) // unknown, none and some
 		}
 		m := fit(t, &Sparse{Options: New().Options, InducingPoints: size}, data).Model.(*model)
-		data, summarised := arrange(data, n, size)
+		data, summarised := arrange(m.layout, m.theta, data, n, size)
 		data.X.Append(query)
 		k, variance := sparseCovariance(t, m, data.X, summarised), math.Exp(m.theta[m.layout.variance])
 		for i := range n {
@@ -99,7 +99,7 @@ func TestSparseIsExactOnFewResults(t *testing.T) {
 
 func TestSparseBeatsASubsetOfItsOwnSize(t *testing.T) {
 	const n, few, size, heldOut = 3000, 160, 120, 1000
-	for _, s := range []sample{{"hartmann6", 6, 0, false}, {"hartmann6", 6, 0.3, false}, {"hartmann6", 6, 0, true}} {
+	for _, s := range []sample{{"hartmann6", 6, 0, false}, {"hartmann6", 6, 0.3, false}, {"hartmann6", 6, 0, true}, {"bbob21", 10, 0, false}} {
 		data, truth := s.draw(t, n+heldOut, 1000)
 		sparse := score(t, fit(t, &Sparse{Options: New().Options, InducingPoints: size}, rowsOf(data, 0, n)), rowsOf(data, n, n+heldOut), truth[n:])
 		exact := score(t, fit(t, New(), rowsOf(data, 0, few)), rowsOf(data, n, n+heldOut), truth[n:])
