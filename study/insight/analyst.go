@@ -1,0 +1,203 @@
+package insight
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/study"
+	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
+)
+
+// Limits that keep an analysis quick.
+const (
+	// MostOutcomes is the number of objectives and constrained outcomes that get a model.
+	MostOutcomes = 20
+	// MostWeighed is the number of parameters beyond which their importance is left out.
+	MostWeighed = 250
+)
+
+const seed core.Seed = 1
+
+// Analysis is what a study's results say. It must not be modified.
+type Analysis struct {
+	// Ranked holds the results: first those of Best, and then the others from better to worse.
+	Ranked []study.Trial
+	// Best is as in [study.Study.Best]. So is Predicted for a noisy study, if there is a model of each objective.
+	Best      []study.Trial
+	Predicted []study.Estimate
+	// Learned holds the results that the models are given, which are all unless there are very many.
+	Learned []study.Trial
+	// Anchor is the result through which slices go: the best one, predicted if there is such, or
+	// of a Pareto set the most balanced, or failing those the nearest to feasible.
+	Anchor study.Trial
+	// Fidelity is the highest that a result has, at which the model is described, or 0.
+	Fidelity float64
+	// Axes describes each parameter.
+	Axes []Axis
+	// Outcomes holds the objectives and then the constrained outcomes, and Unmodelled names those beyond [MostOutcomes].
+	Outcomes   []Outcome
+	Unmodelled []string
+}
+
+// Outcome is what the model believes of one.
+type Outcome struct {
+	loop.Objective
+	// Err says why there is no model, in which case the rest is empty. It wraps
+	// [study.ErrNoContrast] unless the surrogate failed.
+	Err error
+	// Note tells of an approximation that the model made.
+	Note  string
+	Check Check
+	// Importance holds the total Sobol index of each parameter but the fidelity.
+	// It is nil if the model is flat, or there are more than [MostWeighed].
+	Importance []float64
+	// Order lists the parameters that have more than one value, the most important first and the fidelity last.
+	Order    []int
+	Slices   []Slice
+	Surfaces []Surface
+}
+
+// Analyst analyses one study, again and again as it goes on. It is safe for concurrent use.
+type Analyst struct {
+	study      *study.Study
+	forecaster *study.Adviser
+	survey     func() *survey
+
+	mu sync.Mutex
+	// last is the analysis of results, unless it is nil.
+	last    *Analysis
+	results []study.Trial
+}
+
+// NewAnalyst returns one that has the sole use of a forecaster, as [study.NewForecaster] makes.
+func NewAnalyst(s *study.Study, forecaster *study.Adviser) *Analyst {
+	return &Analyst{study: s, forecaster: forecaster, survey: sync.OnceValue(func() *survey { return newSurvey(s.Spec) })}
+}
+
+// Analyse returns the analysis of the study's trials, which is the last one unless the results
+// among them have changed or a surrogate failed. Its error is that of the context.
+func (a *Analyst) Analyse(ctx context.Context, trials []study.Trial) (*Analysis, error) {
+	results := slices.DeleteFunc(slices.Clone(trials), func(t study.Trial) bool { return t.State != store.Complete || t.Setting == nil })
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.last != nil && slices.EqualFunc(results, a.results, sameResult) {
+		return a.last, nil
+	}
+	analysis, err := a.analyse(ctx, results)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err == nil {
+		a.last, a.results = analysis, results
+	}
+	return analysis, nil
+}
+
+func sameResult(a, b study.Trial) bool {
+	return a.Number == b.Number && slices.Compare(a.Setting, b.Setting) == 0 && maps.Equal(a.Outcomes, b.Outcomes)
+}
+
+// analyse also returns the surrogate's failures.
+func (a *Analyst) analyse(ctx context.Context, results []study.Trial) (_ *Analysis, failures error) {
+	file := a.study.Spec
+	analysis := &Analysis{Best: a.study.Excerpt(results).Best()}
+	if len(results) == 0 {
+		return analysis, nil
+	}
+	analysis.Ranked = ranked(file, results, analysis.Best)
+	analysis.Learned = learned(analysis.Ranked, file.Space.Dim())
+	for _, t := range results {
+		analysis.Fidelity = max(analysis.Fidelity, file.Level(t.Setting))
+	}
+	if file.Noisy && len(analysis.Best) > 0 {
+		// An objective's own model fails for the same reason below.
+		analysis.Predicted, _ = a.study.Excerpt(analysis.Learned).BestPredicted(ctx, a.forecaster)
+	}
+	analysis.Anchor = analysis.anchor(file)
+	analysis.Axes = a.survey().axes(analysis)
+	cutter := newCutter(file.Space, analysis)
+	for k, objective := range Modelled(file) {
+		if k >= MostOutcomes {
+			analysis.Unmodelled = append(analysis.Unmodelled, objective.Name)
+			continue
+		}
+		o := Outcome{Objective: objective}
+		if err := o.fill(a.learner(ctx, objective.Name), a.survey(), cutter); err != nil {
+			if o = (Outcome{Objective: objective, Err: err}); !errors.Is(err, study.ErrNoContrast) {
+				failures = errors.Join(failures, err)
+			}
+		}
+		analysis.Outcomes = append(analysis.Outcomes, o)
+	}
+	return analysis, failures
+}
+
+// Modelled returns a study's objectives, and then the other outcomes that a constraint names.
+func Modelled(file *spec.Study) []loop.Objective {
+	modelled := slices.Clone(file.Objectives)
+	for k, name := range file.Outcomes.All() {
+		if k >= len(file.Objectives) && slices.ContainsFunc(file.Limits, func(l space.Limit) bool { return slices.Contains(l.Outcomes, k) }) {
+			modelled = append(modelled, loop.Objective{Name: name})
+		}
+	}
+	return modelled
+}
+
+// learner fits a model of one outcome to some results alone, and describes it at some settings.
+type learner func(from []study.Trial, at []space.Setting) (loop.Forecast, error)
+
+func (a *Analyst) learner(ctx context.Context, name string) learner {
+	return func(from []study.Trial, at []space.Setting) (loop.Forecast, error) {
+		return a.study.Excerpt(from).Predict(ctx, a.forecaster, name, at)
+	}
+}
+
+func (o *Outcome) fill(learn learner, s *survey, c *cutter) error {
+	forecast, err := learn(c.Learned, s.settings(c.Fidelity))
+	if err != nil {
+		return err
+	}
+	o.Note, o.Importance = forecast.Note, s.importance(medians(forecast.Beliefs))
+	for j, axis := range c.Axes {
+		if len(axis.Values) > 1 {
+			o.Order = append(o.Order, j)
+		}
+	}
+	slices.SortStableFunc(o.Order, func(i, j int) int { return cmp.Compare(o.weight(j), o.weight(i)) })
+	if err := o.cut(learn, c, s.file.Fidelity != nil); err != nil {
+		return err
+	}
+	o.Check, err = check(s.file, o.Name, c.Learned, learn)
+	return err
+}
+
+// weight returns a parameter's importance, or -1 if it has none.
+func (o *Outcome) weight(j int) float64 {
+	if j >= len(o.Importance) {
+		return -1
+	}
+	return o.Importance[j]
+}
+
+func medians(beliefs []loop.Belief) []float64 {
+	values := make([]float64, len(beliefs))
+	for i, belief := range beliefs {
+		values[i] = belief.Quantile(0.5)
+	}
+	return values
+}
+
+// Prediction is the median of a belief and its 95% interval.
+type Prediction struct{ Median, Low, High float64 }
+
+func predictionOf(b loop.Belief) Prediction {
+	return Prediction{b.Quantile(0.5), b.Quantile(0.025), b.Quantile(0.975)}
+}
