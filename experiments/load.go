@@ -5,13 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/output"
@@ -34,6 +33,7 @@ type Experiment struct {
 	Name string
 
 	path     string
+	source   []byte
 	catalog  *host.Catalog
 	settings Comparison
 	methods  []contender
@@ -52,6 +52,11 @@ type loader struct {
 // Load reads an experiment file, and finds its components in catalog. Mistakes
 // in the file are reported together, each as a [*yamlfile.Error].
 func Load(ctx context.Context, path string, catalog *host.Catalog) (*Experiment, error) {
+	return load(ctx, path, filepath.Dir(path), catalog)
+}
+
+// load is Load for a file whose relative paths start from dir.
+func load(ctx context.Context, path, dir string, catalog *host.Catalog) (*Experiment, error) {
 	// This is a Definition whose problems wait until their kinds are known.
 	var file struct {
 		Comparison
@@ -60,7 +65,11 @@ func Load(ctx context.Context, path string, catalog *host.Catalog) (*Experiment,
 	if err := yamlfile.Load(path, &file); err != nil {
 		return nil, err
 	}
-	l := &loader{Resolver: method.Resolver{Catalog: catalog, Dir: filepath.Dir(path)}, Comparison: file.Comparison, pool: catalog.NewPool()}
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{Resolver: method.Resolver{Catalog: catalog, Dir: dir}, Comparison: file.Comparison, pool: catalog.NewPool()}
 	defer l.pool.Close()
 	if err := l.checkCounts(len(file.Problems)); err != nil {
 		return nil, err
@@ -68,7 +77,7 @@ func Load(ctx context.Context, path string, catalog *host.Catalog) (*Experiment,
 	if l.Workers > 0 && l.Batch > 0 {
 		l.note(l.Key("workers").Errorf("workers start a trial whenever one ends, and so make no batches; give either workers or batch"))
 	}
-	e := &Experiment{Name: stem(path), path: path, catalog: catalog, settings: file.Comparison, problems: l.problems(ctx, file.Problems)}
+	e := &Experiment{Name: stem(path), path: path, source: source, catalog: catalog, settings: file.Comparison, problems: l.problems(ctx, file.Problems)}
 	e.methods = l.methods(ctx, e.problems)
 	l.note(l.checkEvaluations(e))
 	l.checkBaseline(e.methods)
@@ -153,7 +162,7 @@ func (e *Experiment) lock(folder results.Folder) (results.Lock, error) {
 	file, err := relativePath(string(folder), e.path)
 	lock := results.Lock{
 		Format: results.Format, Name: e.Name, File: filepath.ToSlash(file),
-		Build: results.Build{Version: bolab.Version, Algorithms: bolab.Digest(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
+		Build: thisBuild(),
 		Seeds: results.Seeds{From: e.settings.Seeds.From, Count: e.settings.Seeds.Count},
 		Batch: max(e.settings.Batch, 1), Workers: e.settings.Workers, Initial: e.settings.Initial, Baseline: e.settings.Baseline,
 	}

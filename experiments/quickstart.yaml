@@ -1,6 +1,6 @@
 # Two surrogates under three acquisitions, beside random search:
 #   bolab bench experiments/quickstart.yaml
-seeds: 5
+seeds: 10
 budget: 30
 initial: 5   # every method starts from the same points
 problems:

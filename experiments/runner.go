@@ -100,6 +100,9 @@ func (r Runner) open(ctx context.Context, e *Experiment) (*results.Results, erro
 	if err := r.Folder.WriteLock(lock, earlier); err != nil {
 		return nil, err
 	}
+	if err := r.Folder.Write(results.SourceFile, func(w io.Writer) error { _, err := w.Write(e.source); return err }); err != nil {
+		return nil, err
+	}
 	if earlier != nil {
 		if changes := lock.Changes(*earlier); len(changes) > 0 {
 			r.say("Changed since the last bench: %s. Runs from before the change are kept, but not used.", strings.Join(changes, ", "))
@@ -113,24 +116,13 @@ func (r Runner) open(ctx context.Context, e *Experiment) (*results.Results, erro
 }
 
 // plan returns the runs to make.
-func (r Runner) plan(e *Experiment, stored *results.Results) (jobs []job) {
-	planned := map[string]bool{}
-	for i, series := range stored.Series {
-		if planned[series.ID] {
-			continue
-		}
-		planned[series.ID] = true
-		for k, run := range stored.Runs(series.Method, series.Problem) {
-			if run == nil || run.Ending == results.Failed {
-				jobs = append(jobs, job{series, &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], stored.Seeds.From + k})
-			}
-		}
-	}
+func (r Runner) plan(e *Experiment, stored *results.Results) []job {
+	jobs := e.jobs(stored, isDue)
 	// With the short runs last, the workers finish together.
 	slices.SortStableFunc(jobs, func(a, b job) int {
 		return cmp.Or(cmp.Compare(b.problem.size(), a.problem.size()), cmp.Compare(a.seed, b.seed))
 	})
-	total, distinct := len(stored.Series)*stored.Seeds.Count, len(planned)*stored.Seeds.Count
+	total, distinct := len(stored.Series)*stored.Seeds.Count, len(e.jobs(stored, func(*results.Run) bool { return true }))
 	shared := ""
 	if total > distinct {
 		shared = fmt.Sprintf(", %d shared between equal methods or problems", total-distinct)
@@ -141,42 +133,16 @@ func (r Runner) plan(e *Experiment, stored *results.Results) (jobs []job) {
 
 // work does the jobs, and stores each run as it ends.
 func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results, jobs []job) error {
-	queue, size, unit := make(chan job, len(jobs)), 0, "evaluations"
-	for _, j := range jobs {
-		queue <- j
-		if size += j.problem.size(); j.problem.Cost > 0 {
-			unit = "units of cost"
-		}
-	}
-	close(queue)
-	r.Progress.Start(size, unit)
-	defer r.Progress.Stop()
-
 	var reported sync.Map // the series of which a failure has been shown
-	workers, running := errgroup.WithContext(ctx)
-	for index := range min(r.Workers, len(jobs)) {
-		workers.Go(func() error {
-			w := worker{index: index, lock: stored.Lock, pool: e.catalog.NewPool(), progress: r.Progress}
-			defer w.pool.Close()
-			for j := range queue {
-				run := w.run(running, j)
-				if err := running.Err(); err != nil {
-					return err
-				}
-				if err := stored.Add(run); err != nil {
-					return err
-				}
-				if run.Ending != results.Failed {
-					continue
-				}
-				if _, again := reported.LoadOrStore(j.series.ID, true); !again {
-					r.say("%s failed on %s with seed %d: %s", j.series.Method, j.series.Problem, j.seed, run.Failure)
-				}
-			}
-			return nil
-		})
-	}
-	err := workers.Wait()
+	err := e.makeRuns(ctx, stored.Lock, jobs, r.Workers, r.Progress, func(_ int, run *results.Run) error {
+		if err := stored.Add(run); err != nil || run.Ending != results.Failed {
+			return err
+		}
+		if _, again := reported.LoadOrStore(run.Names.ID, true); !again {
+			r.say("%s failed on %s with seed %d: %s", run.Names.Method, run.Names.Problem, run.Seed, run.Failure)
+		}
+		return nil
+	})
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("interrupted; the finished runs are in %s, and the same command continues", r.Folder)
 	}

@@ -33,14 +33,10 @@ func WriteExperiment(r *results.Results) error {
 	p := Experiment(r)
 	write(results.ReportFile, p.Write)
 	for _, file := range p.Files() {
-		content := func(w io.Writer) error {
+		write(file.Path, func(w io.Writer) error {
 			_, err := w.Write(file.Content())
 			return err
-		}
-		write(file.Path, content)
-		if file.Path == "figures/regret.svg" {
-			write(results.FigureFile, content)
-		}
+		})
 	}
 	return writers.Wait()
 }

@@ -84,7 +84,7 @@ func (e *experiment) rankingTable() *table.Table {
 		if s.Saving != nil {
 			saving = *s.Saving
 		}
-		t.Add(table.Text(s.Method), table.Number(s.Score, 3), table.Interval(score.Low, score.High, 2), table.Fixed(s.MeanRank, 2), table.Range(e.tests.Places(s.Method)),
+		t.Add(table.Text(s.Method), table.Number(s.Score, 3), table.Interval(score.Low, score.High, 2), table.Fixed(s.MeanRank, 2), table.Range(s.BestPlace, s.WorstPlace),
 			table.Number(saving.Value, 3), table.Interval(saving.Low, saving.High, 3), table.Count(s.Runs), table.Count(s.Failed), empty)
 	}
 	return t.Tidy()

@@ -21,6 +21,7 @@ type benchFlags struct {
 	out      string
 	workers  int
 	noReport bool
+	dryRun   bool
 	format   *output.Format
 }
 
@@ -38,14 +39,30 @@ func newBenchCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.out, "out", "", "the results `folder` (default results/EXPERIMENT)")
 	command.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "runs to make at a time")
 	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html, its figures and its tables")
+	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "list the runs to make, and make none")
 	flags.format = output.Flag(command.Flags())
 	return command
 }
 
+func checkWorkers(workers int) error {
+	const most = 1024
+	if workers < 1 || workers > most {
+		return usageError{fmt.Errorf("--workers must be from 1 to %d, not %d", most, workers)}
+	}
+	return nil
+}
+
+// aboutFolder turns the error for an unusable results folder into one of usage.
+func aboutFolder(err error) error {
+	if errors.Is(err, results.ErrForeign) {
+		return usageError{fmt.Errorf("%w; choose another with --out", err)}
+	}
+	return err
+}
+
 func (f benchFlags) bench(command *cobra.Command, path string) error {
-	const maxWorkers = 1024
-	if f.workers < 1 || f.workers > maxWorkers {
-		return usageError{fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, f.workers)}
+	if err := checkWorkers(f.workers); err != nil {
+		return err
 	}
 	display := progress.New(command.ErrOrStderr())
 	command.SetErr(display)
@@ -60,11 +77,16 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	if !f.noReport {
 		runner.Report = report.WriteExperiment
 	}
+	if f.dryRun {
+		work, err := runner.Preview(command.Context(), experiment)
+		if err != nil {
+			return aboutFolder(err)
+		}
+		return work.Write(command.OutOrStdout(), *f.format)
+	}
 	stored, err := runner.Run(command.Context(), experiment)
-	if errors.Is(err, results.ErrForeign) {
-		return usageError{fmt.Errorf("%w; choose another with --out", err)}
-	} else if err != nil {
-		return err
+	if err != nil {
+		return aboutFolder(err)
 	}
 	ranking := stats.Rank(stored)
 	if err := ranking.Records().Write(command.OutOrStdout(), *f.format); err != nil {

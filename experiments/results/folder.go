@@ -24,7 +24,8 @@ const (
 	TimingsFile = "timings.csv"
 	SummaryFile = "summary.csv"
 	ReportFile  = "report.html"
-	FigureFile  = "regret.svg"
+	// SourceFile is a copy of the experiment file.
+	SourceFile = "experiment.yaml"
 
 	runsFolder = "runs"
 	claimFile  = ".busy"
@@ -122,7 +123,7 @@ func (f Folder) writeLock(name string, lock Lock) error {
 // RemoveViews removes the files that are made from the lock and the runs, so
 // that none outlives a change in those.
 func (f Folder) RemoveViews() error {
-	for _, name := range []string{TrialsFile, TimingsFile, SummaryFile, ReportFile, FigureFile} {
+	for _, name := range []string{TrialsFile, TimingsFile, SummaryFile, ReportFile} {
 		if err := os.Remove(f.Path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -38,7 +38,10 @@ type Build struct {
 	Version string `json:"version"`
 	// Algorithms is the digest of the built-in algorithms.
 	Algorithms string `json:"algorithms"`
+	Go         string `json:"go"`
 	Platform   string `json:"platform"`
+	// Arithmetic names what else decides how floating-point numbers are rounded there.
+	Arithmetic string `json:"arithmetic"`
 }
 
 // Seeds is a range of seeds.

@@ -16,10 +16,12 @@ type Standing struct {
 	Method string
 	// Score is the geometric mean of the scores on the problems whose optimum
 	// is known. It is NaN if there is none, or if a run on one has no value.
-	Score                float64
-	MeanRank             float64
-	SecondsPerSuggestion float64
-	Runs, Failed         int
+	Score    float64
+	MeanRank float64
+	// BestPlace and WorstPlace bound the places that the tests between methods leave to it.
+	BestPlace, WorstPlace int
+	SecondsPerSuggestion  float64
+	Runs, Failed          int
 	// Empty counts the runs that ended with no feasible result.
 	Empty int
 	// Saving is nil unless the experiment has a baseline.
@@ -47,9 +49,10 @@ func Rank(r *results.Results) Ranking {
 			summaries[m] = append(summaries[m], s)
 		}
 	}
-	ranking := make(Ranking, len(r.Methods))
+	ranking, tests := make(Ranking, len(r.Methods)), Compare(r)
 	for m, method := range r.Methods {
 		ranking[m] = standing(r, method.Name, summaries[m])
+		ranking[m].BestPlace, ranking[m].WorstPlace = tests.Places(method.Name)
 	}
 	byScore := Scored(r) == len(r.Problems)
 	slices.SortFunc(ranking, func(a, b Standing) int {
@@ -89,10 +92,18 @@ func standing(r *results.Results, method string, summaries []Summary) Standing {
 	return s
 }
 
+// Place returns the method's place, or the range of those that it ties for.
+func (s Standing) Place() string {
+	if s.BestPlace == s.WorstPlace {
+		return fmt.Sprint(s.BestPlace)
+	}
+	return fmt.Sprint(s.BestPlace, " to ", s.WorstPlace)
+}
+
 // Records returns a record for each method.
 func (r Ranking) Records() output.Records {
 	records := output.Records{Columns: []output.Column{
-		{Name: "method"}, {Name: "score", Digits: 3}, {Name: "mean_rank", Digits: 3},
+		{Name: "method"}, {Name: "score", Digits: 3}, {Name: "mean_rank", Digits: 3}, {Name: "place"},
 		{Name: "ms_per_suggestion", Digits: 2}, {Name: "runs"}, {Name: "failed_runs"},
 	}}
 	if r[0].Saving != nil {
@@ -101,7 +112,7 @@ func (r Ranking) Records() output.Records {
 		}
 	}
 	for _, s := range r {
-		cells := []any{s.Method, s.Score, s.MeanRank, 1000 * s.SecondsPerSuggestion, s.Runs, s.Failed}
+		cells := []any{s.Method, s.Score, s.MeanRank, s.Place(), 1000 * s.SecondsPerSuggestion, s.Runs, s.Failed}
 		if s.Saving != nil {
 			cells = append(cells, s.Saving.Value, s.Saving.Low, s.Saving.High)
 		}

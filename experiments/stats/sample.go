@@ -38,22 +38,6 @@ func standardError(xs []float64) float64 {
 	return length / math.Sqrt(n*(n-1))
 }
 
-// ranks returns each loss's place from 1 upwards, with ties sharing the mean of theirs.
-func ranks(losses []float64) []float64 {
-	places := make([]float64, len(losses))
-	for i, loss := range losses {
-		places[i] = 0.5
-		for _, other := range losses {
-			if other < loss {
-				places[i]++
-			} else if other == loss {
-				places[i] += 0.5
-			}
-		}
-	}
-	return places
-}
-
 // quantile interpolates between sorted losses, as NumPy and R do by default.
 // It is NaN where that would involve an infinite one.
 func quantile(sorted []float64, p float64) float64 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/experiments/significance"
 	"github.com/bolab-project/bolab/internal/output"
 )
 
@@ -65,7 +66,8 @@ func Summarize(r *results.Results, p results.Problem) []Summary {
 		summaries[m] = s
 	}
 	for _, rivals := range losses {
-		for m, rank := range ranks(rivals) {
+		ranks, _ := significance.Ranks(rivals)
+		for m, rank := range ranks {
 			summaries[m].MeanRank += rank
 		}
 	}

@@ -1,0 +1,61 @@
+package experiments
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bolab-project/bolab/experiments/progress"
+	"github.com/bolab-project/bolab/experiments/results"
+)
+
+// jobs returns a job for each stored or missing run that passes a test. Equal methods and problems share theirs.
+func (e *Experiment) jobs(stored *results.Results, wanted func(*results.Run) bool) (jobs []job) {
+	seen := map[string]bool{}
+	for i, series := range stored.Series {
+		if seen[series.ID] {
+			continue
+		}
+		seen[series.ID] = true
+		for k, run := range stored.Runs(series.Method, series.Problem) {
+			if wanted(run) {
+				jobs = append(jobs, job{series, &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], stored.Seeds.From + k})
+			}
+		}
+	}
+	return jobs
+}
+
+func isDue(run *results.Run) bool { return run == nil || run.Ending == results.Failed }
+
+// makeRuns does the jobs, several at a time. Each worker passes its runs to done, with their places among the jobs.
+func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, workers int, display *progress.Display, done func(int, *results.Run) error) error {
+	queue, size, unit := make(chan int, len(jobs)), 0, "evaluations"
+	for i, j := range jobs {
+		queue <- i
+		if size += j.problem.size(); j.problem.Cost > 0 {
+			unit = "units of cost"
+		}
+	}
+	close(queue)
+	display.Start(size, unit)
+	defer display.Stop()
+	group, ctx := errgroup.WithContext(ctx)
+	for index := range min(workers, len(jobs)) {
+		group.Go(func() error {
+			w := worker{index: index, lock: lock, pool: e.catalog.NewPool(), progress: display}
+			defer w.pool.Close()
+			for i := range queue {
+				run := w.run(ctx, jobs[i])
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := done(i, run); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
