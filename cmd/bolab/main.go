@@ -38,6 +38,7 @@ func newRoot() *cobra.Command {
 	root.SetVersionTemplate("bolab {{.Version}} (algorithms {{digest}})\n")
 	addGroup(root, "Optimise something of your own:", studyCommands())
 	addGroup(root, "Compare methods:", experimentCommands())
+	addGroup(root, "Show results:", []*cobra.Command{newReportCommand()})
 	addGroup(root, "See a method at work:", []*cobra.Command{newExplainCommand()})
 	addGroup(root, "Extend bolab:", pluginCommands())
 	root.AddCommand(jobCommands()...)

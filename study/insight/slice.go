@@ -19,6 +19,8 @@ type Slice struct {
 	// Values ascends. Predictions describes the true outcome at each, and is NaN where that would break a constraint.
 	Values      []float64
 	Predictions []Prediction
+	// Held is the parameter's value where the slice starts, and Centre the median there.
+	Held, Centre float64
 }
 
 // Surface is the model over two parameters, through the anchor.
@@ -120,10 +122,11 @@ func (p place) reach(j int, values []float64) (low, high float64) {
 	return pull(values[0]) - slack, pull(values[len(values)-1]) + slack
 }
 
+// slice also returns the setting at each value, and then that where it starts.
 func (c *cutter) slice(j int) (Slice, []space.Setting) {
 	axis, through := c.Axes[j], c.active[j]
 	from := c.start(through, axis.Pushes)
-	s := Slice{Parameter: j, Through: through, Values: axis.Values}
+	s := Slice{Parameter: j, Through: through, Values: axis.Values, Held: from.full[j]}
 	if i, found := slices.BinarySearch(s.Values, from.full[j]); !found && !axis.Discrete && !axis.Pushes {
 		s.Values = slices.Insert(slices.Clone(s.Values), i, from.full[j])
 	}
@@ -131,7 +134,7 @@ func (c *cutter) slice(j int) (Slice, []space.Setting) {
 	for i, v := range s.Values {
 		settings[i] = from.with(j, v).setting()
 	}
-	return s, settings
+	return s, append(settings, c.start(through, false).setting())
 }
 
 // surface returns no settings if the two parameters leave nothing to draw.
@@ -206,7 +209,8 @@ func (o *Outcome) cut(learn learner, c *cutter, hasFidelity bool) error {
 		return err
 	}
 	for i, s := range o.Slices {
-		o.Slices[i].Predictions, predictions = predictions[:len(s.Values)], predictions[len(s.Values):]
+		n := len(s.Values)
+		o.Slices[i].Predictions, o.Slices[i].Centre, predictions = predictions[:n], predictions[n].Median, predictions[n+1:]
 	}
 	for i, s := range o.Surfaces {
 		for range s.Y {

@@ -93,11 +93,14 @@ func (c Check) Verdict() Verdict {
 	return NoBetter
 }
 
-// Coverage returns the share of the results that lie in the central interval that was to hold them with a probability.
+// IsInside reports whether the result lies in the central interval that was to hold it with a probability.
+func (h Held) IsInside(probability float64) bool { return math.Abs(h.Below-0.5) <= probability/2 }
+
+// Coverage returns the share of the results that are inside such intervals.
 func (c Check) Coverage(probability float64) float64 {
 	inside := 0
 	for _, h := range c.Held {
-		if math.Abs(h.Below-0.5) <= probability/2 {
+		if h.IsInside(probability) {
 			inside++
 		}
 	}
