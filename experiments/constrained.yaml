@@ -5,7 +5,7 @@ problems:
   - gardner
   - gardner2
   - gramacy
-  - {function: pressure_vessel, budget: 100}
+  - pressure_vessel
 methods:
   default: {}
   forest: {surrogate: randomforest}

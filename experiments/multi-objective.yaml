@@ -7,9 +7,9 @@ problems:
   - {function: zdt1, dim: 4}
   - {function: zdt2, dim: 4}
   - {function: zdt3, dim: 4}
-  - {function: dtlz2, dim: 6, budget: 100}
-  - {function: dtlz2, dim: 6, num_objectives: 3, name: dtlz2_3, budget: 100}
-  - {function: vehicle_safety, budget: 100}
+  - {function: dtlz2, dim: 6}
+  - {function: dtlz2, dim: 6, num_objectives: 3, name: dtlz2_3}
+  - vehicle_safety
 methods:
   default: {}
   parego: {acquisition: parego}

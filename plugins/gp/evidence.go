@@ -55,7 +55,9 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 		row[i] /= 2 // the entries above the diagonal stand for two
 		clear(row[i-i%blockRows : i])
 		if noise := e.rowNoise(i, e.layout, theta); !e.isKnown(i) {
-			gradient[e.noise] -= row[i] * (noise - leastNoise)
+			early := e.earlyNoise(i, e.layout, theta)
+			gradient[e.noise] -= row[i] * (noise - early - leastNoise)
+			gradient[e.early] -= row[i] * early
 		} else {
 			byKnownNoise[i] = -row[i] * (noise - leastNoise)
 			gradient[e.variance] -= byKnownNoise[i]

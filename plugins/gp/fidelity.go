@@ -3,6 +3,8 @@ package gp
 import (
 	"math"
 	"slices"
+
+	"github.com/bolab-project/bolab/core"
 )
 
 // A learning curve nears its end as a power of the effort, which on the log
@@ -21,6 +23,21 @@ func progressSlope(t float64) float64 {
 
 // fidelityPrior expects a correlation of about 0.8 between the lowest fidelity and the highest.
 var fidelityPrior = prior{math.Ln2, 1, math.Log(0.1), math.Log(1e3)}
+
+// earlyNoisePrior allows for results that are rougher at a low fidelity, or that the kernel cannot tie to those at the highest.
+var earlyNoisePrior = prior{-6, 3, -30, 5}
+
+// shortfalls returns the share of a learning curve that lies ahead of each point, or nil without a fidelity.
+func (f features) shortfalls(points core.Points) []float64 {
+	if len(f.fidelities) == 0 {
+		return nil
+	}
+	shortfalls := make([]float64, points.Len())
+	for i := range shortfalls {
+		shortfalls[i] = max(1-progress(points.Row(i)[f.fidelities[0]]), 0)
+	}
+	return shortfalls
+}
 
 func (f features) isFidelity(k int) bool { return slices.Contains(f.fidelities, k) }
 

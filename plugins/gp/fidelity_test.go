@@ -41,18 +41,36 @@ func TestPredictsTheEndOfLearningCurves(t *testing.T) {
 	}
 }
 
+func TestNoiseAtLowFidelitySparesTheHighest(t *testing.T) {
+	data, rng := curveData(150), core.Seed(2).Rand()
+	ends := core.Points{}
+	for i := range data.Y {
+		if i%10 == 0 {
+			data.X.Row(i)[2] = 1
+			ends.Append(data.X.Slice(i, i+1))
+		}
+		data.Y[i] = curve(data.X.Row(i)) + 0.3*rng.NormFloat64()*(1-progress(data.X.Row(i)[2]))
+	}
+	fitted := fit(t, New(), data)
+	for i, mean := range predict(t, fitted.Model, core.Query{X: ends}).Mean {
+		if want := curve(ends.Row(i)); math.Abs(mean-want) > 0.01 || fitted.Noise > 1e-3 {
+			t.Errorf("an exact result of %v is predicted as %v, with a noise variance of %v", want, mean, fitted.Noise)
+		}
+	}
+}
+
 func TestFidelityLeavesOtherPriorsAlone(t *testing.T) {
 	options := recipe()
 	without, with := newLayout(mixedColumns, options, false), newLayout(append(slices.Clone(mixedColumns), core.Column{Fidelity: true}), options, false)
 	k := len(mixedColumns)
-	if got := slices.Delete(slices.Clone(with.priors), k, k+1); !slices.Equal(got, without.priors) {
+	if got := slices.Concat(with.priors[:k], with.priors[k+1:with.early], with.priors[with.early+1:]); !slices.Equal(got, without.priors) {
 		t.Errorf("the priors are %v with a fidelity, and %v without", got, without.priors)
 	}
 	theta := slices.Repeat([]float64{3}, len(with.priors))
-	got, want := make([]float64, len(theta)), make([]float64, len(theta)-1)
+	got, want := make([]float64, len(theta)), make([]float64, len(theta)-2)
 	with.logPrior(theta, got)
-	without.logPrior(theta[1:], want)
-	if got = slices.Delete(got, k, k+1); !slices.Equal(got, want) {
+	without.logPrior(theta[2:], want)
+	if got = slices.Concat(got[:k], got[k+1:with.early], got[with.early+1:]); !slices.Equal(got, want) {
 		t.Errorf("the prior's gradient is %v with a fidelity, and %v without", got, want)
 	}
 }

@@ -25,7 +25,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	if measured <= maxExact {
 		inducing = 0
 	}
-	l, o := newLayout(data.Columns, options, data.Noisy || data.Neutral), options.outcomes(data)
+	l, o := newLayout(data.Columns, options, data.Noisy), options.outcomes(data)
 	state, err := f.learn(l, data, o.warp, inducing)
 	if err != nil {
 		return core.Fit{}, err
@@ -40,7 +40,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 		inducing = max(min(inducing, maxProjections/int(state.rows)), 1)
 		data, summarised = arrange(l, theta, data, int(state.rows), inducing)
 	}
-	o.y, o.known, o.assumed = data.Y, data.Noise, data.Assumed
+	o.y, o.known, o.assumed, o.shortfalls = data.Y, data.Noise, data.Assumed, l.shortfalls(data.X)
 
 	m := f.model(data.Outcome)
 	if err := m.summarise(l, theta, data.X.Slice(0, summarised), o, summaryKey{inducing, data.Seed}); err != nil {

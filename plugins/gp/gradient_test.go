@@ -13,6 +13,13 @@ const step = 1e-5
 
 func TestEvidenceGradient(t *testing.T) {
 	data := mixedData(41, 0.05)
+	checkEvidenceGradient(t, data)
+	data.Columns = slices.Clone(data.Columns)
+	data.Columns[0].Fidelity = true
+	checkEvidenceGradient(t, data)
+}
+
+func checkEvidenceGradient(t *testing.T, data core.Data) {
 	partlyKnown := make([]float64, len(data.Y))
 	for i := range partlyKnown {
 		partlyKnown[i] = 0.01 * float64(i%3-1)
@@ -21,7 +28,7 @@ func TestEvidenceGradient(t *testing.T) {
 		for _, known := range [][]float64{nil, partlyKnown} {
 			l := newLayout(data.Columns, g.Options, false)
 			e := evidence{layout: l, outcomes: g.outcomes(data)}
-			e.known, e.guidance = known, guidance{}
+			e.known, e.guidance, e.shortfalls = known, guidance{}, l.shortfalls(data.X)
 			e.x.load(l.features, data.X)
 			posterior := func(theta []float64) (float64, []float64) {
 				gradient := make([]float64, len(theta))

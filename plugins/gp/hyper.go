@@ -33,6 +33,8 @@ type layout struct {
 	stretch int
 	// shrinkage is log τ of the sparse prior, and is there only with that.
 	shrinkage int
+	// early is the log of the further noise at the lowest fidelity, and is there only with a fidelity.
+	early int
 	// mixes is the first of the rotation's coefficients, which alone are not logarithms.
 	mixes int
 }
@@ -59,6 +61,9 @@ func newLayout(columns []core.Column, options Options, noisy bool) *layout {
 	l.noise, l.variance, l.offset, l.stretch = add(noisePrior(noisy)), add(variancePrior), add(offsetPrior), add(stretchPrior)
 	if l.shrunk = options.LengthScales == "sparse"; l.shrunk {
 		l.shrinkage = add(shrinkagePrior)
+	}
+	if len(l.fidelities) > 0 {
+		l.early = add(earlyNoisePrior)
 	}
 	l.mixes = len(l.priors)
 	l.axes.pairs(func(_, _, _ int) { add(mixPrior(len(l.axes.columns))) })

@@ -95,7 +95,7 @@ func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned
 // posterior loads at most the given number of data's rows, and returns the search for their most probable hyperparameters.
 func (e *evidence) posterior(l *layout, data core.Data, w warp, rows int) lbfgs.Problem {
 	data = subset(data, chooseRows(data, rows, 0))
-	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, warp: w}
+	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, shortfalls: l.shortfalls(data.X), warp: w}
 	e.x.load(l.features, data.X)
 	problem := lbfgs.Problem{
 		Func: func(theta, gradient []float64) float64 {

@@ -127,9 +127,12 @@ func (m *model) factorise(kept int) bool {
 	return linalg.Cholesky(m.factor, kept)
 }
 
-// typicalNoise returns the noise variance of a median measurement.
+// typicalNoise returns the noise variance of a median measurement or, where that depends on the fidelity, of the fullest.
 func (m *model) typicalNoise(o outcomes) float64 {
 	sorted := slices.Concat(m.summary.noise, m.diagonal[m.summary.inducing.Len():len(m.diagonal)-o.assumed])
 	slices.Sort(sorted)
+	if o.shortfalls != nil && o.known == nil {
+		return m.solution.variance * sorted[0]
+	}
 	return m.solution.variance * sorted[len(sorted)/2]
 }

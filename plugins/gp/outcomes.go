@@ -13,6 +13,8 @@ type outcomes struct {
 	y []float64
 	// known is nil, or holds each row's noise variance, negative where it is to be learned.
 	known []float64
+	// shortfalls is nil, or holds the share of a learning curve that each row lacks.
+	shortfalls []float64
 	// assumed counts the last rows, which must not affect the mean or the variance.
 	assumed int
 	warp    warp
@@ -48,7 +50,7 @@ const assumedNoise = 0.01
 
 // rowNoise returns what row i adds to the diagonal of R.
 func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
-	noise := math.Exp(theta[l.noise])
+	noise := math.Exp(theta[l.noise]) + o.earlyNoise(i, l, theta)
 	if o.isKnown(i) {
 		deviation := math.Sqrt(o.known[i]) * min(o.warp.slope(o.y[i], theta[l.offset]), math.MaxFloat64)
 		noise = min(deviation*deviation*math.Exp(-theta[l.variance]), 1e100)
@@ -57,6 +59,14 @@ func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
 		noise *= assumedNoise
 	}
 	return leastNoise + noise
+}
+
+// earlyNoise returns the noise that row i has for want of fidelity.
+func (o *outcomes) earlyNoise(i int, l *layout, theta []float64) float64 {
+	if o.shortfalls == nil {
+		return 0
+	}
+	return math.Exp(theta[l.early]) * o.shortfalls[i] * o.shortfalls[i]
 }
 
 // noises returns the rowNoise of a range of rows.

@@ -35,7 +35,7 @@ func relevance(t testing.TB, lengthScales string, s sample, few, n int, seeds []
 		data, truth := s.draw(t, heldOut+n, seed)
 		g := New()
 		g.Options = recipe()
-		g.LengthScales, data.Neutral = lengthScales, true
+		g.LengthScales, data.Neutral, data.Noisy = lengthScales, true, true
 		f := fit(t, g, rowsOf(data, heldOut, heldOut+n))
 		next := slices.Sorted(slices.Values(f.LengthScales))[few]
 		for _, scale := range f.LengthScales[:few] {

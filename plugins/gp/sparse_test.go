@@ -159,7 +159,7 @@ func TestSparseOnAwkwardData(t *testing.T) {
 	} {
 		for _, options := range []Options{New().Options, recipe()} {
 			data, _ := sample{"hartmann3", 3, 0, false}.draw(t, n, 1000)
-			data.Neutral = true
+			data.Neutral, data.Noisy = true, true
 			for i := range n {
 				spoil(&data, i)
 			}
