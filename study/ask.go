@@ -35,7 +35,8 @@ type Batch struct {
 	Reaped []Trial
 }
 
-// errOvertaken reports that a waiting trial got a result while the rest of a plan was being made.
+// errOvertaken reports that while a plan was being made, one of its waiting
+// trials got a result, or the turn was lost and somebody else handed trials out.
 var errOvertaken = errors.New("the plan is out of date")
 
 // Ask hands out trials: queued ones, then lost ones again, then the method's
@@ -52,27 +53,40 @@ func (s *Study) Ask(ctx context.Context, adviser *Adviser, request Request) (bat
 	if err := adviser.open(ctx); err != nil {
 		return batch, err
 	}
-	if err := s.connect(true); err != nil {
-		return batch, err
-	}
-	release, err := s.store.TakeTurn(ctx)
-	if err != nil {
-		return batch, err
-	}
-	defer release()
-	if batch.Reaped, err = s.sweep(ctx, request.Owner); err != nil {
+	if err := s.connect(ctx, true); err != nil {
 		return batch, err
 	}
 	for err = errOvertaken; errors.Is(err, errOvertaken); {
-		var p plan
-		if p, err = s.plan(ctx, adviser, request, within); err == nil {
-			err = s.handOut(ctx, p, adviser, request.Owner, &batch)
-		}
-		if err != nil {
-			adviser.loop = nil // it holds suggestions that the store does not
-		}
+		err = s.takeTurn(ctx, adviser, request, within, &batch)
 	}
 	return batch, err
+}
+
+// takeTurn makes one attempt at a request, and describes it in batch.
+func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request, within *space.Space, batch *Batch) error {
+	release, err := s.store.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	reaped, err := s.sweep(ctx, request.Owner)
+	if err != nil {
+		return err
+	}
+	batch.Reaped = append(batch.Reaped, reaped...)
+	s.mu.Lock()
+	started := s.ledger.started
+	s.mu.Unlock()
+	p, err := s.plan(ctx, adviser, request, within)
+	if err == nil {
+		batch.Trials, err = s.handOut(ctx, p, started, adviser, request.Owner)
+	}
+	if err != nil {
+		adviser.loop = nil // it holds suggestions that the store does not
+		return err
+	}
+	batch.Stop, batch.FellBack = p.stop, p.fellBack
+	return nil
 }
 
 // narrow returns the part of the space that has the fixed values.
@@ -89,14 +103,15 @@ func (s *Study) narrow(fixed space.Setting) (within *space.Space, err error) {
 	return within, nil
 }
 
-// handOut stores a plan, and describes it in batch.
-func (s *Study) handOut(ctx context.Context, p plan, adviser *Adviser, owner *Owner, batch *Batch) error {
-	batch.Stop = p.stop
+// handOut stores a plan that was made when so many trials had been started, and returns its trials.
+func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Adviser, owner *Owner) (trials []Trial, err error) {
 	if len(p.waiting)+len(p.suggested) == 0 {
-		return nil
+		return nil, nil
 	}
-	var trials []Trial
-	err := s.write(ctx, func(d *draft) error {
+	err = s.write(ctx, func(d *draft) error {
+		if trials = nil; d.ledger.started != started {
+			return errOvertaken
+		}
 		start := func(t Trial) Trial {
 			t.State, t.Started, t.Owner = store.Pending, d.ledger.now, owner.name()
 			return t
@@ -120,10 +135,10 @@ func (s *Study) handOut(ctx context.Context, p plan, adviser *Adviser, owner *Ow
 		owner.renew(d)
 		return nil
 	})
-	if err == nil {
-		batch.Trials, batch.FellBack = trials, p.fellBack
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return trials, nil
 }
 
 // rerun adds a trial that takes a lost one's place.

@@ -41,7 +41,7 @@ func (s *Study) Import(ctx context.Context, path string, options ImportOptions) 
 	}
 	var result Imported
 	err = s.write(ctx, func(d *draft) (err error) {
-		if err := d.ledger.misfit(s.StorePath); err != nil {
+		if err := d.ledger.misfit(s.Location.String()); err != nil {
 			return err
 		}
 		im := &importer{draft: d, spec: s.Spec, table: table, ImportOptions: options, taken: map[int]bool{}, remarks: map[string]int{}}

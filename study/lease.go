@@ -75,7 +75,7 @@ func (s *Study) Unconfirmed(since time.Time) []Trial {
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(s.ledger.listed(s.ledger.owned), func(t Trial) bool {
 		lease, held := s.ledger.lease(t.Owner)
-		return !held || lease.Renewed.After(since) || process.Check(lease.Process) != process.Unknown
+		return !held || lease.Renewed.After(since.Add(s.ledger.skew)) || process.Check(lease.Process) != process.Unknown
 	})
 }
 
@@ -98,9 +98,9 @@ func (s *Study) job(t Trial) command.Job {
 	return job
 }
 
-// folder returns the path of a trial's own folder, beside the store.
+// folder returns the path of a trial's own folder.
 func (s *Study) folder(t Trial) string {
-	return filepath.Join(withExtension(s.StorePath, ".trials"), strconv.Itoa(t.Number))
+	return filepath.Join(s.Folder(), strconv.Itoa(t.Number))
 }
 
 func (l *ledger) lease(owner string) (store.Lease, bool) {

@@ -18,9 +18,11 @@ import (
 type ledger struct {
 	spec     *spec.Study
 	revision int64
-	now      time.Time
-	header   store.Header
-	leases   []store.Lease
+	// now is the time of the last look by the store's clock, which was then ahead of ours by skew.
+	now    time.Time
+	skew   time.Duration
+	header store.Header
+	leases []store.Lease
 	// trials is indexed by number less one, and places holds the number at each place.
 	trials   []Trial
 	places   []int
@@ -33,8 +35,10 @@ type ledger struct {
 	// waiting holds the numbers of trials to hand out, and owned of those that runs hold.
 	waiting, owned  map[int]bool
 	spent, complete int
-	standing        standing
-	spending        spending
+	// started counts the trials that have ever been handed out.
+	started  int
+	standing standing
+	spending spending
 }
 
 func newLedger(file *spec.Study) ledger {
@@ -66,6 +70,7 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 		return errors.New("the store is damaged: some of its trials have been deleted")
 	}
 	l.remember(snapshot.Versions)
+	l.skew = time.Until(snapshot.Now)
 	l.revision, l.now, l.header, l.leases = snapshot.Revision, snapshot.Now, snapshot.Header, snapshot.Leases
 	return nil
 }
@@ -115,6 +120,9 @@ func (l *ledger) count(t Trial, change int) {
 	}
 	if t.State == store.Complete {
 		l.complete += change
+	}
+	if !t.Started.IsZero() {
+		l.started += change
 	}
 }
 

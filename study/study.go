@@ -1,13 +1,10 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/bolab-project/bolab/study/spec"
@@ -17,13 +14,14 @@ import (
 // Study is a study file together with its store. It is safe for concurrent use.
 type Study struct {
 	Spec *spec.Study
-	// StorePath is where the store is, or will be once something is written.
-	StorePath string
+	// Location is where the store is, or will be once something is written.
+	Location store.Location
 
 	mu sync.Mutex
 	// store is nil until there is one.
-	store  store.Store
-	ledger ledger
+	store    store.Store
+	identity identity
+	ledger   ledger
 }
 
 // InputError is a mistake in what the user asked for. Nothing has been changed.
@@ -33,11 +31,17 @@ func (e InputError) Unwrap() error { return e.error }
 
 func refuse(format string, args ...any) error { return InputError{fmt.Errorf(format, args...)} }
 
-// Open reads a study's store, which by default lies beside its file. It
-// creates nothing. It is an error if the file would misread what is stored.
-func Open(ctx context.Context, file *spec.Study, storePath string) (*Study, error) {
-	s := &Study{Spec: file, StorePath: cmp.Or(storePath, withExtension(file.Path, ".db")), ledger: newLedger(file)}
-	if err := s.connect(false); errors.Is(err, fs.ErrNotExist) {
+// Open reads a study's store, which for the zero Location lies beside its file. In a
+// database, the study's name is by default the file's. Open creates nothing. It is an
+// error if the file would misread what is stored, or if that is another file's study.
+func Open(ctx context.Context, file *spec.Study, where store.Location) (*Study, error) {
+	where, err := place(file, where)
+	if err != nil {
+		return nil, err
+	}
+	s := &Study{Spec: file, Location: where, identity: newIdentity(file), ledger: newLedger(file)}
+	if err := s.connect(ctx, false); errors.Is(err, fs.ErrNotExist) {
+		s.remarkOnLocalStore()
 		return s, nil
 	} else if err != nil {
 		return nil, err
@@ -48,13 +52,11 @@ func Open(ctx context.Context, file *spec.Study, storePath string) (*Study, erro
 	return s, nil
 }
 
-// withExtension replaces the usual extension of a study's file or store, and adds to any other.
-func withExtension(path, extension string) string {
-	switch old := filepath.Ext(path); strings.ToLower(old) {
-	case ".yaml", ".yml", ".db":
-		return strings.TrimSuffix(path, old) + extension
-	}
-	return path + extension
+// Exists reports whether the study was found in its store, or has since been written to it from here.
+func (s *Study) Exists() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.store != nil
 }
 
 // Close closes the store.
@@ -67,14 +69,11 @@ func (s *Study) Close() error {
 	return s.store.Close()
 }
 
-func (s *Study) connect(create bool) (err error) {
+func (s *Study) connect(ctx context.Context, create bool) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.store != nil {
-		return nil
-	}
-	if s.store, err = store.Open(s.StorePath, create); errors.Is(err, store.ErrForeign) {
-		return InputError{err}
+	if s.store == nil {
+		s.store, err = openStore(ctx, s.Location, create)
 	}
 	return err
 }
@@ -85,17 +84,26 @@ func (s *Study) read(ctx context.Context) error {
 	defer s.mu.Unlock()
 	snapshot, err := s.store.Read(ctx, s.ledger.revision)
 	if err == nil {
-		err = s.ledger.absorb(snapshot)
+		err = s.absorb(snapshot)
 	}
 	if err != nil {
 		return err
 	}
-	return s.ledger.misfit(s.StorePath)
+	return s.ledger.misfit(s.Location.String())
 }
 
-// write stores what edit drafts on an up-to-date ledger, unless it returns an error.
+// absorb takes in a snapshot, unless it is of another file's study.
+func (s *Study) absorb(snapshot store.Snapshot) error {
+	if err := s.identity.check(snapshot.Header, s.Location); err != nil {
+		return err
+	}
+	return s.ledger.absorb(snapshot)
+}
+
+// write stores what edit drafts on an up-to-date ledger, unless it returns an error. If a
+// connection is lost, edit is called again on a fresh draft, and must then start afresh too.
 func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
-	if err := s.connect(true); err != nil {
+	if err := s.connect(ctx, true); err != nil {
 		return err
 	}
 	s.mu.Lock()
@@ -103,17 +111,21 @@ func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
 	var d *draft
 	var change store.Change
 	err := s.store.Write(ctx, s.ledger.revision, func(snapshot store.Snapshot) (store.Change, error) {
-		if err := s.ledger.absorb(snapshot); err != nil {
-			return change, err
+		if err := s.absorb(snapshot); err != nil {
+			return store.Change{}, err
 		}
 		d = s.ledger.newDraft()
 		if err := edit(d); err != nil {
-			return change, err
+			return store.Change{}, err
+		}
+		if s.Location.IsShared() && !s.identity.recorded {
+			d.header, d.newHeader = s.identity.sign(d.header), true
 		}
 		change = d.change()
 		return change, nil
 	})
 	if err == nil && !change.IsEmpty() {
+		s.identity.accepted, s.identity.recorded = true, true
 		s.ledger.revision++
 		s.ledger.adopt(d)
 	}

@@ -40,7 +40,7 @@ func writeFile(dir, name, text string) string {
 
 // open opens the study in a folder, as one more process would.
 func open(tb testing.TB, dir, text string) *Study {
-	s := must(Open(tb.Context(), must(spec.Load(writeFile(dir, "s.yaml", text))), ""))
+	s := must(Open(tb.Context(), must(spec.Load(writeFile(dir, "s.yaml", text))), store.Location{}))
 	tb.Cleanup(func() { s.Close() })
 	return s
 }

@@ -80,8 +80,10 @@ func (s *Study) Abandon(ctx context.Context, number int, note string) error {
 
 // writeTrials edits stored trials in one write.
 func (s *Study) writeTrials(ctx context.Context, numbers []int, edit func(*draft, Trial) error) error {
-	if err := s.connect(false); errors.Is(err, fs.ErrNotExist) {
-		return refuse("there is no trial %d, as there is no store %s yet; bolab ask suggests trials, and bolab add records others", numbers[0], s.StorePath)
+	if err := s.connect(ctx, false); errors.Is(err, fs.ErrNotExist) {
+		return refuse("there is no trial %d, as there is no store %s yet; bolab ask suggests trials, and bolab add records others", numbers[0], s.Location)
+	} else if err != nil {
+		return err
 	}
 	return s.write(ctx, func(d *draft) error {
 		for _, number := range numbers {
@@ -100,16 +102,16 @@ func (s *Study) writeTrials(ctx context.Context, numbers []int, edit func(*draft
 // Add records a setting that was not suggested: with its result if the report
 // has one, and otherwise to be handed out next.
 func (s *Study) Add(ctx context.Context, r Report) (t Trial, err error) {
+	newTrial := newQueued
 	if r.hasResult() {
-		t, err = newGiven(s.Spec, r)
-	} else {
-		t, err = newQueued(s.Spec, r)
+		newTrial = newGiven
 	}
+	unnumbered, err := newTrial(s.Spec, r)
 	if err != nil {
 		return t, InputError{err}
 	}
 	err = s.write(ctx, func(d *draft) error {
-		t = d.add(t)
+		t = d.add(unnumbered)
 		return nil
 	})
 	return t, err

@@ -20,6 +20,11 @@ import (
 
 func main() {
 	host.ServeBuiltin(method.Builtins()...)
+	standingStore()
+	if err := checkForStrayPassword(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bolab:", err)
+		os.Exit(exitUsage)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)

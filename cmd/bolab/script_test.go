@@ -1,14 +1,25 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bolab-project/bolab/study/store"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"bolab": main})
+	testscript.Main(ownStores{m}, map[string]func(){"bolab": main})
+}
+
+// ownStores keeps the tests out of any database that their user works with.
+type ownStores struct{ *testing.M }
+
+func (m ownStores) Run() int {
+	os.Unsetenv(store.Variable)
+	return m.M.Run()
 }
 
 // runScripts runs the scripts in a folder of testdata, with the repository's root in $REPO.

@@ -13,27 +13,29 @@ import (
 	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
 	"github.com/bolab-project/bolab/study/view"
 )
 
 func studyCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newStudyInit(), newStudyRun(), newStudyAsk(), newStudyAdd(), newStudyTell(),
-		newStudyImport(), newStudyTrials(), newStudyBest(), newStudyPredict(),
+		newStudyImport(), newStudyTrials(), newStudyBest(), newStudyPredict(), newStudyCopy(),
 	}
 }
 
 // studyCall is a call of a command whose first argument is a study's file.
 type studyCall struct {
 	*cobra.Command
-	file *spec.Study
+	file  *spec.Study
+	where store.Location
 	// args holds the arguments after the file.
 	args []string
 }
 
 // onStudy gives a command the flag --store, and an action on the loaded file.
 func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Command {
-	command.Flags().String("store", "", "the store's `path` (default STUDY.db beside STUDY.yaml)")
+	command.Flags().String("store", "", "the store: a `path or URL`, such as postgres://USER@HOST/DATABASE (default $BOLAB_STORE, or STUDY.db beside STUDY.yaml)")
 	count := command.Args
 	command.Args = func(command *cobra.Command, args []string) error {
 		switch {
@@ -45,9 +47,13 @@ func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Comman
 		return nil
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
+		where, err := locate(command, "store")
+		if err != nil {
+			return err
+		}
 		file, err := spec.Load(args[0])
 		if err == nil {
-			err = action(studyCall{command, file, args[1:]})
+			err = action(studyCall{command, file, where, args[1:]})
 		}
 		if errors.As(err, new(study.InputError)) {
 			return usageError{err}
@@ -57,11 +63,10 @@ func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Comman
 	return command
 }
 
-func (c studyCall) storePath() string { return c.Flag("store").Value.String() }
-
 // open runs an action on the study with its store.
 func (c studyCall) open(action func(*study.Study) error) error {
-	s, err := study.Open(c.Context(), c.file, c.storePath())
+	withholdSecrets(c.where)
+	s, err := study.Open(c.Context(), c.file, c.where)
 	if err != nil {
 		return err
 	}

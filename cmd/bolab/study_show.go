@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,7 +28,7 @@ func newStudyTrials() *cobra.Command {
 		return c.open(func(s *study.Study) error {
 			trials := s.Trials()
 			if len(trials) == 0 {
-				c.say("there are no trials in " + s.StorePath + " yet")
+				c.say("there are no trials in " + s.Location.String() + " yet")
 			}
 			trials = slices.DeleteFunc(trials, func(t study.Trial) bool {
 				return len(*states) > 0 && !slices.Contains(*states, string(t.Shown(c.file)))
@@ -68,10 +67,10 @@ func newStudyBest() *cobra.Command {
 
 // noResult names the store, which a renamed study or a mistyped --store leaves behind.
 func noResult(s *study.Study) error {
-	if _, err := os.Stat(s.StorePath); err != nil {
-		return errors.New("no trial has a result yet, as there is no store " + s.StorePath + "; if the results are in another, use --store")
+	if !s.Exists() {
+		return errors.New("no trial has a result yet, as there is no store " + s.Location.String() + "; if the results are in another, use --store")
 	}
-	return errors.New("no trial in " + s.StorePath + " has a result yet")
+	return errors.New("no trial in " + s.Location.String() + " has a result yet")
 }
 
 // printBest prints the best observed trials, and for a noisy study the best predicted ones if it can.

@@ -40,13 +40,10 @@ func (c studyCall) run(options runner.Options, format output.Format) error {
 	case options.Lease < time.Second/10:
 		return usageError{errors.New("--lease must be at least 100ms")}
 	}
-	options.Tell = []string{"bolab", "tell", c.file.Path}
-	if c.storePath() != "" {
-		options.Tell = append(options.Tell, "--store", c.storePath())
-	}
 	display := runner.NewDisplay(c.ErrOrStderr())
 	c.SetErr(display)
 	return c.advise(study.NewAdviser, func(s *study.Study, adviser *study.Adviser) error {
+		options.Tell = c.tellCommand(s)
 		if err := runner.Run(c.Context(), s, adviser, options, display); err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func studyGone(ts *testscript.TestScript, _ bool, args []string) {
 
 // studyFreeze is "freeze FILE STORE": it stops the process whose id is in the file, while that is not writing to the store.
 func studyFreeze(ts *testscript.TestScript, _ bool, args []string) {
-	s, err := store.Open(ts.MkAbs(args[1]), false)
+	s, err := store.Open(context.Background(), store.Location{Path: ts.MkAbs(args[1])}, false)
 	ts.Check(err)
 	defer s.Close()
 	ts.Check(s.Write(context.Background(), 0, func(store.Snapshot) (store.Change, error) {

@@ -28,5 +28,6 @@ func withheld(variable string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(value, "POSTGRES://") || strings.HasPrefix(value, "POSTGRESQL://")
+	// An address may be within a command line, or in another tool's form: postgresql+psycopg://, or host=db password=x.
+	return slices.ContainsFunc([]string{"POSTGRES://", "POSTGRESQL://", "POSTGRESQL+", "PASSWORD="}, func(sign string) bool { return strings.Contains(value, sign) })
 }

@@ -136,6 +136,9 @@ func TestSurroundings(t *testing.T) {
 		t.Setenv(name, "secret")
 	}
 	t.Setenv("LAB_DB", "postgres://user:secret@db/lab")
+	t.Setenv("LAB_ORM", "postgresql+psycopg://user:secret@db/lab")
+	t.Setenv("LAB_DSN", "host=db password=secret")
+	t.Setenv("SUDO_COMMAND", "bolab run s.yaml --store postgresql://user:secret@db/lab")
 	t.Setenv("OMP_NUM_THREADS", "64")
 	t.Setenv("VIRTUAL_ENV", "/a/venv")
 	reader, writer, _ := os.Pipe()

@@ -45,7 +45,7 @@ func open(t *testing.T, dir, keys string) *study.Study {
 	check(t, os.WriteFile(path, []byte(text+keys), 0o666))
 	file, err := spec.Load(path)
 	check(t, err)
-	s, err := study.Open(t.Context(), file, "")
+	s, err := study.Open(t.Context(), file, store.Location{})
 	check(t, err)
 	t.Cleanup(func() { s.Close() })
 	return s
@@ -82,7 +82,7 @@ func TestBrokenMethodDoesNotBurnTheBudget(t *testing.T) {
 
 func TestRunTakesOverFromASilentMachine(t *testing.T) {
 	dir, now := t.TempDir(), time.Now()
-	s, err := store.Open(filepath.Join(dir, "s.db"), true)
+	s, err := store.Open(t.Context(), store.Location{Path: filepath.Join(dir, "s.db")}, true)
 	check(t, err)
 	defer s.Close()
 	check(t, s.Write(t.Context(), 0, func(store.Snapshot) (store.Change, error) {
@@ -130,7 +130,7 @@ func TestHeartbeatRenewsTheLease(t *testing.T) {
 	const lease = 60 * time.Millisecond
 	r := run{Options: Options{Lease: lease}, study: s, owner: study.NewOwner(lease), display: NewDisplay(t.Output())}
 	defer r.beat(t.Context())()
-	other, err := store.Open(s.StorePath, true)
+	other, err := store.Open(t.Context(), s.Location, true)
 	check(t, err)
 	defer other.Close()
 	began := time.Now()

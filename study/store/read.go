@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,62 +9,61 @@ import (
 	"time"
 )
 
-// readSnapshot reads everything but the time, from a schema of the given version.
-func readSnapshot(tx *sql.Tx, version int, since int64) (s Snapshot, err error) {
-	// Another release may have migrated the store since it was opened.
-	var found int
-	if err := tx.QueryRow(`SELECT version FROM bolab_schema`).Scan(&found); err != nil {
-		return s, err
-	}
-	if err := checkVersion(found, version); err != nil {
-		return s, err
-	}
-	if err := tx.QueryRow(`SELECT revision, header FROM study`).Scan(&s.Revision, asJSON{&s.Header}); err != nil {
-		return s, err
-	}
-	if s.Revision < since {
-		return s, errors.New("it has been replaced by an older copy while in use")
-	}
-	s.Leases, err = collect(tx, func(l *Lease) []any {
-		return []any{&l.Owner, &l.Process, asTime{&l.Renewed}, asTime{&l.Expires}}
-	}, `SELECT owner, process, renewed, expires FROM leases`)
-	if err != nil || s.Revision == since {
-		return s, err
-	}
-	s.Trials, err = collect(tx, func(t *Trial) []any {
-		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended})
-	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended FROM trials WHERE revision > $1`, since)
-	if err != nil {
-		return s, err
-	}
-	// With ORDER BY the database would walk the whole table, and not the index of revisions.
-	slices.SortFunc(s.Trials, func(a, b Trial) int { return cmp.Compare(a.Number, b.Number) })
-	s.Versions, err = collect(tx, func(v *Version) []any {
-		return append(v.targets(), &v.Trial, asTime{&v.Until})
-	}, `SELECT state, parameters, outcomes, note, trial, replaced FROM versions WHERE revision > $1 ORDER BY revision, trial`, since)
-	return s, err
+// tables is one study's part of a database.
+type tables struct {
+	study int64
+	// version is that of the schema which the statements suit.
+	version int
 }
 
-// collect returns a record for each row of a query, scanned into its targets.
-func collect[T any](tx *sql.Tx, targetsOf func(*T) []any, query string, arguments ...any) ([]T, error) {
-	rows, err := tx.Query(query, arguments...)
-	if err != nil {
-		return nil, err
+// read fetches everything but the time, within a transaction that has been begun. It
+// runs any further statements after its own, and flushes the session.
+func (t tables) read(s session, since int64, further ...statement) (snapshot Snapshot, err error) {
+	var version int
+	s.add(statement{
+		sql:       `SELECT version, revision, header FROM bolab_schema, bolab_studies WHERE id = $1`,
+		arguments: []any{t.study}, targets: []any{&version, &snapshot.Revision, asJSON{&snapshot.Header}},
+		// Another release may have migrated the store since it was opened.
+		row: func() error { return checkVersion(version, t.version) },
+	})
+	collect(s, &snapshot.Leases, func(l *Lease) []any {
+		return []any{&l.Owner, &l.Process, asTime{&l.Renewed}, asTime{&l.Expires}}
+	}, `SELECT owner, process, renewed, expires FROM bolab_leases WHERE study = $1`, t.study)
+	collect(s, &snapshot.Trials, func(t *Trial) []any {
+		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended})
+	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended
+		FROM bolab_trials WHERE study = $1 AND revision > $2`, t.study, since)
+	collect(s, &snapshot.Versions, func(v *Version) []any {
+		return append(v.targets(), &v.Trial, asTime{&v.Until})
+	}, `SELECT state, parameters, outcomes, note, trial, replaced
+		FROM bolab_versions WHERE study = $1 AND revision > $2 ORDER BY revision, serial`, t.study, since)
+	for _, st := range further {
+		s.add(st)
 	}
-	defer rows.Close()
-	var records []T
+	switch err := s.flush(); {
+	case err != nil:
+		return Snapshot{}, err
+	case version == 0:
+		return Snapshot{}, errors.New("it has been deleted while in use")
+	case snapshot.Revision < since:
+		return Snapshot{}, errors.New("it has been replaced by an older copy while in use")
+	}
+	// With ORDER BY the database would walk the whole table, and not the index of revisions.
+	slices.SortFunc(snapshot.Trials, func(a, b Trial) int { return cmp.Compare(a.Number, b.Number) })
+	return snapshot, nil
+}
+
+// collect appends a record for each row of a query, scanned into its targets.
+func collect[T any](s session, records *[]T, targetsOf func(*T) []any, query string, arguments ...any) {
 	var record, zero T
-	for targets := targetsOf(&record); rows.Next(); record = zero {
-		if err := rows.Scan(targets...); err != nil {
-			return nil, err
-		}
-		records = append(records, record)
-	}
-	return records, rows.Err()
+	s.add(statement{sql: query, arguments: arguments, targets: targetsOf(&record), row: func() error {
+		*records, record = append(*records, record), zero
+		return nil
+	}})
 }
 
 func (c *Content) targets() []any {
-	return []any{(*string)(&c.State), asJSON{&c.Parameters}, asJSON{&c.Outcomes}, &c.Note}
+	return []any{(*string)(&c.State), asJSON{&c.Parameters}, asJSON{&c.Outcomes}, asBytes{&c.Note}}
 }
 
 // asJSON scans text into the value that it points to.
@@ -77,6 +75,18 @@ func (j asJSON) Scan(column any) error {
 		return fmt.Errorf("found %T in place of text", column)
 	}
 	return json.Unmarshal([]byte(text), j.into)
+}
+
+// asBytes scans bytes into a string.
+type asBytes struct{ into *string }
+
+func (b asBytes) Scan(column any) error {
+	bytes, ok := column.([]byte)
+	if !ok {
+		return fmt.Errorf("found %T in place of bytes", column)
+	}
+	*b.into = string(bytes)
+	return nil
 }
 
 // asTime scans what microseconds wrote.

@@ -12,9 +12,14 @@ type Store interface {
 	// Write shows decide what Read would return, and makes its change before
 	// any other writer can act. The change is made whole or not at all, and is
 	// durable once Write returns nil. Unless it is empty, it raises the revision by one.
+	//
+	// If a connection is lost before the change is made, decide is called again,
+	// with what has been written since its last call. An error means that nothing
+	// was changed, unless it wraps [ErrInDoubt].
 	Write(ctx context.Context, since int64, decide func(Snapshot) (Change, error)) error
 	// TakeTurn waits until nobody else has the turn, which lasts until release
-	// is called or the process ends. It holds up neither Read nor Write.
+	// is called or the process ends. It holds up neither Read nor Write. As it
+	// is lost unawares with a connection, a write must check what it relies on.
 	TakeTurn(ctx context.Context) (release func(), err error)
 	Close() error
 }
@@ -58,6 +63,10 @@ type Header struct {
 	// identifies everything that it depends on.
 	Method      string `json:"method,omitempty"`
 	MethodState []byte `json:"method_state,omitempty"`
+	// Files holds marks of the study files that have written to a shared
+	// database under this name, and Source says where the last of them is.
+	Files  []string `json:"files,omitempty"`
+	Source string   `json:"source,omitempty"`
 }
 
 // State says what has become of a trial.

@@ -1,76 +1,54 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"time"
 )
 
-// writeChange makes a change, as the given revision.
-func writeChange(tx *sql.Tx, revision int64, c Change) error {
-	if _, err := tx.Exec(`UPDATE study SET revision = $1`, revision); err != nil {
-		return err
-	}
-	if c.Header != nil {
+// write makes a change as the given revision, and commits the transaction.
+func (t tables) write(s session, revision int64, c Change) error {
+	if c.Header == nil {
+		execute(s, `UPDATE bolab_studies SET revision = $2 WHERE id = $1`, t.study, revision)
+	} else {
 		header, _ := json.Marshal(c.Header) // text and whole numbers always marshal
-		if _, err := tx.Exec(`UPDATE study SET header = $1`, string(header)); err != nil {
-			return err
-		}
+		execute(s, `UPDATE bolab_studies SET revision = $2, header = $3 WHERE id = $1`, t.study, revision, string(header))
 	}
-	err := each(tx, c.Trials, func(t Trial) ([]any, error) {
-		return t.arguments(int64(t.Number), revision, string(t.Origin), int64(t.Place), int64(t.Rerun), int64(t.Continues),
-			t.Owner, microseconds(t.Started), microseconds(t.Ended))
-	}, `INSERT INTO trials (number, revision, origin, place, rerun, continues, owner, started, ended, state, parameters, outcomes, note)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-		ON CONFLICT (number) DO UPDATE SET revision = $2, origin = $3, place = $4, rerun = $5, continues = $6, owner = $7,
-			started = $8, ended = $9, state = $10, parameters = $11, outcomes = $12, note = $13`)
-	if err != nil {
-		return err
-	}
-	err = each(tx, c.Versions, func(v Version) ([]any, error) {
-		return v.arguments(revision, v.Trial, microseconds(v.Until))
-	}, `INSERT INTO versions (revision, trial, replaced, state, parameters, outcomes, note) VALUES ($1, $2, $3, $4, $5, $6, $7)`)
-	if err != nil {
-		return err
-	}
-	err = each(tx, c.Leases, func(l Lease) ([]any, error) {
-		return []any{l.Owner, l.Process, microseconds(l.Renewed), microseconds(l.Expires)}, nil
-	}, `INSERT INTO leases (owner, process, renewed, expires) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (owner) DO UPDATE SET process = $2, renewed = $3, expires = $4`)
-	if err != nil {
-		return err
-	}
-	return each(tx, c.Released, func(owner string) ([]any, error) { return []any{owner}, nil }, `DELETE FROM leases WHERE owner = $1`)
-}
-
-// each executes a statement once for each record.
-func each[T any](tx *sql.Tx, records []T, argumentsOf func(T) ([]any, error), statement string) error {
-	if len(records) == 0 {
-		return nil
-	}
-	prepared, err := tx.Prepare(statement)
-	if err != nil {
-		return err
-	}
-	defer prepared.Close()
-	for _, record := range records {
-		arguments, err := argumentsOf(record)
+	for _, trial := range c.Trials {
+		arguments, err := trial.arguments(t.study, int64(trial.Number), revision, string(trial.Origin), int64(trial.Place), int64(trial.Rerun),
+			int64(trial.Continues), trial.Owner, microseconds(trial.Started), microseconds(trial.Ended))
 		if err != nil {
 			return err
 		}
-		if _, err := prepared.Exec(arguments...); err != nil {
+		execute(s, `INSERT INTO bolab_trials (study, number, revision, origin, place, rerun, continues, owner, started, ended, state, parameters, outcomes, note)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+			ON CONFLICT (number, study) DO UPDATE SET revision = $3, origin = $4, place = $5, rerun = $6, continues = $7, owner = $8,
+				started = $9, ended = $10, state = $11, parameters = $12, outcomes = $13, note = $14`, arguments...)
+	}
+	for i, v := range c.Versions {
+		arguments, err := v.arguments(t.study, revision, i, v.Trial, microseconds(v.Until))
+		if err != nil {
 			return err
 		}
+		execute(s, `INSERT INTO bolab_versions (study, revision, serial, trial, replaced, state, parameters, outcomes, note)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, arguments...)
 	}
-	return nil
+	for _, l := range c.Leases {
+		execute(s, `INSERT INTO bolab_leases (study, owner, process, renewed, expires) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (study, owner) DO UPDATE SET process = $3, renewed = $4, expires = $5`,
+			t.study, l.Owner, l.Process, microseconds(l.Renewed), microseconds(l.Expires))
+	}
+	for _, owner := range c.Released {
+		execute(s, `DELETE FROM bolab_leases WHERE study = $1 AND owner = $2`, t.study, owner)
+	}
+	return now(s, statement{sql: `COMMIT`})
 }
 
 // arguments returns the given ones, followed by c's columns.
 func (c Content) arguments(first ...any) ([]any, error) {
 	parameters, parametersErr := asText(c.Parameters)
 	outcomes, outcomesErr := asText(c.Outcomes)
-	return append(first, string(c.State), parameters, outcomes, c.Note), errors.Join(parametersErr, outcomesErr)
+	return append(first, string(c.State), parameters, outcomes, []byte(c.Note)), errors.Join(parametersErr, outcomesErr)
 }
 
 func asText[T any](values map[string]T) (string, error) {

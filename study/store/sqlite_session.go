@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// fileSession is a connection to an SQLite file. It keeps the statements that it has prepared.
+type fileSession struct {
+	db       *sql.DB
+	conn     *sql.Conn
+	prepared map[string]*sql.Stmt
+	err      error
+}
+
+// connect returns a session that opens its file when it is first used.
+func connect(path, options string) (*fileSession, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	db, err := sql.Open("sqlite", address.String())
+	return &fileSession{db: db, prepared: map[string]*sql.Stmt{}}, err
+}
+
+func (s *fileSession) add(st statement) {
+	if s.err == nil {
+		s.err = s.run(st)
+	}
+}
+
+func (s *fileSession) flush() (err error) {
+	err, s.err = s.err, nil
+	return err
+}
+
+func (s *fileSession) run(st statement) error {
+	prepared, err := s.prepare(st.sql)
+	if err != nil {
+		return err
+	}
+	if st.targets == nil {
+		_, err := prepared.Exec(st.arguments...)
+		return err
+	}
+	rows, err := prepared.Query(st.arguments...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return st.scan(rows)
+}
+
+func (s *fileSession) prepare(text string) (prepared *sql.Stmt, err error) {
+	if prepared = s.prepared[text]; prepared != nil {
+		return prepared, nil
+	}
+	if s.conn == nil {
+		if s.conn, err = s.db.Conn(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	if prepared, err = s.conn.PrepareContext(context.Background(), text); err == nil {
+		s.prepared[text] = prepared
+	}
+	return prepared, err
+}
+
+// rollBack ends any transaction. That there is none is the error which it passes over.
+func (s *fileSession) rollBack() {
+	s.err = nil
+	_ = s.run(statement{sql: `ROLLBACK`})
+}
+
+func (s *fileSession) close() (err error) {
+	if s.conn != nil {
+		err = s.conn.Close()
+	}
+	return errors.Join(err, s.db.Close())
+}
