@@ -46,9 +46,11 @@ class Lab:
         """Runs an experiment that must succeed, and returns the rows of each method."""
         done = self.bench(methods, problem, out, **keys)
         assert done.returncode == 0, done.stderr
+        return {name: [row for row in self.rows(out) if row["method"] == name] for name in methods}
+
+    def rows(self, out="out"):
         with (self.folder / out / "trials.csv").open(encoding="utf-8-sig") as file:
-            rows = list(csv.DictReader(file))
-        return {name: [row for row in rows if row["method"] == name] for name in methods}
+            return list(csv.DictReader(file))
 
 
 @pytest.fixture

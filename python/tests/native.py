@@ -103,3 +103,19 @@ def egobox(f, n, seed):
     while len(y) < n:
         x = np.vstack([x, egobox.Egor(square).suggest(x, np.array(y), seed + len(y))])
         y.append([f(*x[-1].tolist())])
+
+
+def neps(f, n, seed):
+    import neps
+    import torch
+
+    class Space(neps.PipelineSpace):
+        x0, x1 = neps.Float(0, 1), neps.Float(0, 1)
+
+    random.seed(seed)
+    np.random.seed(seed)
+    torch.manual_seed(seed)
+    optimizer = neps.AskAndTell(neps.algorithms.bayesian_optimization(Space()))
+    for _ in range(n):
+        trial = optimizer.ask()
+        optimizer.tell(trial, f(trial.config["x0"], trial.config["x1"]))

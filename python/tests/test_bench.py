@@ -40,6 +40,18 @@ def test_the_manuals_forest_runs_on_its_problem(lab):
     assert float(rows[-1]["regret"]) == pytest.approx(10 - max(float(row["value"]) for row in rows if row["value"]))
 
 
+def test_the_manuals_objectives_beat_random_search_and_pass_the_checks(lab):
+    for name in "ray.py", "beam.py":
+        (lab.folder / name).write_text(documented(name), "utf-8")
+        done = lab.run("plugin", "check", name)
+        assert done.returncode == 0, done.stdout
+    methods = {"ray": {"acquisition": {"plugin": "ray.py"}, "schedule": "none"}, "random": {"optimizer": "random"}}
+    methods["random"]["schedule"] = "none"
+    rows = lab.trials(methods, {"plugin": "beam.py"}, budget=30)
+    assert {(row["feasible"], row["cost"]) for row in rows["random"]} == {("true", "81"), ("false", "81")}
+    assert float(rows["ray"][-1]["best"]) > float(rows["random"][-1]["best"])
+
+
 def test_prints_and_tracebacks_reach_the_user(lab):
     plugin = lab.plugin("""
         print("chatty import", end="")

@@ -26,6 +26,7 @@ NATIVE = {
     "hebo": (native.hebo, 6),
     "vizier": (native.vizier, 3),
     "egobox": (native.egobox, 9),
+    "neps": (native.neps, 5),
 }
 INSTALLED = {component.name for component in bolab.peers.components() if component.version != "not installed"}
 
