@@ -40,9 +40,7 @@ func writeFile(dir, name, text string) string {
 
 // open opens the study in a folder, as one more process would.
 func open(tb testing.TB, dir, text string) *Study {
-	s := must(Open(tb.Context(), must(spec.Load(writeFile(dir, "s.yaml", text))), store.Location{}))
-	tb.Cleanup(func() { s.Close() })
-	return s
+	return home{dir: dir}.open(tb, text)
 }
 
 // inProcess returns an adviser that needs no plugin.
@@ -56,9 +54,9 @@ func (f optimizerFunc) Suggest(_ context.Context, h core.History) (core.Proposal
 	return f(h), nil
 }
 
-func TestOthersWriteWhileTheMethodThinks(t *testing.T) {
-	dir := t.TempDir()
-	asker, other := open(t, dir, line), open(t, dir, line)
+func testOthersWriteWhileTheMethodThinks(t *testing.T, newHome func() home) {
+	h := newHome()
+	asker, other := h.open(t, line), h.open(t, line)
 	var seen []string
 	adviser := inProcess(asker, loop.Method{Optimizer: optimizerFunc(func(h core.History) core.Proposal {
 		if seen = append(seen, fmt.Sprint(h.X.Data, h.Y)); len(seen) == 2 {
@@ -76,15 +74,15 @@ func TestOthersWriteWhileTheMethodThinks(t *testing.T) {
 	}
 }
 
-func TestMethodStateLastsUntilTheSpaceChanges(t *testing.T) {
-	dir := t.TempDir()
+func testMethodStateLastsUntilTheSpaceChanges(t *testing.T, newHome func() home) {
+	home := newHome()
 	var states []string
 	counter := optimizerFunc(func(h core.History) core.Proposal {
 		states = append(states, string(h.State))
 		return core.Proposal{Point: []float64{float64(len(states)) / 10}, State: append(h.State, 'i')}
 	})
 	for _, text := range []string{line, line, line + "budget: 9", strings.Replace(line, "high: 1", "high: 2", 1)} {
-		s := open(t, dir, text)
+		s := home.open(t, text)
 		must(s.Ask(t.Context(), inProcess(s, loop.Method{Optimizer: counter}), Request{Count: 1}))
 	}
 	if want := []string{"", "i", "ii", ""}; !slices.Equal(states, want) {
@@ -92,8 +90,8 @@ func TestMethodStateLastsUntilTheSpaceChanges(t *testing.T) {
 	}
 }
 
-// TestLedgerEqualsAFreshOne checks the running totals, and the loop, after any mixture of operations.
-func TestLedgerEqualsAFreshOne(t *testing.T) {
+// testLedgerEqualsAFreshOne checks the running totals, and the loop, after any mixture of operations.
+func testLedgerEqualsAFreshOne(t *testing.T, newHome func() home) {
 	const rich = `
 seed: 1
 parameters: {x: {type: float, low: 0, high: 1}}
@@ -106,14 +104,14 @@ stop: {patience: 1000, cost: 1e9}
 	method := loop.Method{Design: design.Random, Schedule: loop.Schedule{Kind: loop.Hyperband, Eta: 2}}
 	for seed := range 8 {
 		text := []string{line + "stop: {patience: 1000}", rich}[seed%2]
-		dir := t.TempDir()
-		s := open(t, dir, text)
+		h := newHome()
+		s := h.open(t, text)
 		adviser := inProcess(s, method)
 		for _, choice := range rapid.SliceOfN(rapid.IntRange(0, 1000), 40, 40).Example(seed) {
 			operate(t, s, adviser, choice)
 			s.Tally()
 		}
-		fresh := open(t, dir, text)
+		fresh := h.open(t, text)
 		freshAdviser := inProcess(fresh, method)
 		must(0, adviser.catchUp(&s.ledger))
 		must(0, freshAdviser.catchUp(&fresh.ledger))
@@ -224,20 +222,4 @@ func FuzzImport(f *testing.F) {
 			t.Errorf("first %+v, then %+v, %v", first, second, err)
 		}
 	})
-}
-
-// BenchmarkTrial times an ask and a tell in a study that stays open, which should not depend on its length.
-func BenchmarkTrial(b *testing.B) {
-	for _, trials := range []int{1000, 100_000} {
-		b.Run(fmt.Sprint(trials), func(b *testing.B) {
-			s := open(b, b.TempDir(), line+"stop: {patience: 1e9}")
-			adviser := inProcess(s, loop.Method{Design: design.Random})
-			must(s.Ask(b.Context(), adviser, Request{Count: trials}))
-			for b.Loop() {
-				t := must(s.Ask(b.Context(), adviser, Request{Count: 1})).Trials[0]
-				_, _, err := s.Tell(b.Context(), t.Number, report(s, fmt.Sprint(t.Setting[0])), false)
-				must(s.Tally(), err)
-			}
-		})
-	}
 }
