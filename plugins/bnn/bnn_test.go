@@ -50,6 +50,14 @@ func TestThousandsOfNoisyRows(t *testing.T) {
 	}
 }
 
+func TestLeavingRowsOutIsNoted(t *testing.T) {
+	data := randomData(numeric(2), 70_000, waves)
+	const want = "the neural network used 65027 of 70000 results: the best, and a random sample of the others"
+	if got := must(BNN{Units: 32, Steps: 1}.Fit(t.Context(), data)).Note; got != want {
+		t.Errorf("the note is %q, want %q", got, want)
+	}
+}
+
 func TestKnownNoiseIsReported(t *testing.T) {
 	data := randomData(numeric(2), 20, waves)
 	data.Noise = slices.Repeat([]float64{0.25}, 20)

@@ -13,11 +13,12 @@ type network struct {
 	weights       []float64
 }
 
-// activate returns φ(z) = √(1 + z²) − 1, a rounded |z|, and its first two derivatives.
+// activate returns the bump φ(z) = 1/√(1 + z²) and its first two derivatives. With
+// an unbounded φ, the doubt would be greatest at the box's edges and hold a search there.
 func activate(z float64) (value, slope, bend float64) {
-	root := math.Sqrt(1 + z*z)
-	inverse := 1 / root
-	return root - 1, z * inverse, inverse * inverse * inverse
+	value = 1 / math.Sqrt(1+z*z)
+	square := value * value
+	return value, -z * square * value, (3*z*z*square - 1) * square * value
 }
 
 // block returns one block of a vector over the weights.

@@ -19,9 +19,9 @@ type prior struct {
 // Centred on 0, it would switch off the units that the data do not need, and
 // with them the doubt between the points.
 func newPrior(net network, columns int, rng *rand.Rand) prior {
-	// These put a unit's bend inside the box, and make it about half the box wide.
+	// These put a unit's bump inside the box, and make it about as wide.
 	const inner, bias = 2, 1.4
-	const outer, constant = 0.3, 1
+	const outer, constant = 3, 1
 	size := (net.inputs+1)*net.units + 1
 	p := prior{centre: make([]float64, size), deviations: make([]float64, size)}
 	p.usual = slices.Repeat([]float64{inner / math.Sqrt(float64(columns))}, net.inputs-1)

@@ -15,7 +15,7 @@ SIZE = (COLUMNS + 2) * UNITS + 1
 def output(weights: np.ndarray, points: np.ndarray) -> np.ndarray:
     inputs = np.column_stack([2 * points - 1, np.ones(len(points))])
     sums = inputs @ weights[: (COLUMNS + 1) * UNITS].reshape(COLUMNS + 1, UNITS)
-    return (np.sqrt(1 + sums**2) - 1) @ weights[-UNITS - 1 : -1] + weights[-1]
+    return (1 + sums**2) ** -0.5 @ weights[-UNITS - 1 : -1] + weights[-1]
 
 
 def jacobian(weights: np.ndarray, points: np.ndarray) -> np.ndarray:
