@@ -12,8 +12,9 @@ import (
 
 // Account is what lay behind a suggestion. It is empty if no model had a part in that.
 type Account struct {
-	// Beliefs holds those of the model that made the choice, at each setting.
+	// Beliefs holds those of the model that made the choice, at each setting, and Chosen that at the choice.
 	Beliefs []Belief
+	Chosen  Belief
 	// Best is the value to improve on, in the user's units, or NaN while no trial is feasible.
 	Best float64
 	// Unit is the size of one unit of the model's scale in the user's, or NaN if the model has a warp.
@@ -35,7 +36,7 @@ type Verdict struct {
 
 // Outcome maps a value on the model's scale to the user's units and sign.
 func (a Account) Outcome(z float64) float64 {
-	sure := a.Beliefs[0]
+	sure := a.Chosen
 	sure.mean = z
 	return sure.at(0)
 }
@@ -83,7 +84,10 @@ func (s *step) account(ctx context.Context, choice space.Setting, points core.Po
 		}
 		model.Model = predicted{model.Model, points, core.Prediction{Mean: slices.Clone(prediction.Mean), Std: slices.Clone(prediction.Std)}}
 	}
-	a := s.describe(s.fitted[0])
+	a, err := s.describe(ctx, s.fitted[0], choice, points)
+	if err != nil {
+		return a, err
+	}
 	verdict, err := s.verdict(ctx, choice, points)
 	a.Verdicts = append(a.Verdicts, verdict)
 	for i := 0; err == nil && i < len(others); i++ {
@@ -96,19 +100,26 @@ func (s *step) account(ctx context.Context, choice space.Setting, points core.Po
 	return a, err
 }
 
-// describe returns an account, without verdicts, of a model that has made its prediction.
-func (s *step) describe(model *outcomeModel) Account {
-	a, p := Account{Best: math.NaN(), Unit: math.NaN()}, model.Model.(predicted).prediction
-	for i, mean := range p.Mean {
-		a.Beliefs = append(a.Beliefs, Belief{model: model, objective: s.task.Objectives[0], mean: mean, std: p.Std[i]})
+// describe returns an account without verdicts.
+func (s *step) describe(ctx context.Context, model *outcomeModel, choice space.Setting, points core.Points) (Account, error) {
+	var beliefs []Belief
+	for _, x := range []core.Points{s.within.Encode(choice), points} {
+		p, err := model.predict(ctx, core.Query{X: x})
+		if err != nil {
+			return Account{}, err
+		}
+		for i, mean := range p.Mean {
+			beliefs = append(beliefs, Belief{model: model, objective: s.task.Objectives[0], mean: mean, std: p.Std[i]})
+		}
 	}
+	a := Account{Beliefs: beliefs[1:], Chosen: beliefs[0], Best: math.NaN(), Unit: math.NaN()}
 	if model.bestTrial >= 0 {
 		a.Best = a.Outcome(model.best)
 	}
 	if len(model.Warp.From) == 0 {
 		a.Unit = model.data.Unit
 	}
-	return a
+	return a, nil
 }
 
 // verdict scores points with the models and the plan by which s has just made a choice.

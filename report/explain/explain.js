@@ -16,7 +16,7 @@ function show() {
   phases.forEach((button, i) => {
     button.setAttribute("aria-pressed", i === phase);
     // A later phase keeps its outcome to itself, so that an audience can guess.
-    button.lastElementChild.textContent = i <= phase ? sentences[step.value - 1][i] : "";
+    button.querySelector(".sentence").textContent = i <= phase ? sentences[step.value - 1][i] : "";
   });
   byId("step-shown").value = step.value;
   byId("beta-shown").value = beta.ariaValueText = betas[beta.value];

@@ -30,7 +30,7 @@ func lookOf(a trace.Acquisition) look {
 	}[a]
 }
 
-func (l look) marker() figure.Style { return figure.Marker(l.shape, 6, l.colour) }
+func (l look) marker() figure.Style { return figure.Marker(l.shape, 6.5, l.colour) }
 
 // The marks of results, and the lines of a function of one input.
 var (
@@ -71,7 +71,7 @@ func panelsOf(t *trace.Trace) []panel {
 		panels[i] = panel{a, lookOf(a), cell, figure.Box{Left: cell.Left + left, Top: head, Right: cell.Right - right, Bottom: foot}, a == t.Driver}
 	}
 	if t.Driver == trace.Other {
-		panels[trace.Other].name, panels[trace.Other].title = t.Acquisition, t.Acquisition
+		panels[trace.Other].name, panels[trace.Other].title = shortName(t), t.Acquisition
 	}
 	return panels
 }
@@ -116,7 +116,7 @@ func legend(t *trace.Trace, panels []panel) *figure.Figure {
 		line("true function", truthPen)
 		line("mean", meanPen)
 		line("95% band", figure.Pen{Colour: figure.Tint(figure.Blue, bandOpacity/255.0), Width: 6})
-		line("best so far", bestPen)
+		line("to beat", bestPen)
 		line("UCB’s bound", boundPen())
 	}
 	keys = append(keys, figure.Key{Name: "results", Style: resultMarker(true)})
@@ -125,7 +125,7 @@ func legend(t *trace.Trace, panels []panel) *figure.Figure {
 	}
 	keys = append(keys, figure.Key{Name: "new", Style: latestMarker()})
 	for _, p := range panels {
-		name := figure.Label{Text: p.name, Size: figure.TextSize}.Fitted(30).Text
+		name := figure.Label{Text: p.name, Size: figure.TextSize}.Fitted(42).Text
 		keys = append(keys, figure.Key{Name: name, Style: p.marker()})
 	}
 	f := figure.Sheet{Width: width, Columns: 1, Keys: keys}.Figure()
@@ -136,7 +136,7 @@ func legend(t *trace.Trace, panels []panel) *figure.Figure {
 // drawAxes draws a chart's axes, with the name of the horizontal one at its end.
 func drawAxes(f *figure.Figure, c figure.Chart, box figure.Box) {
 	c.DrawAxes(f, box)
-	name := figure.Label{Text: c.X.Title, At: figure.Point{X: box.Right + 3, Y: box.Bottom - 1}, Size: figure.SmallSize}
+	name := figure.Label{Text: c.X.Title, At: figure.Point{X: box.Right + 4, Y: box.Bottom - 1}, Size: figure.SmallSize}
 	f.Labels = append(f.Labels, name)
 }
 

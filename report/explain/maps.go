@@ -52,10 +52,15 @@ func (m *maps) ground(l *layer) {
 	for _, box := range []figure.Box{m.upper[0], m.panels[0].plot} {
 		l.Write(figure.Label{At: figure.Point{X: 6, Y: box.Centre().Y}, Anchor: figure.Middle, Size: figure.SmallSize, Upward: true}, m.chart.Y.Title)
 	}
-	values := func(share float64) string { return value(m.Trace, m.values.value(share), 3) }
-	for _, box := range m.upper[:2] {
-		drawKey(l.Figure, box, func(i int) color.NRGBA { return shade(figure.Blue, shades-1-i) }, values)
-	}
+	m.drawKeys(l)
+}
+
+func (m *maps) drawKeys(l *layer) {
+	blues := func(i int) color.NRGBA { return shade(figure.Blue, shades-1-i) }
+	values := func(share float64) string { return value(m.Trace, m.values.value(share), 2) }
+	drawKey(l.Figure, m.upper[0], blues, values)
+	beyond := map[float64]string{0: "≤", 1: "≥"} // the mean can leave the function's range
+	drawKey(l.Figure, m.upper[1], blues, func(share float64) string { return beyond[share] + values(share) })
 	drawKey(l.Figure, m.upper[2], func(i int) color.NRGBA { return shade(widthColour, i) }, func(share float64) string { return number(m.widths.value(share), 2) })
 }
 
@@ -83,7 +88,7 @@ func (m *maps) boxes() []figure.Box {
 func (m *maps) truth(l *layer) {
 	l.maps = append(l.maps, m.valueMap(m.upper[0], truthValues(m.Trace)))
 	// Each stroke crosses a cell whose ends are both infeasible, and those on a diagonal join up.
-	const apart = 3
+	const apart = 2
 	var hatching []figure.Layer
 	for i, from := range m.Truth[:len(m.Truth)-m.Side] {
 		column, row := i%m.Side, i/m.Side
@@ -130,9 +135,8 @@ func (m *maps) results(l *layer, results []trace.Result) {
 
 func (m *maps) choice(l *layer, p panel, v trace.Verdict) {
 	m.mark(l, p.marker(), v.Choice, m.upper[1], m.upper[2])
-	// On its own map a marker needs an edge, as the highest score has its colour.
-	m.mark(l, figure.Marker(p.shape, 8, figure.Black), v.Choice, p.plot)
-	m.mark(l, figure.Marker(p.shape, 4, p.colour), v.Choice, p.plot)
+	// On its own map the highest score already has the marker's colour.
+	m.mark(l, figure.Marker(p.shape, 7, figure.Black), v.Choice, p.plot)
 }
 
 func (m *maps) latest(l *layer, r trace.Result) { m.mark(l, latestMarker(), r.At, m.upper[:]...) }

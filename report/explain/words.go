@@ -13,6 +13,9 @@ import (
 
 var phaseNames = [phases]string{"Fit", "Choose", "Evaluate"}
 
+// equals does not break a line.
+const equals = "\u00a0=\u00a0"
+
 func title(t *trace.Trace) string {
 	return fmt.Sprintf("Minimising %s with %s and %s", t.Function, t.Surrogate, t.Acquisition)
 }
@@ -63,14 +66,21 @@ func onChoosing(t *trace.Trace, s trace.Step) string {
 	case math.IsNaN(s.Model.Best):
 		return fmt.Sprintf("No result is feasible yet, so every acquisition looks for the point likeliest to be. The run goes to %s.", at)
 	case t.Driver == trace.UCB:
-		name += " with β = " + number(t.Betas[t.Beta], 6)
+		name += " with β" + equals + number(t.Betas[t.Beta], 6)
 	case t.Driver == trace.Other:
-		name = t.Acquisition
+		name = shortName(t)
 	}
+	how := "Each acquisition picks its peak."
 	if t.Constrained {
-		return fmt.Sprintf("Each score is weighted by the chance of being feasible. The run follows %s to %s.", name, at)
+		how = "Each score counts the chance of being feasible."
 	}
-	return fmt.Sprintf("Each acquisition weighs a low mean against a wide band. The run follows %s to %s.", name, at)
+	return fmt.Sprintf("%s The run follows %s to %s, where the band spans %s to %s.", how, name, at, value(t, s.Model.Expected[0], 3), value(t, s.Model.Expected[1], 3))
+}
+
+// shortName returns the name of the run's acquisition without its options.
+func shortName(t *trace.Trace) string {
+	name, _, _ := strings.Cut(t.Acquisition, " (")
+	return name
 }
 
 func onEvaluating(t *trace.Trace, step int) string {
@@ -85,9 +95,9 @@ func onEvaluating(t *trace.Trace, step int) string {
 	case !r.Feasible:
 		text += ", but it is not feasible."
 	case r.Value < best:
-		text += ", the lowest so far."
+		text += ", the best so far."
 	default:
-		text += ". The lowest is still " + value(t, best, 4) + "."
+		text += ". The best is still " + value(t, best, 4) + "."
 	}
 	if step == len(t.Steps)-1 && !math.IsNaN(t.Optimum) {
 		text += " The run ends here; the true minimum is " + value(t, t.Optimum, 4) + "."
@@ -135,19 +145,22 @@ func place(t *trace.Trace, at space.Setting) string {
 		texts = append(texts, number(rounded, 15))
 	}
 	if len(texts) == 1 {
-		return t.Inputs[0].Name + " = " + texts[0]
+		return t.Inputs[0].Name + equals + texts[0]
 	}
 	return "(" + strings.Join(texts, ", ") + ")"
 }
 
-// value writes one of the function's values with so many digits, and more if an offset that all of them share uses some up.
+// value writes one of the function's values with so many digits. If the lowest is far
+// from 0, compared with the function's usual height above it, that offset gets digits of its own.
 func value(t *trace.Trace, v float64, digits int) string {
-	values := []float64{t.Truth[0].Value}
-	for _, r := range t.Known(len(t.Steps)) {
-		values = append(values, r.Value)
+	const samples, mostDigits = 50, 8
+	var values []float64
+	for i := range samples {
+		values = append(values, t.Truth[i*len(t.Truth)/samples].Value)
 	}
-	if span := slices.Max(values) - slices.Min(values); span > 0 && math.Abs(v) > span {
-		digits += int(min(math.Ceil(math.Log10(math.Abs(v)/span)), 8))
+	slices.Sort(values)
+	if offset := math.Abs(values[0]) / (values[samples/2] - values[0]); offset > 2 && !math.IsInf(offset, 0) {
+		digits += int(min(math.Ceil(math.Log10(offset)), mostDigits))
 	}
 	return number(v, digits)
 }
@@ -162,7 +175,7 @@ func number(v float64, digits int) string {
 // notes says how to read the pictures.
 func notes(t *trace.Trace) []string {
 	all := []string{
-		"PI, the probability of improvement, asks how likely a point is to beat the best result, however slightly. It tends to stay close to that result.",
+		"PI, the probability of improvement, asks how likely a point is to beat the best result by a small margin. It stays close to that result until no such gain is left there.",
 		"EI, the expected improvement, also counts by how much. A long shot can then beat a sure but tiny gain.",
 		"UCB, the confidence bound, takes the point whose mean μ less √β deviations σ is lowest. At β = 0 it trusts the mean, and a large β sends it where the band is wide. " +
 			"The slider shows what UCB would choose from the same model; it does not change the run.",

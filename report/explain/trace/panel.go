@@ -77,8 +77,10 @@ func modelOf(account loop.Account, panel []panellist) *Model {
 		return nil
 	}
 	m := &Model{Best: account.Best, Unit: account.Unit, verdicts: map[seat]Verdict{}}
+	const tail = 0.025
+	m.Expected = [2]float64{account.Chosen.Quantile(tail), account.Chosen.Quantile(1 - tail)}
 	for _, belief := range account.Beliefs {
-		m.Mean, m.Low, m.High = append(m.Mean, belief.Quantile(0.5)), append(m.Low, belief.Quantile(0.025)), append(m.High, belief.Quantile(0.975))
+		m.Mean, m.Low, m.High = append(m.Mean, belief.Quantile(0.5)), append(m.Low, belief.Quantile(tail)), append(m.High, belief.Quantile(1-tail))
 	}
 	for i, p := range panel {
 		v := Verdict{Verdict: account.Verdicts[i]}

@@ -25,7 +25,7 @@ func openProblem(o Options) (benchmarks.Problem, *Trace, error) {
 	if err != nil {
 		return p, nil, err
 	}
-	if err := checkDrawable(function, p); err != nil {
+	if err := checkDrawable(p); err != nil {
 		return p, nil, fmt.Errorf("%s %w", function.Name, err)
 	}
 	t := &Trace{
@@ -42,16 +42,16 @@ func openProblem(o Options) (benchmarks.Problem, *Trace, error) {
 	return p, t, err
 }
 
-func checkDrawable(f benchmarks.Function, p benchmarks.Problem) error {
+func checkDrawable(p benchmarks.Problem) error {
 	switch dim := p.Space.Dim(); {
 	case len(p.Objectives) > 1:
 		return fmt.Errorf("has %d objectives, and PI, EI and UCB score only one; %s", len(p.Objectives), Hint)
 	case p.Fidelity != "":
 		return errors.New("has a fidelity, which the pictures cannot show; " + Hint)
-	case dim > 2 && f.Dims.Min <= 2:
-		return fmt.Errorf("has %d inputs here, and the pictures can show only 1 or 2; give it fewer", dim)
 	case dim > 2:
 		return fmt.Errorf("has %d inputs, and the pictures can show only 1 or 2; %s", dim, Hint)
+	case slices.ContainsFunc(p.Space.Parameters(), func(input space.Parameter) bool { return input.Low == input.High }):
+		return errors.New("needs bounds whose ends differ")
 	}
 	return nil
 }

@@ -70,6 +70,8 @@ type Model struct {
 	// Mean holds the model's mean on the grid, and Low and High the ends of its 95% band.
 	// Undoing a warp turns a mean into a median.
 	Mean, Low, High []float64
+	// Expected holds the ends of the band at the point that the run chose.
+	Expected [2]float64
 	// Best is the value to improve on, or NaN while no result is feasible.
 	Best float64
 	// Unit is the size of one unit of a score, or NaN if the model has a warp.
