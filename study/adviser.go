@@ -34,23 +34,44 @@ type Adviser struct {
 // NewAdviser checks the study's method, and starts its plugins without waiting
 // for them. The adviser must be closed.
 func NewAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
-	return newAdviser(ctx, file, catalog, file.Method, file.Task().Shape())
+	a, err := NewGuest(ctx, file, catalog)
+	if err == nil {
+		a.start(catalog)
+	}
+	return a, err
 }
 
 // NewForecaster is like [NewAdviser] for [Study.Predict], for which the default
 // surrogate stands in if the method has none.
 func NewForecaster(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
-	return newAdviser(ctx, file, catalog, method.Definition{Node: file.Method.Node, Surrogate: file.Method.Surrogate}, loop.Shape{Objectives: 1})
+	a, err := NewGuestForecaster(ctx, file, catalog)
+	if err == nil {
+		a.start(catalog)
+	}
+	return a, err
 }
 
-func newAdviser(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition, shape loop.Shape) (*Adviser, error) {
+// NewGuest is like [NewAdviser], but shares its plugins' processes with other advisers: see [Adviser.Use]. It must not be closed.
+func NewGuest(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
+	return newGuest(ctx, file, catalog, file.Method, file.Task().Shape())
+}
+
+// NewGuestForecaster is to [NewForecaster] as [NewGuest] is to [NewAdviser].
+func NewGuestForecaster(ctx context.Context, file *spec.Study, catalog *host.Catalog) (*Adviser, error) {
+	return newGuest(ctx, file, catalog, method.Definition{Node: file.Method.Node, Surrogate: file.Method.Surrogate}, loop.Shape{Objectives: 1})
+}
+
+func newGuest(ctx context.Context, file *spec.Study, catalog *host.Catalog, definition method.Definition, shape loop.Shape) (*Adviser, error) {
 	resolved, err := method.Resolver{Catalog: catalog, Dir: file.Dir}.Resolve(ctx, definition, shape)
 	if err != nil {
 		return nil, err
 	}
-	a := &Adviser{spec: file, method: resolved, pool: catalog.NewPool()}
-	resolved.Start(a.pool)
-	return a, nil
+	return &Adviser{spec: file, method: resolved}, nil
+}
+
+func (a *Adviser) start(catalog *host.Catalog) {
+	a.pool = catalog.NewPool()
+	a.method.Start(a.pool)
 }
 
 // Close ends the method's plugins.

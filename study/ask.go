@@ -22,6 +22,8 @@ type Request struct {
 	Fixed space.Setting
 	// Owner is the run that will work on the trials. Without one they never expire.
 	Owner *Owner
+	// Key, if not 0, makes the request safe to repeat: it gets the trials that the same key got before.
+	Key int64
 }
 
 // Batch is the answer to a request.
@@ -75,11 +77,14 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 	}
 	batch.Reaped = append(batch.Reaped, reaped...)
 	s.mu.Lock()
-	started := s.ledger.started
+	started, given := s.ledger.started, s.ledger.keyed(request.Key)
 	s.mu.Unlock()
+	if batch.Trials = given; given != nil {
+		return nil
+	}
 	p, err := s.plan(ctx, adviser, request, within)
 	if err == nil {
-		batch.Trials, err = s.handOut(ctx, p, started, adviser, request.Owner)
+		batch.Trials, err = s.handOut(ctx, p, started, adviser, request)
 	}
 	if err != nil {
 		adviser.loop = nil // it holds suggestions that the store does not
@@ -104,7 +109,7 @@ func (s *Study) narrow(fixed space.Setting) (within *space.Space, err error) {
 }
 
 // handOut stores a plan that was made when so many trials had been started, and returns its trials.
-func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Adviser, owner *Owner) (trials []Trial, err error) {
+func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Adviser, request Request) (trials []Trial, err error) {
 	if len(p.waiting)+len(p.suggested) == 0 {
 		return nil, nil
 	}
@@ -113,7 +118,7 @@ func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Advis
 			return errOvertaken
 		}
 		start := func(t Trial) Trial {
-			t.State, t.Started, t.Owner = store.Pending, d.ledger.now, owner.name()
+			t.State, t.Started, t.Owner, t.AskKey = store.Pending, d.ledger.now, request.Owner.name(), request.Key
 			return t
 		}
 		for _, planned := range p.waiting {
@@ -132,7 +137,7 @@ func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Advis
 		if len(p.suggested) > 0 {
 			adviser.saveState(d, p.state)
 		}
-		owner.renew(d)
+		request.Owner.renew(d)
 		return nil
 	})
 	if err != nil {

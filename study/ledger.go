@@ -27,6 +27,7 @@ type ledger struct {
 	trials   []Trial
 	places   []int
 	versions map[int][]store.Version
+	keys     keySet
 
 	// moved lists the places whose trials have changed since the method last looked.
 	moved []int
@@ -43,7 +44,7 @@ type ledger struct {
 
 func newLedger(file *spec.Study) ledger {
 	return ledger{
-		spec: file, versions: map[int][]store.Version{},
+		spec: file, versions: map[int][]store.Version{}, keys: keySet{},
 		misfits: map[int]*difference{}, waiting: map[int]bool{}, owned: map[int]bool{},
 	}
 }
@@ -105,6 +106,7 @@ func (l *ledger) put(t Trial) {
 	delete(l.misfits, t.Number)
 	mark(l.waiting, t.Number, t.IsQueued() || l.needsRerun(t))
 	mark(l.owned, t.Number, t.isOwned())
+	l.keys.note(t)
 	l.standing.note(l, old, t)
 	l.spending.note(l, old, t)
 	if t.Place > 0 {

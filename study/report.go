@@ -21,6 +21,8 @@ type Report struct {
 	Values outcome.Values
 	Failed bool
 	Note   string
+	// Key, if not 0, makes [Study.Add] safe to repeat: it returns the trial that the same key added before.
+	Key int64
 }
 
 // ParseReport reads arguments of the form NAME=VALUE. A lone VALUE is the

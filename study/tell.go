@@ -110,8 +110,13 @@ func (s *Study) Add(ctx context.Context, r Report) (t Trial, err error) {
 	if err != nil {
 		return t, InputError{err}
 	}
+	unnumbered.AddKey = r.Key
 	err = s.write(ctx, func(d *draft) error {
-		t = d.add(unnumbered)
+		if added := d.ledger.keyed(r.Key); added != nil {
+			t = added[0]
+		} else {
+			t = d.add(unnumbered)
+		}
 		return nil
 	})
 	return t, err

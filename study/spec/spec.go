@@ -50,6 +50,19 @@ func Load(path string) (*Study, error) {
 	if err := yamlfile.Load(path, &f); err != nil {
 		return nil, err
 	}
+	return f.check(path)
+}
+
+// Parse is like Load for the text that the file at path is to have.
+func Parse(path string, text []byte) (*Study, error) {
+	var f file
+	if err := yamlfile.Parse(path, text, &f); err != nil {
+		return nil, err
+	}
+	return f.check(path)
+}
+
+func (f file) check(path string) (*Study, error) {
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
 		return nil, err

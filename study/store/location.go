@@ -18,6 +18,8 @@ const Variable = "BOLAB_STORE"
 type Location struct {
 	// Path is that of an SQLite file, and is empty for a database.
 	Path string
+	// Volatile spares the writes to a file from waiting for the disk, so that a power cut can damage it.
+	Volatile bool
 	// Study is the study's name in a database.
 	Study string
 	// Chosen reports that the user gave that name for the study at hand.
@@ -119,7 +121,7 @@ func open(ctx context.Context, l Location, create bool, steps []migration) (s St
 	if l.IsShared() {
 		s, err = openPostgres(ctx, l, create, steps)
 	} else {
-		s, err = openFile(l.Path, create, steps)
+		s, err = openFile(l, create, steps)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("store %s: %w", l, err)

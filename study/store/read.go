@@ -30,8 +30,9 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 		return []any{&l.Owner, &l.Process, asTime{&l.Renewed}, asTime{&l.Expires}}
 	}, `SELECT owner, process, renewed, expires FROM bolab_leases WHERE study = $1`, t.study)
 	collect(s, &snapshot.Trials, func(t *Trial) []any {
-		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended})
-	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended
+		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended},
+			&t.AddKey, &t.AskKey)
+	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended, add_key, ask_key
 		FROM bolab_trials WHERE study = $1 AND revision > $2`, t.study, since)
 	collect(s, &snapshot.Versions, func(v *Version) []any {
 		return append(v.targets(), &v.Trial, asTime{&v.Until})

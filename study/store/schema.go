@@ -22,7 +22,7 @@ var migrations = []migration{{
 		study BIGINT NOT NULL REFERENCES bolab_studies ON DELETE CASCADE, number INTEGER NOT NULL, revision BIGINT NOT NULL,
 		state TEXT NOT NULL, parameters TEXT NOT NULL, outcomes TEXT NOT NULL, note BYTEA NOT NULL,
 		origin TEXT NOT NULL, place INTEGER NOT NULL, rerun INTEGER NOT NULL, continues INTEGER NOT NULL, owner TEXT NOT NULL,
-		started BIGINT NOT NULL, ended BIGINT NOT NULL, PRIMARY KEY (number, study))`,
+		started BIGINT NOT NULL, ended BIGINT NOT NULL, add_key BIGINT NOT NULL, ask_key BIGINT NOT NULL, PRIMARY KEY (number, study))`,
 	`CREATE INDEX bolab_trials_by_revision ON bolab_trials (study, revision)`,
 	`CREATE TABLE bolab_versions (
 		study BIGINT NOT NULL REFERENCES bolab_studies ON DELETE CASCADE, revision BIGINT NOT NULL, serial INTEGER NOT NULL,

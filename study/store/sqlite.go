@@ -22,6 +22,8 @@ const (
 	turnOptions  = "_busy_timeout=50&_journal_mode=OFF&_error_rc=1"
 )
 
+const volatileOptions = "_busy_timeout=600000&_synchronous=OFF&_journal_mode=MEMORY&_error_rc=1"
+
 var sqliteDialect = dialect{
 	census: `SELECT count(*), count(*) FILTER (WHERE name = 'bolab_schema') FROM sqlite_master`,
 	lock:   []string{`BEGIN IMMEDIATE`},
@@ -41,7 +43,11 @@ type file struct {
 	asking gate
 }
 
-func openFile(path string, create bool, steps []migration) (*file, error) {
+func openFile(l Location, create bool, steps []migration) (*file, error) {
+	path, options := l.Path, storeOptions
+	if l.Volatile {
+		options = volatileOptions
+	}
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		return nil, fmt.Errorf("%w: it is a folder", ErrForeign)
@@ -54,7 +60,7 @@ func openFile(path string, create bool, steps []migration) (*file, error) {
 	}
 	f := &file{path: path, tables: tables{version: len(steps)}, asking: make(gate, 1)}
 	var err error
-	if f.data, err = connect(path, storeOptions); err != nil {
+	if f.data, err = connect(path, options); err != nil {
 		return nil, err
 	}
 	if err = sqliteDialect.prepare(f.data, steps, create); hasCode(err, sqlite3.SQLITE_NOTADB) {

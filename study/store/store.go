@@ -122,6 +122,8 @@ type Trial struct {
 	Owner string
 	// Started is when the trial was handed out.
 	Started, Ended time.Time
+	// AddKey and AskKey identify the requests that added the trial and handed it out, or are 0.
+	AddKey, AskKey int64
 }
 
 // Version is a trial as it was before a correction.

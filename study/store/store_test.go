@@ -67,7 +67,7 @@ func testRoundTrip(t *testing.T, at locator) {
 	want := Snapshot{
 		Revision: 1,
 		Header:   Header{Seed: new(uint64(math.MaxUint64)), Goals: map[string]string{"y": "maximize"}, Method: "m", MethodState: []byte{0, 255}},
-		Trials:   []Trial{{Number: 1, Content: content, Origin: Queued, Place: 2, Rerun: 3, Continues: 4, Owner: "o", Started: moment}},
+		Trials:   []Trial{{Number: 1, Content: content, Origin: Queued, Place: 2, Rerun: 3, Continues: 4, Owner: "o", Started: moment, AddKey: 5, AskKey: -1 << 63}},
 		Versions: []Version{{Trial: 2, Content: content}, {Trial: 1, Content: content, Until: moment}, {Trial: 1, Content: content}},
 		Leases:   []Lease{{Owner: "o", Process: "p", Renewed: moment, Expires: moment.Add(time.Second)}},
 	}

@@ -16,14 +16,15 @@ func (t tables) write(s session, revision int64, c Change) error {
 	}
 	for _, trial := range c.Trials {
 		arguments, err := trial.arguments(t.study, int64(trial.Number), revision, string(trial.Origin), int64(trial.Place), int64(trial.Rerun),
-			int64(trial.Continues), trial.Owner, microseconds(trial.Started), microseconds(trial.Ended))
+			int64(trial.Continues), trial.Owner, microseconds(trial.Started), microseconds(trial.Ended), trial.AddKey, trial.AskKey)
 		if err != nil {
 			return err
 		}
-		execute(s, `INSERT INTO bolab_trials (study, number, revision, origin, place, rerun, continues, owner, started, ended, state, parameters, outcomes, note)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		execute(s, `INSERT INTO bolab_trials (study, number, revision, origin, place, rerun, continues, owner, started, ended, add_key, ask_key,
+				state, parameters, outcomes, note)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
 			ON CONFLICT (number, study) DO UPDATE SET revision = $3, origin = $4, place = $5, rerun = $6, continues = $7, owner = $8,
-				started = $9, ended = $10, state = $11, parameters = $12, outcomes = $13, note = $14`, arguments...)
+				started = $9, ended = $10, add_key = $11, ask_key = $12, state = $13, parameters = $14, outcomes = $15, note = $16`, arguments...)
 	}
 	for i, v := range c.Versions {
 		arguments, err := v.arguments(t.study, revision, i, v.Trial, microseconds(v.Until))
