@@ -74,7 +74,11 @@ func onChoosing(t *trace.Trace, s trace.Step) string {
 	if t.Constrained {
 		how = "Each score counts the chance of being feasible."
 	}
-	return fmt.Sprintf("%s The run follows %s to %s, where the band spans %s to %s.", how, name, at, value(t, s.Model.Expected[0], 3), value(t, s.Model.Expected[1], 3))
+	low, high := value(t, s.Model.Expected[0], 3), value(t, s.Model.Expected[1], 3)
+	if low == high {
+		return fmt.Sprintf("%s The run follows %s to %s, where the model is sure of %s.", how, name, at, low)
+	}
+	return fmt.Sprintf("%s The run follows %s to %s, where the band spans %s to %s.", how, name, at, low, high)
 }
 
 // shortName returns the name of the run's acquisition without its options.
@@ -147,7 +151,7 @@ func place(t *trace.Trace, at space.Setting) string {
 	if len(texts) == 1 {
 		return t.Inputs[0].Name + equals + texts[0]
 	}
-	return "(" + strings.Join(texts, ", ") + ")"
+	return "(" + strings.Join(texts, ",\u00a0") + ")"
 }
 
 // value writes one of the function's values with so many digits. If the lowest is far
