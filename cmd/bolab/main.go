@@ -16,10 +16,12 @@ import (
 	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 	"github.com/bolab-project/bolab/plugins/host"
+	"github.com/bolab-project/bolab/service"
 )
 
 func main() {
 	host.ServeBuiltin(method.Builtins()...)
+	service.ServeRehearsal()
 	standingStore()
 	if err := checkForStrayPassword(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "bolab:", err)

@@ -20,7 +20,7 @@ import (
 func studyCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newStudyInit(), newStudyRun(), newStudyAsk(), newStudyAdd(), newStudyTell(),
-		newStudyImport(), newStudyTrials(), newStudyBest(), newStudyPredict(), newStudyCopy(),
+		newStudyImport(), newStudyTrials(), newStudyBest(), newStudyPredict(), newStudyCopy(), newServe(),
 	}
 }
 

@@ -1,0 +1,73 @@
+package service
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	"github.com/bolab-project/bolab/study"
+	"github.com/bolab-project/bolab/study/outcome"
+	"github.com/bolab-project/bolab/study/view"
+)
+
+// estimate is a trial, with the belief about each objective's true value at its setting.
+type estimate struct {
+	Trial      json.RawMessage                `json:"trial"`
+	Objectives map[string]map[string]*float64 `json:"objectives"`
+}
+
+func (s *Service) best(r *http.Request, open *served) (any, error) {
+	if _, err := open.Refresh(r.Context()); err != nil {
+		return nil, err
+	}
+	var answer struct {
+		Trials    records    `json:"trials"`
+		Predicted []estimate `json:"predicted,omitempty"`
+		Remarks   []string   `json:"remarks,omitempty"`
+	}
+	observed, remarks := open.Best(), []string{view.Infeasible(open.Study)}
+	if len(observed) > 0 {
+		remarks = append(remarks, view.Partial(open.Spec, observed[0]))
+	}
+	var err error
+	if len(observed) > 0 && open.Spec.Noisy {
+		if answer.Predicted, err = s.bestPredicted(r, open); err != nil {
+			remarks = append(remarks, "there is no best predicted trial: "+err.Error())
+		}
+	}
+	answer.Remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+	answer.Trials, err = open.records(observed...)
+	return answer, err
+}
+
+func (s *Service) bestPredicted(r *http.Request, open *served) (estimates []estimate, err error) {
+	var best []study.Estimate
+	err = open.forecast(r.Context(), s.config.Catalog, s.reporters, func() error {
+		best, err = open.BestPredicted(r.Context(), open.forecaster)
+		return err
+	})
+	for _, b := range best {
+		each, err := open.records(b.Trial)
+		if err != nil {
+			return nil, err
+		}
+		e := estimate{Trial: each[0], Objectives: map[string]map[string]*float64{}}
+		for k, belief := range b.Beliefs {
+			e.Objectives[open.Spec.Objectives[k].Name] = map[string]*float64{
+				"mean":  finite(belief.Mean()),
+				"lower": finite(belief.Quantile((1 - view.DefaultLevel) / 2)),
+				"upper": finite(belief.Quantile((1 + view.DefaultLevel) / 2)),
+			}
+		}
+		estimates = append(estimates, e)
+	}
+	return estimates, err
+}
+
+// finite returns nil for a number that JSON lacks.
+func finite(v float64) *float64 {
+	if !outcome.IsFinite(v) {
+		return nil
+	}
+	return &v
+}
