@@ -89,6 +89,11 @@ func (s *step) suggest(ctx context.Context) (space.Setting, error) {
 	return s.choose(ctx)
 }
 
+// isStarting reports whether the next trial is a starting point, and not the method's own choice.
+func (l *Loop) isStarting() bool {
+	return l.suggested < l.task.Initial || l.priors.areStarting(l) || len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial
+}
+
 // canModel reports whether the method has a surrogate, and results enough for it.
 func (l *Loop) canModel() bool {
 	return l.method.Surrogate != nil && l.statuses[core.Complete] >= min(l.method.Initial, 3) && l.hasContrast()

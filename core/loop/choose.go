@@ -23,6 +23,10 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if trust != nil {
 		m.objectives[0] = trust.localise(m.objectives[0])
 	}
+	isConstrained := len(m.constraints) > 0 && len(m.rivals) > 0
+	if isConstrained {
+		m.objectives[0] = demanding(m.objectives[0])
+	}
 	if err := s.assumeUnfinished(ctx, &m); err != nil {
 		return nil, err
 	}
@@ -54,6 +58,11 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	}
 	if trust != nil {
 		trust.confine(&problem, m.objectives[0])
+	}
+	if isConstrained {
+		if err := s.approach(ctx, m, &problem); err != nil {
+			return nil, err
+		}
 	}
 	found, err := search.Maximize(ctx, problem, s.method.Search, s.seed.For("search", 0))
 	if err != nil {

@@ -19,6 +19,8 @@ type outcomeModel struct {
 	// best is an objective's value to improve on, on the model's scale, and bestTrial has it.
 	best      float64
 	bestTrial int
+	// blur is a deviation that predict adds.
+	blur float64
 	// prospects caches [Loop.prospects], by the key of a setting.
 	prospects map[string]prospect
 }
@@ -82,6 +84,9 @@ func (m *outcomeModel) predict(ctx context.Context, query core.Query) (core.Pred
 	}
 	if err := prediction.Check(query); err != nil {
 		return prediction, fmt.Errorf("surrogate: %w", err)
+	}
+	if m.blur > 0 {
+		widen(prediction, m.blur)
 	}
 	return prediction, nil
 }

@@ -216,3 +216,18 @@ func TestEveryKindOfTaskResumesExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestFollowsACurvedBoundary(t *testing.T) {
+	// The objective falls very slowly along the boundary of a ball, towards x = (0.5, 0, 0).
+	box := must(space.New(space.Float("x", 0, 1), space.Float("y", 0, 1), space.Float("z", 0, 1)))
+	f := func(s space.Setting) []float64 {
+		radius := math.Sqrt(squared(s[0]) + squared(s[1]) + squared(s[2]))
+		return []float64{radius + 0.02*(s[1]+s[2]), 0.5 - radius}
+	}
+	for seed := range core.Seed(3) {
+		l := inRounds(t, must(loop.New(loop.Task{Space: box, Seed: seed, Constraints: []string{"ball"}}, bolab.DefaultMethod())), f, 45, 1)
+		if best := l.Trials()[l.Best()]; best.Outcomes[0] > 0.5005 {
+			t.Errorf("the best trial is %v", best)
+		}
+	}
+}

@@ -21,7 +21,7 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 	s.next.Optimizer = proposal.State
 	repeats := s.task.Noisy || s.task.Verbatim || s.fidelity != nil && !s.fidelity.isScheduled()
 	if legal := s.within.NewPoints(1); s.within.Candidates() == nil && s.within.Add(&legal, proposal.Point) {
-		if setting := s.within.Decode(legal.Data); repeats || s.isNew(setting) {
+		if setting := s.asBefore(s.within.Decode(legal.Data), proposal.Point); repeats || s.isNew(setting) {
 			return setting, nil
 		}
 	}
@@ -29,4 +29,18 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 		return s.listed().pick(func(point []float64) float64 { return -s.distance(proposal.Point, point) }), nil
 	}
 	return s.nearest(proposal.Point)
+}
+
+// asBefore returns a setting with the very values of the trial whose point an optimizer
+// has given again at another fidelity. Decoding can change a last bit, which would lose the checkpoint.
+func (s *step) asBefore(setting space.Setting, point []float64) space.Setting {
+	if s.fidelity == nil || s.fidelity.isScheduled() {
+		return setting
+	}
+	for i, trial := range s.trials {
+		if s.distance(point, s.history.X.Row(i)) == 0 && s.mayGoOn(i) {
+			return s.withEffort(trial.Setting, setting[s.fidelity.column])
+		}
+	}
+	return setting
 }

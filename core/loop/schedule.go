@@ -22,13 +22,14 @@ type move struct {
 // gives a fidelity to the new setting that suggest finds. Without a schedule it is suggest.
 func (s *step) schedule(ctx context.Context, suggest func(context.Context) (space.Setting, error)) (setting space.Setting, err error) {
 	f, asked := s.fidelity, s.within
-	if !f.isScheduled() {
+	if f == nil || !f.isScheduled() && !s.isStarting() {
 		return suggest(ctx)
 	}
 	if s.within, err = f.atTop(asked); err != nil {
 		return nil, err
 	}
-	next, isFree := move{-1, asked.Decode(make([]float64, asked.Dim()))[f.column]}, !asked.IsFixed(f.column)
+	// Unless the user has fixed it this is the lowest fidelity, at which an optimizer with no schedule gets its starting points.
+	next, isFree := move{-1, asked.Decode(make([]float64, asked.Dim()))[f.column]}, !asked.IsFixed(f.column) && f.isScheduled()
 	if isFree {
 		if next, err = s.nextMove(ctx); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package loop_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -74,7 +75,9 @@ func TestNothingIsPromotedTwiceOrAfterFailing(t *testing.T) {
 		t.Errorf("%d of 60 trials are distinct", distinct(l))
 	}
 	for i, trial := range l.Trials() {
-		if slices.ContainsFunc(l.Trials()[:i], func(e loop.Trial) bool { return e.Status == core.Failed && slices.Equal(e.Setting[:2], trial.Setting[:2]) }) {
+		if slices.ContainsFunc(l.Trials()[:i], func(e loop.Trial) bool {
+			return e.Status == core.Failed && slices.Equal(e.Setting[:2], trial.Setting[:2])
+		}) {
 			t.Errorf("%v had failed before", trial.Setting)
 		}
 	}
@@ -148,5 +151,23 @@ func TestAnImportedResultHasNoCheckpointToContinue(t *testing.T) {
 	}
 	if next := must(l.Ask(t.Context())); !slices.Equal(next.Setting, []float64{0, 1, 3}) || next.Continues != -1 || l.Spent() != 3 {
 		t.Errorf("the suggestion is %+v, at a cost of %v", next, l.Spent())
+	}
+}
+
+// promoter takes each trial straight to the highest fidelity, in turn.
+type promoter struct{}
+
+func (promoter) Traits() core.Traits { return core.Traits{Provides: []core.Capability{core.Fidelity}} }
+
+func (promoter) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	return core.Proposal{Point: []float64{h.X.Row(h.X.Len() - 100)[0], 1}}, nil
+}
+
+func TestAnOptimizerCanContinueTheStartingPoints(t *testing.T) {
+	// In this range, decoding changes the last bit of some values.
+	task := loop.Task{Space: must(space.New(space.Float("x", 0.1, 0.7), epochs)), Fidelity: "epochs", Initial: 100}
+	l := inRounds(t, must(loop.New(task, loop.Method{Optimizer: promoter{}})), func(s space.Setting) []float64 { return s[:1] }, 200, 1)
+	if n := efforts(l); n[1] != 100 || n[27] != 100 || l.Spent() != 100*27 {
+		t.Errorf("the trials by fidelity are %v, at a cost of %v", n, l.Spent())
 	}
 }
