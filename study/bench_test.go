@@ -7,9 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/pgtest"
-	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
 )
@@ -71,18 +69,15 @@ func BenchmarkOpen(b *testing.B) {
 	})
 }
 
-// BenchmarkManyStudies times asks and tells in 50 open studies at once, each with the optimizer random in a plugin.
+// BenchmarkManyStudies times asks and tells in 50 open studies at once.
 func BenchmarkManyStudies(b *testing.B) {
 	inEachStore(b, func(b *testing.B, newURL func() string) {
-		where, catalog := must(store.Locate(newURL(), "")), host.NewCatalog(b.Output(), method.Builtins()...)
-		defer catalog.Close()
-		advisers := map[*Study]*Adviser{}
+		where, advisers := must(store.Locate(newURL(), "")), map[*Study]*Adviser{}
 		for i := range 50 {
-			file := must(spec.Load(writeFile(b.TempDir(), fmt.Sprint(i, ".yaml"), sixFloats+"method: {optimizer: random}")))
+			file := must(spec.Load(writeFile(b.TempDir(), fmt.Sprint(i, ".yaml"), sixFloats)))
 			s := must(Open(b.Context(), file, where))
 			defer s.Close()
-			advisers[s] = must(NewAdviser(b.Context(), file, catalog))
-			defer advisers[s].Close()
+			advisers[s] = inProcess(s, atRandom)
 			must(0, askAndTell(b.Context(), s, advisers[s]))
 		}
 		const rounds = 10
@@ -100,9 +95,4 @@ func BenchmarkManyStudies(b *testing.B) {
 		}
 		b.ReportMetric(float64(b.N*rounds*len(advisers))/b.Elapsed().Seconds(), "pairs/s")
 	})
-}
-
-func TestMain(m *testing.M) {
-	host.ServeBuiltin(method.Builtins()...)
-	m.Run()
 }

@@ -56,6 +56,7 @@ func TestInPostgreSQL(t *testing.T) {
 	}
 }
 
+// atRandom is what "optimizer: random" resolves to.
 var atRandom = loop.Method{Design: design.Random}
 
 func describeStore(t *testing.T, s *Study) string {

@@ -15,10 +15,10 @@ import (
 )
 
 // Options of the two connections. The store keeps SQLite's rollback journal,
-// as WAL needs shared memory and so is unsafe on a network file system. EXTRA
-// also syncs the folder, without which a power cut can undo a commit.
+// as WAL needs shared memory and so is unsafe on a network file system. PERSIST
+// leaves the journal's file in place, so that a commit does not change the folder.
 const (
-	storeOptions = "_busy_timeout=600000&_synchronous=EXTRA&_pragma=fullfsync(1)&_error_rc=1"
+	storeOptions = "_busy_timeout=600000&_synchronous=EXTRA&_journal_mode=PERSIST&_pragma=journal_size_limit(1048576)&_pragma=fullfsync(1)&_error_rc=1"
 	turnOptions  = "_busy_timeout=50&_journal_mode=OFF&_error_rc=1"
 )
 
@@ -59,6 +59,8 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 		}
 	}
 	f := &file{path: path, tables: tables{version: len(steps)}, asking: make(gate, 1)}
+	// A commit need not wait for the times of files. Where this fails, it does.
+	_, _ = sqlite.Fdatasync(true)
 	var err error
 	if f.data, err = connect(path, options); err != nil {
 		return nil, err
@@ -143,6 +145,9 @@ func (f *file) TakeTurn(ctx context.Context) (func(), error) {
 func (f *file) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	// This removes the journal, unless somebody else is writing.
+	execute(f.data, `PRAGMA busy_timeout = 0`)
+	_ = now(f.data, statement{sql: `PRAGMA journal_mode = DELETE`})
 	return errors.Join(f.data.close(), f.turn.close())
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -77,9 +76,9 @@ func (s *fileSession) rollBack() {
 	_ = s.run(statement{sql: `ROLLBACK`})
 }
 
-func (s *fileSession) close() (err error) {
+func (s *fileSession) close() error {
 	if s.conn != nil {
-		err = s.conn.Close()
+		_ = s.conn.Close() // it only goes back to db, if it has not already
 	}
-	return errors.Join(err, s.db.Close())
+	return s.db.Close()
 }

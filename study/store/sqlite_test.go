@@ -18,7 +18,7 @@ func TestSQLite(t *testing.T) {
 
 func TestSQLiteIsSafeOnNetworkFileSystems(t *testing.T) {
 	db := mustOpen(t, Location{Path: filepath.Join(t.TempDir(), "s.db")}).(*file).data
-	for pragma, want := range map[string]string{"journal_mode": "delete", "synchronous": "3", "mmap_size": "0"} {
+	for pragma, want := range map[string]string{"journal_mode": "persist", "synchronous": "3", "mmap_size": "0"} {
 		var got string
 		if check(t, now(db, statement{sql: "PRAGMA " + pragma, targets: []any{&got}})); got != want {
 			t.Errorf("%s is %s, want %s", pragma, got, want)
@@ -44,5 +44,16 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	}
 	if after, _ := os.ReadFile(path); !bytes.Equal(after, before) {
 		t.Error("the database was changed")
+	}
+}
+
+func TestJournalGoesWithTheLastWriter(t *testing.T) {
+	at := Location{Path: filepath.Join(t.TempDir(), "s.db")}
+	writer, other := mustOpen(t, at), mustOpen(t, at)
+	check(t, write(t, other, Change{Trials: numbered(1)}))
+	check(t, writer.Write(t.Context(), 0, func(Snapshot) (Change, error) { return Change{Trials: numbered(2)}, other.Close() }))
+	check(t, writer.Close())
+	if _, err := os.Stat(at.Path + "-journal"); err == nil || len(read(t, mustOpen(t, at), 0).Trials) != 2 {
+		t.Error("the journal is left, or the write is not")
 	}
 }
