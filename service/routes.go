@@ -13,6 +13,7 @@ import (
 	"maps"
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,7 +172,8 @@ func (s *Service) classify(err error) refusal {
 	case errors.Is(err, study.ErrConflict):
 		return refuse(http.StatusConflict, "%s", strings.Replace(err.Error(), "use --amend", "set amend to true", 1))
 	case errors.As(err, new(study.InputError)):
-		return refusal{err, http.StatusBadRequest}
+		advice := regexp.MustCompile(`add .*=VALUE, or .*= if`)
+		return malformed("%s", advice.ReplaceAllString(err.Error(), "give it among the outcomes, as null if"))
 	case isInFile(err):
 		return refusal{err, http.StatusConflict}
 	}
