@@ -57,7 +57,7 @@ type corner struct {
 	depth float64
 }
 
-// draw paints each shade over the lighter ones, so that no gaps show between them.
+// draw paints over the chart's grid, and each shade over the lighter ones, so that no gaps show between them.
 func (c Contours) draw(f *Figure, p plot) {
 	corners := make([][]corner, len(c.Y))
 	for i, y := range c.Y {
@@ -65,6 +65,7 @@ func (c Contours) draw(f *Figure, p plot) {
 			corners[i] = append(corners[i], corner{Point{p.x(x), p.y(y)}, c.Shades.depth(c.Values[i][j])})
 		}
 	}
+	f.Fill(White, Box{p.Left, p.Top, p.Right + gridPen.Width, p.Bottom}.Corners())
 	for level := range shadeCount {
 		var polygons [][]Point
 		for i := 1; i < len(corners); i++ {
@@ -74,6 +75,7 @@ func (c Contours) draw(f *Figure, p plot) {
 		}
 		f.Fill(shade(level), polygons...)
 	}
+	f.Stroke(axisPen, []Point{{p.Left, p.Top}, {p.Left, p.Bottom}, {p.Right, p.Bottom}})
 }
 
 // appendDeeper adds the parts, of the cells between two rows, that reach a depth. Whole cells side by side make one polygon.

@@ -43,7 +43,7 @@ func Marker(shape Shape, size float64, colour color.NRGBA) Style {
 }
 
 // Plain returns a style with no marker.
-func Plain(pen Pen) Style { return Style{pen, marker{corners: 1}} }
+func Plain(pen Pen) Style { return Style{pen, marker{corners: 2}} }
 
 // Dots is a marker at each of some points. Those with a NaN are left out.
 type Dots struct {

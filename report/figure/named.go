@@ -1,6 +1,9 @@
 package figure
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Named returns an axis on which the value i has the ith of some names, of which there must be
 // one at least. Each is shortened to a width. Names that are numbers may be passed over where
@@ -49,12 +52,20 @@ func (a Axis) levelNames(width float64) []tick {
 	if a.turnedDepth(width) > 0 {
 		return nil
 	}
-	return a.spacedNames(width, a.nameWidth()+nameGap)
+	if !a.words {
+		return a.spacedNames(width, a.nameWidth()+nameGap)
+	}
+	ticks := slices.Clone(a.names)
+	for i := range ticks {
+		ticks[i].Text = shorten(ticks[i].Text, SmallSize, width/float64(len(ticks))-nameGap)
+	}
+	return ticks
 }
 
 // turnedDepth returns the height that a horizontal axis needs for names on end, or 0 if it has none.
 func (a Axis) turnedDepth(width float64) float64 {
-	if !a.words || (a.nameWidth()+nameGap)*float64(len(a.names)) <= width {
+	const legible = 45 // a name that is shortened to this is better left level
+	if !a.words || (min(a.nameWidth(), legible)+nameGap)*float64(len(a.names)) <= width {
 		return 0
 	}
 	return a.nameWidth()

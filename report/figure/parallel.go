@@ -32,7 +32,8 @@ func (c Parallel) Figure() *Figure {
 		keys = append(keys, Key{b.Name, Plain(b.Pen)})
 	}
 	f.drawLegend(keys)
-	room := Wide / float64(len(c.Axes))
+	left := max(Wide/float64(2*len(c.Axes)), c.Axes[0].nameWidth()+2*tickLength, 5*SmallSize)
+	room := (Wide - left) / (float64(len(c.Axes)) - 0.5)
 	titles, lines := make([][]string, len(c.Axes)), 0
 	for j, a := range c.Axes {
 		titles[j] = Wrap(shorten(a.Title, TextSize, 3*room), TextSize, room-nameGap)
@@ -40,7 +41,7 @@ func (c Parallel) Figure() *Figure {
 	}
 	top := f.Height + linesHeight(lines, TextSize) + 7
 	place := func(j int, value float64) Point {
-		at := Point{room * (float64(j) + 0.5), top + height + drop}
+		at := Point{left + room*float64(j), top + height + drop}
 		if !math.IsNaN(value) {
 			at.Y = top + height*(1-c.Axes[j].share(value))
 		}
@@ -56,7 +57,9 @@ func (c Parallel) Figure() *Figure {
 		marks := [][]Point{Segment(x, top, x, top+height)}
 		for _, t := range ticks {
 			y := place(j, t.value).Y
-			t.Text, t.At, t.Anchor = shorten(t.Text, SmallSize, min(room, x)-2*tickLength), Point{x - tickLength - tickGap, y}, End
+			if t.At, t.Anchor = (Point{x - tickLength - tickGap, y}), End; a.words && j > 0 {
+				t.Text = shorten(t.Text, SmallSize, room-2*tickLength)
+			}
 			f.clear(t.Label)
 			marks, f.Labels = append(marks, Segment(x-tickLength, y, x, y)), append(f.Labels, t.Label)
 			f.Height = max(f.Height, y+SmallSize, top+height+SmallSize)

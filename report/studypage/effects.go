@@ -12,7 +12,7 @@ import (
 )
 
 func (b *builder) importance(section *page.Section, id string, o insight.Outcome, trusted bool) {
-	const most = 20
+	const least, most, negligible = 10, 20, 0.005
 	order := slices.DeleteFunc(slices.Clone(o.Order), func(j int) bool { return j >= len(o.Importance) })
 	switch {
 	case b.file.Space.Dim() > insight.MostWeighed:
@@ -29,6 +29,9 @@ func (b *builder) importance(section *page.Section, id string, o insight.Outcome
 		bars.Colour = figure.Grey
 	}
 	shown, bound := order[:min(len(order), most)], false
+	for len(shown) > least && o.Importance[shown[len(shown)-1]] < negligible {
+		shown = shown[:len(shown)-1]
+	}
 	for _, j := range slices.Backward(shown) {
 		label := percent(o.Importance[j]) + only(b.Axes[j].Bound, " *")
 		bars.Lengths, bars.Labels = append(bars.Lengths, 100*o.Importance[j]), append(bars.Labels, label)
@@ -45,7 +48,7 @@ func (b *builder) importance(section *page.Section, id string, o insight.Outcome
 			o.Name, over, only(b.file.Fidelity != nil, " at %s", b.atFidelity(b.Fidelity))),
 		"What parameters do together counts for each of them, so the shares need not add up to 100%.",
 		only(bound, "A parameter marked * can hardly change unless others do, so its share includes the effect of their giving way."),
-		only(len(order) > most, "The other %d parameters have at most %s each, and are left out.", len(order)-most, percent(o.Importance[order[min(most, len(order)-1)]])),
+		only(len(order) > len(shown), "Of the %d parameters, the least important %d are left out.", len(order), len(order)-len(shown)),
 		only(!trusted, "The bars are grey because the model has not been shown to beat the mean.")))
 }
 
@@ -66,8 +69,15 @@ func (b *builder) anchorWords() string {
 var (
 	modelCurve  = figure.Curve{Pen: figure.Pen{Colour: figure.Blue, Width: 1.2}, Band: 48}
 	anchorStyle = figure.Marker(figure.Star, 5.5, figure.Vermillion)
-	resultStyle = figure.Marker(figure.Disc, 1.8, figure.Grey)
 )
+
+// resultStyle is faint unless the results lie on the slice.
+func (b *builder) resultStyle() figure.Style {
+	if b.file.Space.Dim() == 1 {
+		return figure.Marker(figure.Disc, 3, figure.Black)
+	}
+	return figure.Marker(figure.Disc, 1.8, figure.Grey)
+}
 
 // backdrop returns the results that are drawn behind the model.
 func (b *builder) backdrop() (trials []study.Trial, remark string) {
@@ -91,7 +101,7 @@ func (b *builder) slices(section *page.Section, id string, o insight.Outcome) {
 	}
 	sheet := figure.Sheet{Width: figure.Wide, PlotHeight: 88, Columns: min(len(o.Slices), 3), Keys: []figure.Key{
 		{Name: "prediction", Style: figure.Plain(modelCurve.Pen)}, bandKey("95% band", modelCurve),
-		{Name: "setting held", Style: anchorStyle}, {Name: "results", Style: resultStyle},
+		{Name: "setting held", Style: anchorStyle}, {Name: "results", Style: b.resultStyle()},
 	}}
 	if len(o.Slices) < 3 || len(o.Slices) == 4 {
 		sheet.Columns, sheet.PlotHeight = min(len(o.Slices), 2), 120
@@ -120,7 +130,7 @@ func (b *builder) sliceChart(s insight.Slice, results []study.Trial, name string
 	j := s.Parameter
 	values := parametersOf(results, j)
 	x := b.parameterScale(j, slices.Concat(values, s.Values))
-	chart := figure.Chart{X: x.Axis, Layers: []figure.Layer{figure.Dots{Style: resultStyle, Points: points(x.places(values), outcomesOf(results, name))}}}
+	chart := figure.Chart{X: x.Axis, Layers: []figure.Layer{figure.Dots{Style: b.resultStyle(), Points: points(x.places(values), outcomesOf(results, name))}}}
 	if s.Through.Number != b.Anchor.Number {
 		chart.X.Title += fmt.Sprintf(" (from trial %d)", s.Through.Number)
 	}
@@ -132,7 +142,7 @@ func (b *builder) sliceChart(s insight.Slice, results []study.Trial, name string
 	}
 	if b.Axes[j].Discrete {
 		pen := modelCurve.Pen
-		pen.Width, pen.Colour.A = 6, modelCurve.Band
+		pen.Width, pen.Colour.A = min(100/float64(len(s.Values)), 10), modelCurve.Band
 		chart.Layers = append(chart.Layers, figure.Whiskers{Pen: pen, Samples: curve.Samples}, medians)
 	} else {
 		chart.Layers = append(chart.Layers, curve)
@@ -171,9 +181,9 @@ func (b *builder) contours(section *page.Section, id string, o insight.Outcome, 
 	f := sheet.Figure()
 	shades.AddKey(f)
 	section.Figure("contours"+id, f, sentences(
-		fmt.Sprintf("The model's median of %s over pairs of the most important parameters, with the others as in %s.", o.Name, b.anchorWords()),
+		fmt.Sprintf("The model's median of %s over pairs of %sparameters, with the others as in %s.", o.Name, only(o.Importance != nil, "the most important "), b.anchorWords()),
 		only(pushes, "Parameters that a constraint ties to them give way."), only(isObjective, "Darker is better."), only(!isObjective, "Darker is higher."),
-		only(slices.ContainsFunc(medians, math.IsNaN), "White settings break a constraint on the parameters."),
+		only(slices.ContainsFunc(medians, math.IsNaN), "In the white parts no setting was found that meets the constraints on the parameters."),
 		"Far from the dots the model is guessing.", remark))
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/report/figure"
+	"github.com/bolab-project/bolab/report/page"
+	"github.com/bolab-project/bolab/report/table"
 	"github.com/bolab-project/bolab/study"
 )
 
@@ -32,10 +34,14 @@ func (b *builder) front() {
 		}
 		caption = append(caption, b.outcomeScale(up).remark())
 	}
-	b.page.Section("Pareto front").Figure("front", sheet.Figure(), sentences(append(caption,
+	section := b.page.Section("Pareto front")
+	section.Figure("front", sheet.Figure(), sentences(append(caption,
 		only(len(b.Best) == 0, "Nothing is feasible yet, so there is no front."),
 		only(!whole || len(b.Best) > dotsFor(pairs), "Only %d trials of each kind are drawn.", dotsFor(pairs)),
 		only(len(objectives) < len(b.file.Objectives), "Objectives after the first %d are left out.", mostObjectives))...))
+	if len(b.Best) > 0 {
+		b.frontTables(section)
+	}
 }
 
 func (b *builder) frontChart(across, up loop.Objective, kinds []kind) figure.Chart {
@@ -56,4 +62,44 @@ func (b *builder) frontChart(across, up loop.Objective, kinds []kind) figure.Cha
 		chart.Layers = append(chart.Layers, figure.Dots{Style: k.Style, Points: place(k.trials)})
 	}
 	return chart
+}
+
+func (b *builder) frontTables(section *page.Section) {
+	shown, remark := spread(b.Best)
+	section.Table("pareto", tableOf(b.columns(shown, 4)), sentences("The "+only(b.file.Noisy, "observed ")+"Pareto set.", remark))
+	if b.Predicted == nil {
+		return
+	}
+	estimates, remark := spread(b.Predicted)
+	var trials []study.Trial
+	for _, e := range estimates {
+		trials = append(trials, e.Trial)
+	}
+	columns := b.settingColumns(trials, 4)
+	for k, objective := range b.file.Objectives {
+		c := column{Column: table.Column{Title: objective.Name}}
+		for _, e := range estimates {
+			c.texts = append(c.texts, expected(e.Beliefs[k]))
+		}
+		columns = append(columns, c)
+	}
+	section.Table("predicted", tableOf(columns), sentences("The predicted Pareto set, with the mean and 95% interval of each true value.", remark))
+}
+
+// spread returns as many of a set as a table has room for, evenly spaced, and a remark if those are not all.
+func spread[T any](set []T) ([]T, string) {
+	const most = 40
+	return evenly(set, most), only(len(set) > most, "These are %d of the %d, evenly spaced; bolab best prints them all.", most, len(set))
+}
+
+// evenly returns at most so many items, evenly spaced from the first to the last.
+func evenly[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return items
+	}
+	chosen := make([]T, most)
+	for i := range chosen {
+		chosen[i] = items[i*(len(items)-1)/(most-1)]
+	}
+	return chosen
 }

@@ -27,7 +27,7 @@ func (b *builder) models() {
 			b.warn(failure)
 			continue
 		}
-		verdict, trusted := verdictOn(o)
+		verdict, trusted := b.verdictOn(o)
 		doubt := only(o.Check.IsOverconfident(), "The model of %s is overconfident: its 95%% intervals hold only %s of the results that it has not seen, so its bands are too narrow.",
 			o.Name, percent(o.Check.Coverage(0.95)))
 		b.warn(only(!trusted, "%s", verdict))
@@ -48,9 +48,9 @@ func (b *builder) models() {
 }
 
 // verdictOn says whether an outcome's model can be trusted.
-func verdictOn(o insight.Outcome) (text string, trusted bool) {
+func (b *builder) verdictOn(o insight.Outcome) (text string, trusted bool) {
 	c, subject := o.Check, "The model of "+o.Name
-	errs := fmt.Sprintf("On results that it has not seen, its squared error is %s", comparison(c.Skill))
+	errs := fmt.Sprintf("On results that it has not seen, its squared error is %s that of the mean%s", comparison(c.Skill), only(b.file.Fidelity != nil, " at about the same fidelity"))
 	order := "a rank correlation of " + table.Decimals(c.Correlation, 2)
 	switch c.Verdict() {
 	case insight.Untested:
@@ -71,11 +71,11 @@ func verdictOn(o insight.Outcome) (text string, trusted bool) {
 func comparison(skill float64) string {
 	switch share := 1 - skill; {
 	case share < 0.005:
-		return "under 1% of the mean's"
+		return "under 1% of"
 	case share > 10:
-		return "over ten times the mean's"
+		return "over ten times"
 	}
-	return percent(1-skill) + " of the mean's"
+	return percent(1-skill) + " of"
 }
 
 // provenance says what the model is, and what it has learned from.
@@ -83,7 +83,8 @@ func (b *builder) provenance(o insight.Outcome) string {
 	return sentences(
 		only(b.file.Method.Optimizer == nil, "The surrogate is %s.", b.surrogate),
 		only(b.file.Method.Optimizer != nil, "The study's method has no model, so the default surrogate, %s, stands in on this page.", b.surrogate),
-		only(len(b.Learned) < len(b.Ranked), "To be quick it learns from %d of the %d results, the best twentieth of that number and the rest at random; the others are left out.", len(b.Learned), len(b.Ranked)),
+		only(len(b.Learned) < len(b.Ranked), "To be quick it learns from %d of the %d results: the best %d, and the rest at random. The others are left out.",
+			len(b.Learned), len(b.Ranked), len(b.Learned)/insight.OneBestIn),
 		sentence(discreet(o.Note)))
 }
 
@@ -122,7 +123,6 @@ func (b *builder) heldOut(section *page.Section, id string, o insight.Outcome) {
 		only(c.Folds < c.Settings, "Predictions by %d-fold cross-validation, as leave-one-out would be slow: the model was fitted afresh without each of %[1]d random parts of the %d settings.", c.Folds, c.Settings),
 		only(len(c.Held) > c.Settings, "Results of one setting%s were held out together.", only(b.file.Fidelity != nil, ", at any fidelity,")),
 		"Good predictions lie near the dashed line.",
-		only(b.file.Fidelity != nil, "The mean to beat is that of the results at about the same fidelity."),
 		only(len(c.Held) > most, "Of the %d results, %d are drawn.", len(c.Held), most), scale.remark()))
 }
 

@@ -21,12 +21,16 @@ func (b *builder) parallel() {
 	omitted := max(len(outcomes)-mostOutcomes, 0)
 	outcomes = outcomes[:len(outcomes)-omitted]
 	parameters := b.weightiest(mostAxes - len(outcomes))
-	chart := figure.Parallel{Absent: "none"}
+	chart := figure.Parallel{Absent: "n/a"}
 	var columns [][]float64
 	for _, j := range parameters {
 		values := parametersOf(results, j)
 		scale := b.parameterScale(j, values)
-		chart.Axes, columns = append(chart.Axes, scale.Axis), append(columns, scale.places(values))
+		places := scale.places(values)
+		if b.Axes[j].Discrete {
+			fanOut(places, len(b.Axes[j].Values))
+		}
+		chart.Axes, columns = append(chart.Axes, scale.Axis), append(columns, places)
 	}
 	caption := []string{"Each line is one result, from its parameters on the left to its outcomes on the right. Where the dark lines gather, the good settings agree."}
 	for _, o := range outcomes {
@@ -35,9 +39,17 @@ func (b *builder) parallel() {
 	}
 	chart.Bundles = b.bundles(results, columns)
 	b.page.Section("Parallel coordinates").Figure("parallel", chart.Figure(), sentences(append(caption,
-		only(len(parameters) < b.file.Space.Dim(), "Of the %d parameters, the %d that matter most for %s are drawn.", b.file.Space.Dim(), len(parameters), outcomes[0].Name),
+		only(len(parameters) < b.file.Space.Dim(), "Of the %d parameters, %d are drawn%s.", b.file.Space.Dim(), len(parameters),
+			only(b.Outcomes[0].Importance != nil, ": those that matter most for %s", outcomes[0].Name)),
 		only(omitted > 0, "The last %d outcomes are left out.", omitted),
 		only(len(results) < len(b.Ranked), "Of the %d results, the best %d and a random %d are drawn.", len(b.Ranked), mostLines/5, mostLines-mostLines/5))...))
+}
+
+// fanOut moves places on an axis of some levels slightly apart, in their order, so that equal ones do not hide each other.
+func fanOut(places []float64, levels int) {
+	for i := range places {
+		places[i] += min(0.05*float64(levels), 0.3) * float64(i) / float64(len(places))
+	}
 }
 
 // weightiest returns, in the file's order, at most so many of the parameters that matter most for the first objective.

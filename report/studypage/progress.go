@@ -51,6 +51,16 @@ func (l timeline) placesOf(trials []study.Trial) []float64 {
 	return places
 }
 
+// rugs marks the trials that have no result.
+func (l timeline) rugs(kinds []kind) (rugs []figure.Layer) {
+	for _, k := range kinds {
+		if !k.hasResults() {
+			rugs = append(rugs, figure.Rug{Style: k.Style, X: l.placesOf(k.trials)})
+		}
+	}
+	return rugs
+}
+
 // steps returns a line that holds each trial's value until the next.
 func (l timeline) steps(values []float64) figure.Path {
 	var changes []figure.Point
@@ -107,6 +117,9 @@ func (b *builder) progress() {
 	if sheet.Columns = min(len(sheet.Charts), 2); len(sheet.Charts)%3 == 0 {
 		sheet.Columns = 3
 	}
+	for i := range sheet.Columns {
+		sheet.Charts[i].Layers = append(sheet.Charts[i].Layers, line.rugs(kinds)...)
+	}
 	b.page.Section("Progress").Figure("progress", sheet.Figure(), sentences(append(caption,
 		only(!kinds[len(kinds)-1].hasResults(), "Trials with no result are marked along the top."),
 		only(!whole, "A random %d trials of each kind are drawn and the others left out, but lines count them all.", dotsFor(len(outcomes))),
@@ -119,11 +132,7 @@ func (b *builder) progressChart(line timeline, o loop.Objective, kinds []kind, i
 	scale := b.outcomeScale(o)
 	chart := figure.Chart{X: line.Axis, Y: scale.axis(o.Name), Layers: scale.limits(), Blank: only(math.IsNaN(scale.low), "No results yet")}
 	for _, k := range kinds {
-		if x := line.placesOf(k.trials); k.hasResults() {
-			chart.Layers = append(chart.Layers, figure.Dots{Style: k.Style, Points: points(x, outcomesOf(k.trials, o.Name))})
-		} else {
-			chart.Layers = append(chart.Layers, figure.Rug{Style: k.Style, X: x})
-		}
+		chart.Layers = append(chart.Layers, figure.Dots{Style: k.Style, Points: points(line.placesOf(k.trials), outcomesOf(k.trials, o.Name))})
 	}
 	if isObjective {
 		chart.Layers = append(chart.Layers, line.steps(insight.BestSoFar(b.file, b.trials, b.Best, o)))
@@ -145,5 +154,5 @@ func (b *builder) hypervolumeChart(line timeline) (chart figure.Chart, remark st
 	}
 	inferred := slices.ContainsFunc(b.file.Objectives, func(o loop.Objective) bool { return o.Reference == nil })
 	return chart, fmt.Sprintf("The hypervolume is measured from %s%s.", strings.Join(corner, ", "),
-		only(inferred, "; where the study gives no reference, that is just beyond today's Pareto set"))
+		only(inferred, "; where the study gives no reference, that is just beyond the present Pareto set"))
 }

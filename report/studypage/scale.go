@@ -63,8 +63,8 @@ func (b *builder) parameterScale(j int, further []float64) parameterScale {
 
 // isSkewed reports whether some positive ascending values would crowd at the foot of a linear axis, and less so on a logarithmic one.
 func isSkewed(values []float64) bool {
-	low, middle, high := values[0], values[len(values)/2], values[len(values)-1]
-	return high > 20*low && middle-low < 0.2*(high-low)
+	n, low, high := len(values), values[0], values[len(values)-1]
+	return high > 20*low && (values[n/2]-low < 0.2*(high-low) || values[min(n/10+2, n-1)]-low < 0.03*(high-low))
 }
 
 // outcomeScale is how to lay out an outcome's values.

@@ -54,7 +54,9 @@ func (b *builder) census() string {
 	}
 	var parts []string
 	for _, state := range []store.State{store.Complete, infeasible, study.Stopped, store.Failed, store.Lost, store.Pending, store.Retracted} {
-		if count := counts[state]; count > 0 {
+		if count := counts[state]; count > 1 && count == len(b.trials) {
+			return fmt.Sprintf("%d trials, all %s", count, b.nameOf(state))
+		} else if count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", b.nameOf(state)))
 		}
 	}
@@ -72,7 +74,7 @@ func (b *builder) summary() {
 		b.warn(only(failed, "Every trial has failed. Their notes are in the table of trials."))
 	case len(b.Best) == 0:
 		b.warn(sentence(cmp.Or(view.Infeasible(b.study), view.NothingFeasible)))
-		section.Paragraph(fmt.Sprintf("Nothing is feasible yet, so there is no best result. Trial %d comes nearest: it is %s.", b.Anchor.Number, view.Breach(b.file, b.Anchor)))
+		section.Paragraph(fmt.Sprintf("Nothing is feasible yet, so there is no best result. Trial %d comes nearest, but is %s.", b.Anchor.Number, view.Breach(b.file, b.Anchor)))
 		b.settingTable(section, "The trial that comes nearest to being feasible.", []string{"Nearest"}, b.Anchor)
 	case len(b.file.Objectives) == 1:
 		b.bestResult(section)
@@ -101,6 +103,9 @@ func (b *builder) atFidelity(level float64) string {
 func (b *builder) bestResult(section *page.Section) {
 	best, name := b.Best[0], b.file.Objectives[0].Name
 	value := b.outcomeFormat(name)(best.Outcomes[name])
+	if values := outcomesOf(b.Ranked, name); len(values) > 1 && slices.Min(values) == slices.Max(values) {
+		b.warn(fmt.Sprintf("All %d results have the same %s, so nothing can be learned from them yet.", len(values), name))
+	}
 	if !b.file.Noisy {
 		section.Paragraph(fmt.Sprintf("The best %s%s is %s, from trial %d.", name, b.rivals(), value, best.Number))
 		b.settingTable(section, "The best trial.", []string{"Best"}, best)
@@ -123,20 +128,23 @@ func expected(belief loop.Belief) string {
 	return estimate(belief.Mean(), belief.Quantile(0.025), belief.Quantile(0.975))
 }
 
-// settingTable adds one with a column for each of a few trials, so that any number of parameters fit.
+// settingTable adds one of a few trials. With many parameters it has a column for each trial, in place of a row.
 func (b *builder) settingTable(section *page.Section, caption string, titles []string, trials ...study.Trial) {
-	t := &table.Table{Columns: []table.Column{{Text: true}}}
-	for _, title := range titles {
-		t.Columns = append(t.Columns, table.Column{Title: title})
-	}
-	for _, c := range b.columns(trials, view.Digits) {
-		row := []table.Cell{{Shown: c.Title}}
-		for _, text := range c.texts {
-			row = append(row, table.Cell{Shown: text})
+	const mostColumns = 11
+	columns := slices.Insert(b.columns(trials, view.Digits), 0, column{Column: table.Column{Text: true}, texts: titles})
+	if len(columns) > mostColumns {
+		turned := []column{{Column: table.Column{Text: true}}}
+		for _, title := range titles {
+			turned = append(turned, column{Column: table.Column{Title: title}})
 		}
-		t.Add(row...)
+		for _, c := range columns[1:] {
+			for i, text := range append([]string{c.Title}, c.texts...) {
+				turned[i].texts = append(turned[i].texts, text)
+			}
+		}
+		columns = turned
 	}
-	section.Table("best", t, caption)
+	section.Table("best", tableOf(columns), caption)
 }
 
 func (b *builder) paretoSet(section *page.Section) {
@@ -146,25 +154,6 @@ func (b *builder) paretoSet(section *page.Section) {
 		b.spans(), only(!math.IsNaN(volume), "Its hypervolume is %s.", table.Significant(volume, view.Digits)),
 		only(noisy, "The study is noisy, so some are in it by luck."),
 		only(b.Predicted != nil, "The predicted Pareto set, by the true values that the model expects, has %s.", view.Count(len(b.Predicted), "setting"))))
-	shown, remark := spread(b.Best)
-	section.Table("pareto", tableOf(b.columns(shown, 4)), sentences("The "+only(noisy, "observed ")+"Pareto set.", remark))
-	if b.Predicted == nil {
-		return
-	}
-	estimates, remark := spread(b.Predicted)
-	var trials []study.Trial
-	for _, e := range estimates {
-		trials = append(trials, e.Trial)
-	}
-	columns := b.settingColumns(trials, 4)
-	for k, objective := range b.file.Objectives {
-		c := column{Column: table.Column{Title: objective.Name}}
-		for _, e := range estimates {
-			c.texts = append(c.texts, expected(e.Beliefs[k]))
-		}
-		columns = append(columns, c)
-	}
-	section.Table("predicted", tableOf(columns), sentences("The predicted Pareto set, with the mean and 95% interval of each true value.", remark))
 }
 
 // spans says what range the Pareto set covers.
@@ -179,22 +168,4 @@ func (b *builder) spans() string {
 		parts = append(parts, fmt.Sprintf("%s from %s to %s", objective.Name, write(slices.Min(values)), write(slices.Max(values))))
 	}
 	return "It spans " + strings.Join(parts, ", and ") + "."
-}
-
-// spread returns as many of a set as a table has room for, evenly spaced, and a remark if those are not all.
-func spread[T any](set []T) ([]T, string) {
-	const most = 40
-	return evenly(set, most), only(len(set) > most, "These are %d of the %d, evenly spaced; bolab best prints them all.", most, len(set))
-}
-
-// evenly returns at most so many items, evenly spaced from the first to the last.
-func evenly[T any](items []T, most int) []T {
-	if len(items) <= most {
-		return items
-	}
-	chosen := make([]T, most)
-	for i := range chosen {
-		chosen[i] = items[i*(len(items)-1)/(most-1)]
-	}
-	return chosen
 }

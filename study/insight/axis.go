@@ -20,6 +20,8 @@ type Axis struct {
 	Abridged bool
 	// Bound reports that the parameter cannot change much unless others do, and Pushes that in a slice they then do.
 	Bound, Pushes bool
+	// low and high are the ends of the range of a parameter that has numbers.
+	low, high float64
 }
 
 // linePoints is the number of points across a range of numbers.
@@ -33,6 +35,7 @@ func (s *survey) axes(a *Analysis) []Axis {
 	}
 	for j := range axes {
 		axis := Axis{Values: distinct(line, j), Bound: s.bound[j], Pushes: s.bound[j] && s.space.IsConstrained() && s.space.IsTied(j)}
+		axis.low, axis.high = line[0][j], line[linePoints-1][j]
 		switch isFidelity := s.file.Fidelity != nil && j == len(axes)-1; {
 		case s.space.IsText(j):
 			axis.Values, axis.Abridged = s.words(a, j)

@@ -34,7 +34,8 @@ func ranked(file *spec.Study, results, best []study.Trial) []study.Trial {
 		}
 	}
 	slices.SortFunc(others, func(a, b int) int { return cmp.Or(slices.Compare(keys[a][:], keys[b][:]), a-b) })
-	all := slices.Grow(slices.Clone(best), len(others))
+	// The start of the list is then a fair sample of a large Pareto set.
+	all := slices.SortedFunc(slices.Values(best), func(a, b study.Trial) int { return cmp.Compare(lot(a), lot(b)) })
 	for _, i := range others {
 		all = append(all, results[i])
 	}
@@ -53,10 +54,13 @@ func breaches(file *spec.Study, t study.Trial) (count, excess float64) {
 	return count, excess
 }
 
+// OneBestIn is the number of results, in a model that learns from only some, for each one that is there for being among the best.
+const OneBestIn = 20
+
 // learned returns as many ranked results as a model is quick to learn from.
 func learned(ranked []study.Trial, parameters int) []study.Trial {
 	most := min(max(100_000/parameters, 500), 2000)
-	chosen := Sample(ranked, most/20, most)
+	chosen := Sample(ranked, most/OneBestIn, most)
 	slices.SortFunc(chosen, func(a, b study.Trial) int { return a.Number - b.Number })
 	return chosen
 }
@@ -69,17 +73,19 @@ func Sample(trials []study.Trial, first, most int) []study.Trial {
 	}
 	lots := make([]uint64, len(trials))
 	for i := first; i < len(trials); i++ {
-		lots[i] = uint64(seed.For("lot", trials[i].Number))
+		lots[i] = lot(trials[i])
 	}
 	cutoff := slices.Sorted(slices.Values(lots))[most]
 	var chosen []study.Trial
-	for i, lot := range lots {
-		if lot < cutoff {
-			chosen = append(chosen, trials[i])
+	for i, t := range trials {
+		if lots[i] < cutoff {
+			chosen = append(chosen, t)
 		}
 	}
 	return chosen
 }
+
+func lot(t study.Trial) uint64 { return uint64(seed.For("lot", t.Number)) }
 
 func (a *Analysis) anchor(file *spec.Study) study.Trial {
 	trials, points := a.Best, [][]float64{}

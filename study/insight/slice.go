@@ -69,59 +69,6 @@ func (c *cutter) full(t study.Trial) space.Setting {
 	return full
 }
 
-// place is a full setting, in a space where some of its values are fixed.
-type place struct {
-	full   space.Setting
-	within *space.Space
-	// pushes reports that the other parameters are to give way.
-	pushes bool
-	// lenient reports that the place comes from a result that breaks a constraint already.
-	lenient bool
-}
-
-func (c *cutter) start(t study.Trial, pushes bool) place {
-	return place{full: c.full(t), within: c.space, pushes: pushes, lenient: !c.space.Allows(t.Setting)}
-}
-
-func (p place) with(j int, value float64) place {
-	p.full = slices.Clone(p.full)
-	if p.full[j] = value; p.pushes {
-		p.within = fix(p.within, j, value)
-	}
-	return p
-}
-
-// setting returns nil if there is no such setting.
-func (p place) setting() space.Setting {
-	switch {
-	case p.pushes:
-		return giveWay(p.within, p.full)
-	case p.lenient:
-		setting, _ := p.within.Complete(p.full)
-		return setting
-	}
-	return legal(p.within, p.full)
-}
-
-// reach returns the lowest and the highest value that parameter j is found to take in a place that
-// pushes. Between them a setting nearly always exists, and looking for one that does not is slow.
-func (p place) reach(j int, values []float64) (low, high float64) {
-	const pulls = 10
-	pull := func(towards float64) float64 {
-		full, reached := slices.Clone(p.full), math.NaN()
-		for range pulls {
-			full[j] = towards
-			if full = giveWay(p.within, full); full == nil || full[j] == reached {
-				break
-			}
-			reached = full[j]
-		}
-		return reached
-	}
-	slack := (values[len(values)-1] - values[0]) / 200
-	return pull(values[0]) - slack, pull(values[len(values)-1]) + slack
-}
-
 // slice also returns the setting at each value, and then that where it starts.
 func (c *cutter) slice(j int) (Slice, []space.Setting) {
 	axis, through := c.Axes[j], c.active[j]
@@ -151,7 +98,7 @@ func (c *cutter) surface(across, up int) (Surface, []space.Setting) {
 	for _, y := range s.Y {
 		row, low, high := from.with(up, y), math.Inf(-1), math.Inf(1)
 		if row.pushes && !c.space.IsText(across) {
-			low, high = row.reach(across, s.X)
+			low, high = row.reach(across, c.Axes)
 		}
 		for _, x := range s.X {
 			var setting space.Setting

@@ -120,34 +120,6 @@ func (s *survey) redraw(full space.Setting, j int, value float64) space.Setting 
 	return nil
 }
 
-// legal returns a setting with its inactive parameters cleared, or nil if it lacks a value or breaks a constraint.
-func legal(s *space.Space, setting space.Setting) space.Setting {
-	if setting, err := s.Complete(setting); err == nil && s.Allows(setting) {
-		return setting
-	}
-	return nil
-}
-
-// fix is [space.Space.Fix], with nil for no space.
-func fix(s *space.Space, j int, value float64) *space.Space {
-	if s != nil {
-		s, _ = s.Fix(j, value)
-	}
-	return s
-}
-
-// giveWay returns a setting of a space that is near a full one, or nil.
-func giveWay(within *space.Space, full space.Setting) space.Setting {
-	if within == nil {
-		return nil
-	}
-	points := within.NewPoints(1)
-	if !within.Add(&points, within.Encode(full).Data) {
-		return nil
-	}
-	return within.Decode(points.Data)
-}
-
 // targets returns for each base the value that another has for parameter j, or NaN if that is inactive in the first.
 func (s *survey) targets(j int) []float64 {
 	var values []float64

@@ -37,11 +37,35 @@ func (s *survey) drawFromTable(count int) {
 	}
 	s.fillFromTable(&table, func(int) bool { return true }, s.borrow)
 	for j := range s.redrawn {
-		s.bound[j] = s.isBound(j)
+		s.bound[j] = s.isBound(j) || isDetermined(settings, j)
 	}
 	if slices.Contains(s.bound, true) {
 		s.fillFromTable(&table, func(j int) bool { return s.bound[j] }, s.jump)
 	}
+}
+
+// isDetermined reports whether the value of another parameter, which has few, tells that of
+// parameter j. It does where several columns describe one thing, such as a solvent.
+func isDetermined(settings []space.Setting, j int) bool {
+	const leastRepeats = 2
+	determines := func(k int) bool {
+		implied := map[float64]float64{}
+		for _, setting := range settings {
+			if v, seen := implied[setting[k]]; seen && v != setting[j] {
+				return false
+			}
+			if implied[setting[k]] = setting[j]; len(implied)*leastRepeats > len(settings) {
+				return false
+			}
+		}
+		return true
+	}
+	for k := range settings[0] {
+		if k != j && determines(k) {
+			return true
+		}
+	}
+	return false
 }
 
 // fillFromTable draws the chosen parameters again, in each base where they are active.

@@ -74,15 +74,15 @@ const (
 	Better
 )
 
-// Verdict judges luck by ranks, because a few extreme results can decide a squared error.
+// Verdict judges luck by ranks, because a few extreme results can decide a squared error. Two near results
+// predict each other, so their luck counts twice, and Fisher's transform of the correlation has twice its usual variance.
 func (c Check) Verdict() Verdict {
-	const leastSkill, chance = 0.05, 0.005
+	const leastSkill, chance = 0.05, 0.01
 	if c.Folds == 0 {
 		return Untested
 	}
-	freedom := float64(c.Settings - 2)
-	t := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - chance)
-	switch skilled, ordered := c.Skill > leastSkill, c.Correlation > t/math.Sqrt(freedom+t*t); {
+	luck := math.Tanh(distuv.UnitNormal.Quantile(1-chance) * math.Sqrt(2/float64(c.Settings-3)))
+	switch skilled, ordered := c.Skill > leastSkill, c.Correlation > luck; {
 	case skilled && ordered:
 		return Better
 	case skilled:
@@ -120,7 +120,7 @@ func (c Check) Chance(probability float64) (low, high float64) {
 
 // IsOverconfident reports whether the 95% intervals miss so many results that it matters, and more than chance explains.
 func (c Check) IsOverconfident() bool {
-	const tolerable = 0.85
+	const tolerable = 0.8
 	if c.Folds == 0 {
 		return false
 	}
