@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -76,7 +77,7 @@ func (l Location) persist(ctx context.Context, attempt func() error) error {
 // mayPass reports whether the same attempt could succeed later.
 func (o *outage) mayPass(err error) bool {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return strings.Contains(passingCodes, failure.Code) || failure.SeverityUnlocalized == "PANIC"
+		return slices.Contains(strings.Fields(passingCodes), failure.Code) || failure.SeverityUnlocalized == "PANIC"
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -15,14 +15,13 @@ import (
 )
 
 // Options of the two connections. The store keeps SQLite's rollback journal,
-// as WAL needs shared memory and so is unsafe on a network file system. PERSIST
-// leaves the journal's file in place, so that a commit does not change the folder.
+// as WAL needs shared memory and so is unsafe on a network file system. EXTRA
+// also syncs the folder, without which a power cut can undo a commit.
 const (
-	storeOptions = "_busy_timeout=600000&_synchronous=EXTRA&_journal_mode=PERSIST&_pragma=journal_size_limit(1048576)&_pragma=fullfsync(1)&_error_rc=1"
-	turnOptions  = "_busy_timeout=50&_journal_mode=OFF&_error_rc=1"
+	storeOptions    = "_busy_timeout=600000&_synchronous=EXTRA&_pragma=journal_size_limit(1048576)&_pragma=fullfsync(1)&_error_rc=1"
+	turnOptions     = "_busy_timeout=50&_journal_mode=OFF&_error_rc=1"
+	volatileOptions = "_busy_timeout=600000&_synchronous=OFF&_error_rc=1"
 )
-
-const volatileOptions = "_busy_timeout=600000&_synchronous=OFF&_journal_mode=MEMORY&_error_rc=1"
 
 var sqliteDialect = dialect{
 	census: `SELECT count(*), count(*) FILTER (WHERE name = 'bolab_schema') FROM sqlite_master`,
@@ -44,9 +43,10 @@ type file struct {
 }
 
 func openFile(l Location, create bool, steps []migration) (*file, error) {
-	path, options := l.Path, storeOptions
+	// PERSIST leaves the journal's file in place, so that a commit does not change the folder.
+	path, options, journal := l.Path, storeOptions, "PERSIST"
 	if l.Volatile {
-		options = volatileOptions
+		options, journal = volatileOptions, "MEMORY"
 	}
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
@@ -70,6 +70,10 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 	}
 	if err == nil {
 		f.study, err = findStudy(f.data, "", create, 1)
+	}
+	// Any sooner, this could change another program's database.
+	if err == nil {
+		err = now(f.data, statement{sql: `PRAGMA journal_mode = ` + journal})
 	}
 	// Every name of the store must lead to the same lock.
 	if err == nil {

@@ -32,7 +32,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	if _, err := Open(t.Context(), Location{Path: path}, false); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing store gave %v", err)
 	}
-	db, err := connect(path, "")
+	db, err := connect(path, "_journal_mode=WAL")
 	check(t, err)
 	err = now(db, statement{sql: `CREATE TABLE trials (id INTEGER)`})
 	check(t, errors.Join(err, db.close()))
