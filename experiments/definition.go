@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 )
 
@@ -23,7 +24,8 @@ type Comparison struct {
 	Methods yamlfile.Map[method.Definition] `yaml:"methods" doc:"methods by name; {} is the default method"`
 	Matrix  *Matrix                         `yaml:"matrix" doc:"adds every pair of a surrogate and an acquisition, named like gp+ei"`
 
-	Baseline string `yaml:"baseline" doc:"the method over which the others' saving in evaluations or cost is measured"`
+	Baseline string      `yaml:"baseline" doc:"the method over which the others' saving in evaluations or cost is measured"`
+	Slurm    slurm.Block `yaml:"slurm" doc:"long options of sbatch for bench --slurm, such as partition, time, mem and gpus"`
 }
 
 // Seeds is a range of seeds.

@@ -19,26 +19,38 @@ func (e *Experiment) jobs(stored *results.Results, wanted func(*results.Run) boo
 		seen[series.ID] = true
 		for k, run := range stored.Runs(series.Method, series.Problem) {
 			if wanted(run) {
-				jobs = append(jobs, job{series, &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], stored.Seeds.From + k})
+				jobs = append(jobs, e.job(stored.Lock, i, stored.Seeds.From+k))
 			}
 		}
 	}
 	return jobs
 }
 
-func isDue(run *results.Run) bool { return run == nil || run.Ending == results.Failed }
+// job returns the job for a seed of the series at an index in e's lock.
+func (e *Experiment) job(lock results.Lock, i, seed int) job {
+	return job{lock.Series[i], &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], seed}
+}
 
-// makeRuns does the jobs, several at a time. Each worker passes its runs to done, with their places among the jobs.
-func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, workers int, display *progress.Display, done func(int, *results.Run) error) error {
-	queue, size, unit := make(chan int, len(jobs)), 0, "evaluations"
-	for i, j := range jobs {
-		queue <- i
+func startProgress(display *progress.Display, jobs []job) {
+	size, unit := 0, "evaluations"
+	for _, j := range jobs {
 		if size += j.problem.size(); j.problem.Cost > 0 {
 			unit = "units of cost"
 		}
 	}
-	close(queue)
 	display.Start(size, unit)
+}
+
+func isDue(run *results.Run) bool { return run == nil || run.Ending == results.Failed }
+
+// makeRuns does the jobs, several at a time. Each worker passes its runs to done, with their places among the jobs.
+func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, workers int, display *progress.Display, done func(int, *results.Run) error) error {
+	queue := make(chan int, len(jobs))
+	for i := range jobs {
+		queue <- i
+	}
+	close(queue)
+	startProgress(display, jobs)
 	defer display.Stop()
 	group, ctx := errgroup.WithContext(ctx)
 	for index := range min(workers, len(jobs)) {

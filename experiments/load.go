@@ -14,6 +14,7 @@ import (
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 	"github.com/bolab-project/bolab/plugins/host"
 )
@@ -36,6 +37,7 @@ type Experiment struct {
 	source   []byte
 	catalog  *host.Catalog
 	settings Comparison
+	slurm    slurm.Options
 	methods  []contender
 	problems []problem
 }
@@ -81,6 +83,8 @@ func load(ctx context.Context, path, dir string, catalog *host.Catalog) (*Experi
 	e.methods = l.methods(ctx, e.problems)
 	l.note(l.checkEvaluations(e))
 	l.checkBaseline(e.methods)
+	e.slurm, err = l.Slurm.Check()
+	l.note(err)
 	if err := cmp.Or(ctx.Err(), errors.Join(l.mistakes...)); err != nil {
 		return nil, err
 	}

@@ -23,8 +23,12 @@ import (
 // Runner runs experiments.
 type Runner struct {
 	Folder results.Folder
-	// Workers is the number of runs to make at a time, and at least 1.
+	// Workers is the number of runs to make at a time. It is at least 1, or with Slurm may be 0 for no limit.
 	Workers int
+	// Shard is the share of the runs to make.
+	Shard Shard
+	// Slurm has the runs made by job arrays, which may leave some missing.
+	Slurm bool
 	// Progress is told of the work, and is given lines for the user.
 	Progress *progress.Display
 	// Report, if not nil, adds its files to the folder once the tables are there.
@@ -37,27 +41,66 @@ type Runner struct {
 // writes the folder's tables. A run that fails is among the results, and is no
 // error. If ctx ends, only the runs that are under way are lost.
 func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error) {
-	release, err := r.Folder.Claim(ctx, func() { r.say("Waiting for another bench that is using %s.", r.Folder) })
+	claim := r.Folder.Claim
+	if !r.Shard.IsWhole() {
+		claim = r.Folder.Share
+	}
+	release, err := claim(ctx, func() { r.say("Waiting for another bench that is using %s.", r.Folder) })
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	stored, err := r.open(ctx, e)
+	lock, err := e.lock(r.Folder)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := r.open(ctx, e, lock)
 	if err != nil {
 		return nil, err
 	}
 	jobs := r.plan(e, stored)
-	if err := r.removeOutdated(len(jobs) > 0); err != nil {
-		return nil, err
-	}
-	if len(jobs) > 0 {
-		if err := r.work(ctx, e, stored, jobs); err != nil {
-			return nil, err
-		}
+	switch err = r.inTurn(ctx, func() error { return r.removeOutdated(len(jobs) > 0) }); {
+	case err != nil || len(jobs) == 0:
+	case r.Slurm:
+		err = r.workInArrays(ctx, e, jobs)
+	default:
+		err = r.work(ctx, e, stored, jobs)
 		stored.InferReferences()
 	}
-	r.tellReferences(stored)
-	return stored, r.writeViews(stored)
+	if err != nil {
+		return nil, err
+	}
+	if r.Slurm || !r.Shard.IsWhole() {
+		return r.publish(ctx, lock)
+	}
+	return stored, r.inTurn(ctx, func() error { return r.writeViews(stored) })
+}
+
+// inTurn changes the views while nobody else does.
+func (r Runner) inTurn(ctx context.Context, change func() error) error {
+	release, err := r.Folder.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return change()
+}
+
+// publish writes the views of the runs that the folder has now, whoever made them, and returns those.
+func (r Runner) publish(ctx context.Context, lock results.Lock) (stored *results.Results, err error) {
+	err = r.inTurn(ctx, func() error {
+		if stored, err = r.Folder.Load(ctx, lock); err != nil {
+			return err
+		}
+		for _, damage := range stored.Damaged {
+			r.say("%v; it is left out.", damage)
+		}
+		if !r.Shard.IsWhole() && stored.Missing() != nil {
+			r.Report = nil
+		}
+		return r.writeViews(stored)
+	})
+	return stored, err
 }
 
 // removeOutdated removes the views if more runs are to come, and the rest of a report whose page is gone.
@@ -88,19 +131,15 @@ func (r Runner) tellReferences(stored *results.Results) {
 func (r Runner) say(format string, args ...any) { fmt.Fprintf(r.Progress, format+"\n", args...) }
 
 // open makes e the folder's experiment, and returns the runs of it that are there.
-func (r Runner) open(ctx context.Context, e *Experiment) (*results.Results, error) {
+func (r Runner) open(ctx context.Context, e *Experiment, lock results.Lock) (*results.Results, error) {
 	earlier, err := r.Folder.ReadLock()
-	if err != nil {
-		return nil, err
-	}
-	lock, err := e.lock(r.Folder)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.Folder.WriteLock(lock, earlier); err != nil {
 		return nil, err
 	}
-	if err := r.Folder.Write(results.SourceFile, func(w io.Writer) error { _, err := w.Write(e.source); return err }); err != nil {
+	if err := r.Folder.WriteBytes(results.SourceFile, e.source); err != nil {
 		return nil, err
 	}
 	if earlier != nil {
@@ -117,46 +156,65 @@ func (r Runner) open(ctx context.Context, e *Experiment) (*results.Results, erro
 
 // plan returns the runs to make.
 func (r Runner) plan(e *Experiment, stored *results.Results) []job {
-	jobs := e.jobs(stored, isDue)
+	all := e.jobs(stored, func(*results.Run) bool { return true })
+	ours := r.Shard.share(all)
+	jobs := slices.DeleteFunc(slices.Clone(ours), func(j job) bool {
+		return !isDue(stored.Runs(j.series.Method, j.series.Problem)[j.seed-stored.Seeds.From])
+	})
 	// With the short runs last, the workers finish together.
 	slices.SortStableFunc(jobs, func(a, b job) int {
 		return cmp.Or(cmp.Compare(b.problem.size(), a.problem.size()), cmp.Compare(a.seed, b.seed))
 	})
-	total, distinct := len(stored.Series)*stored.Seeds.Count, len(e.jobs(stored, func(*results.Run) bool { return true }))
-	shared := ""
-	if total > distinct {
-		shared = fmt.Sprintf(", %d shared between equal methods or problems", total-distinct)
+	rest := ""
+	if shared := len(stored.Series)*stored.Seeds.Count - len(all); shared > 0 {
+		rest = fmt.Sprintf(", %d shared between equal methods or problems", shared)
 	}
-	r.say("Runs of %s: %d to make, %d stored%s.", output.Harmless(e.Name), len(jobs), distinct-len(jobs), shared)
+	if !r.Shard.IsWhole() {
+		rest += fmt.Sprintf(", %d left to shards other than %v", len(all)-len(ours), r.Shard)
+	}
+	r.say("Runs of %s: %d to make, %d stored%s.", output.Harmless(e.Name), len(jobs), len(ours)-len(jobs), rest)
 	return jobs
 }
 
 // work does the jobs, and stores each run as it ends.
 func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results, jobs []job) error {
-	var reported sync.Map // the series of which a failure has been shown
+	tell := r.failureTeller()
 	err := e.makeRuns(ctx, stored.Lock, jobs, r.Workers, r.Progress, func(_ int, run *results.Run) error {
-		if err := stored.Add(run); err != nil || run.Ending != results.Failed {
-			return err
-		}
-		if _, again := reported.LoadOrStore(run.Names.ID, true); !again {
-			r.say("%s failed on %s with seed %d: %s", run.Names.Method, run.Names.Problem, run.Seed, run.Failure)
-		}
-		return nil
+		tell(run)
+		return stored.Add(run)
 	})
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("interrupted; the finished runs are in %s, and the same command continues", r.Folder)
+		return r.interrupted()
 	}
 	return err
 }
 
+func (r Runner) interrupted() error {
+	return fmt.Errorf("interrupted; the finished runs are in %s, and the same command continues", r.Folder)
+}
+
+// failureTeller returns a function that shows the first failed run that it is given of each series. It is safe for concurrent use.
+func (r Runner) failureTeller() func(*results.Run) {
+	var told sync.Map
+	return func(run *results.Run) {
+		if run.Ending != results.Failed {
+			return
+		}
+		if _, again := told.LoadOrStore(run.Names.ID, true); !again {
+			r.say("%s failed on %s with seed %d: %s", run.Names.Method, run.Names.Problem, run.Seed, run.Failure)
+		}
+	}
+}
+
 // writeViews writes the files that are made from the runs.
 func (r Runner) writeViews(stored *results.Results) error {
+	r.tellReferences(stored)
 	var views errgroup.Group
 	views.Go(func() error {
 		return errors.Join(
 			r.Folder.Write(results.TrialsFile, stored.WriteTrials),
 			r.Folder.Write(results.TimingsFile, stored.WriteTimings),
-			r.Folder.Write(results.SummaryFile, func(w io.Writer) error { return stats.SummaryRecords(stored).Write(w, output.CSV) }))
+			r.Folder.Write(results.SummaryFile, func(w io.Writer) error { return stats.SummaryRecords(stored.Whole()).Write(w, output.CSV) }))
 	})
 	if r.Report != nil {
 		views.Go(func() error { return r.Report(stored) })

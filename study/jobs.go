@@ -30,7 +30,7 @@ func (t Trial) IsJob() bool { return strings.HasPrefix(t.Owner, jobOwner) }
 // SlurmJob returns a trial's job. It follows from what is stored before the job is submitted.
 func (s *Study) SlurmJob(t Trial) slurm.Job {
 	// This fails only without a working folder, and then so does every use of the path.
-	folder, _ := filepath.Abs(filepath.Dir(s.folder(t)))
+	folder, _ := filepath.Abs(s.Folder())
 	return slurm.Job(filepath.Join(folder, "slurm", fmt.Sprint(t.Owner, "-", t.Number)))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/experiments/stats"
 	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/internal/shell"
 	"github.com/bolab-project/bolab/report"
 )
 
@@ -22,6 +23,8 @@ type benchFlags struct {
 	workers  int
 	noReport bool
 	dryRun   bool
+	shard    string
+	slurm    bool
 	format   *output.Format
 }
 
@@ -40,6 +43,8 @@ func newBenchCommand() *cobra.Command {
 	command.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "runs to make at a time")
 	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html, its figures and its tables")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "list the runs to make, and make none")
+	command.Flags().StringVar(&flags.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
+	command.Flags().BoolVar(&flags.slurm, "slurm", false, "make the runs in a Slurm job array, of which --workers may limit the running tasks")
 	flags.format = output.Flag(command.Flags())
 	return command
 }
@@ -60,23 +65,39 @@ func aboutFolder(err error) error {
 	return err
 }
 
+// runner returns the runner that the flags ask for, but for its folder.
+func (f benchFlags) runner(command *cobra.Command) (runner experiments.Runner, err error) {
+	runner = experiments.Runner{Workers: f.workers, Slurm: f.slurm, Progress: progress.New(command.ErrOrStderr()), RemoveReport: report.RemoveExperiment}
+	if !f.noReport {
+		runner.Report = report.WriteExperiment
+	}
+	if f.slurm && !command.Flags().Changed("workers") {
+		runner.Workers = 0
+	}
+	if command.Flags().Changed("shard") {
+		if f.slurm {
+			return runner, usageError{errors.New("--slurm shares out the runs by itself; give either it or --shard")}
+		}
+		if runner.Shard, err = experiments.ParseShard(f.shard); err != nil {
+			return runner, usageError{fmt.Errorf("--shard: %w", err)}
+		}
+	}
+	return runner, checkWorkers(f.workers)
+}
+
 func (f benchFlags) bench(command *cobra.Command, path string) error {
-	if err := checkWorkers(f.workers); err != nil {
+	runner, err := f.runner(command)
+	if err != nil {
 		return err
 	}
-	display := progress.New(command.ErrOrStderr())
-	command.SetErr(display)
+	command.SetErr(runner.Progress)
 	catalog := newCatalog(command)
 	experiment, err := experiments.Load(command.Context(), path, catalog)
 	catalog.Close()
 	if err != nil {
 		return err
 	}
-	folder := results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
-	runner := experiments.Runner{Folder: folder, Workers: f.workers, Progress: display, RemoveReport: report.RemoveExperiment}
-	if !f.noReport {
-		runner.Report = report.WriteExperiment
-	}
+	runner.Folder = results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
 	if f.dryRun {
 		work, err := runner.Preview(command.Context(), experiment)
 		if err != nil {
@@ -88,17 +109,38 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	if err != nil {
 		return aboutFolder(err)
 	}
-	ranking := stats.Rank(stored)
-	if err := ranking.Records().Write(command.OutOrStdout(), *f.format); err != nil {
-		return err
+	if runner.Shard.IsWhole() || stored.Missing() == nil {
+		return concludeBench(command, stored, *f.format, !f.noReport)
+	}
+	fmt.Fprintf(runner.Progress, "Shard %v is done, and its runs are in %s. Once the others are, bolab report merges and ranks them.\n", runner.Shard, runner.Folder)
+	if n := stored.Failures(); n > 0 {
+		return fmt.Errorf("%d of the folder's runs failed; their shard's command tries them again", n)
+	}
+	return nil
+}
+
+// concludeBench prints the ranking, and says where to find more. It is an error if a run is missing or has failed.
+func concludeBench(command *cobra.Command, stored *results.Results, format output.Format, reported bool) error {
+	var ranking stats.Ranking
+	log, whole := command.ErrOrStderr(), stored.Whole()
+	if len(whole.Problems) > 0 {
+		ranking = stats.Rank(whole)
+		if err := ranking.Records().Write(command.OutOrStdout(), format); err != nil {
+			return err
+		}
 	}
 	if note := ranking.Note(); note != "" {
-		fmt.Fprintln(display, note)
+		fmt.Fprintln(log, note)
 	}
-	if f.noReport {
-		fmt.Fprintf(display, "The results are in %s\n", folder)
+	if reported {
+		fmt.Fprintf(log, "The report is %s\n", stored.Folder.Path(results.ReportFile))
 	} else {
-		fmt.Fprintf(display, "The report is %s\n", folder.Path(results.ReportFile))
+		fmt.Fprintf(log, "The results are in %s\n", stored.Folder)
 	}
-	return ranking.Failure()
+	missing := stored.Missing()
+	if missing != nil {
+		missing = fmt.Errorf("%w\nOnly problems with all their runs are ranked: %d of %d. bolab bench with --out %s makes the rest",
+			missing, len(whole.Problems), len(stored.Problems), shell.Quote(string(stored.Folder)))
+	}
+	return errors.Join(ranking.Failure(), missing)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/bolab-project/bolab/experiments"
+	"github.com/bolab-project/bolab/experiments/progress"
 	"github.com/bolab-project/bolab/study/runner"
 )
 
@@ -10,6 +12,11 @@ import (
 func jobCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newJobCommand(runner.JobCommand, func(command *cobra.Command, args [2]string) error { return runner.RunJob(command.Context(), args) }),
+		newJobCommand(experiments.TaskCommand, func(command *cobra.Command, args [2]string) error {
+			catalog := newCatalog(command)
+			defer catalog.Close()
+			return experiments.RunTask(command.Context(), args, catalog, progress.New(command.ErrOrStderr()))
+		}),
 	}
 }
 

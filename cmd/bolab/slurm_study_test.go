@@ -3,11 +3,14 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bolab-project/bolab/internal/slurm/slurmtest"
+	"github.com/bolab-project/bolab/study/store"
 )
 
 func slurmLikeLocal(t *testing.T) {
@@ -83,6 +86,21 @@ func (f slurmFolder) hasTrials(want ...string) {
 	}
 }
 
+// leaseFromElsewhere makes it seem that trial 2's run was killed on another machine.
+func (f slurmFolder) leaseFromElsewhere(term time.Duration) {
+	s, err := store.Open(f.Context(), store.Location{Path: f.path("s.db")}, false)
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer s.Close()
+	if err := s.Write(f.Context(), 0, func(now store.Snapshot) (store.Change, error) {
+		lease := store.Lease{Owner: now.Trials[1].Owner, Process: `{"host": "elsewhere"}`, Renewed: now.Now, Expires: now.Now.Add(term)}
+		return store.Change{Leases: []store.Lease{lease}}, nil
+	}); err != nil {
+		f.Fatal(err)
+	}
+}
+
 func slurmKilledRun(t *testing.T) {
 	cluster := slurmtest.Start(t)
 	f := gatedStudy(t, cluster, "budget: 5")
@@ -111,11 +129,16 @@ func slurmKilledRun(t *testing.T) {
 	interrupted.ends(1, "scancel 2 3 4")
 	cluster.Run("scontrol", "release", "3")
 
+	f.leaseFromElsewhere(4 * time.Second)
 	last := run("3")
+	last.says("waiting to see whether a run on another machine")
 	last.says("trial 2 adopted")
+	if jobs := cluster.Jobs("pending,running"); len(jobs) != 3 {
+		t.Errorf("three workers have the jobs %q", jobs)
+	}
 	cluster.StopController()
 	f.write("go", "")
-	last.says("trial 2: y=")
+	last.says(": y=")
 	cluster.StartController()
 	last.ends(0, "budget reached")
 	f.hasTrials(slices.Repeat([]string{"complete"}, 5)...)
@@ -139,7 +162,7 @@ func slurmEnds(t *testing.T) {
 	cluster.Run("scontrol", "update", "JobID="+requeued, "Requeue=1")
 	cluster.Run("scontrol", "requeue", requeued)
 	slurmtest.Eventually(t, "the job waits again", func() bool { return slices.Contains(cluster.Jobs("pending"), requeued) })
-	cluster.Run("scontrol", "update", "JobID="+requeued, "Requeue=0", "StartTime=now")
+	cluster.Run("scontrol", "update", "JobID="+requeued, "Requeue=0", "StartTime=now+2") // its credential is revoked for this second
 	slurmtest.Eventually(t, "the job starts again", func() bool { return f.sees("started-4") == requeued+"\n"+requeued })
 	f.write("go-4", "")
 
@@ -173,8 +196,8 @@ func slurmUnattendedEnds(t *testing.T) {
 	slurmtest.Eventually(t, "squeue has forgotten the jobs", func() bool { return len(cluster.Jobs("all")) == 0 })
 
 	late := f.path("s.trials/slurm/late")
-	answers, _ := os.ReadDir(f.path("s.trials/slurm"))
-	answer := f.path("s.trials/slurm/" + answers[slices.IndexFunc(answers, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), "-5.answer") })].Name())
+	answers, _ := filepath.Glob(f.path("s.trials/slurm/*-5.answer"))
+	answer := strings.Join(answers, "")
 	if err := os.Rename(answer, late); err != nil {
 		t.Fatal(err)
 	}

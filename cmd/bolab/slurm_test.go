@@ -59,7 +59,7 @@ func (f slurmFolder) start(args ...string) driver {
 	defer log.Close()
 	d := driver{f.TB, exec.CommandContext(f.Context(), "bolab", args...), log.Name()}
 	d.Dir, d.Stderr = f.dir, log
-	d.Cmd.Env = append(os.Environ(), f.cluster.Env, "PATH="+f.path("bin")+":"+os.Getenv("PATH"),
+	d.Env = append(os.Environ(), f.cluster.Env, "PATH="+f.path("bin")+":"+os.Getenv("PATH"),
 		"SQUEUE_PARTITION=urgent", "SBATCH_EXPORT=NONE", "SBATCH_WAIT=1", "PGPASSWORD=secret", "INHERITED=yes")
 	if err := d.Start(); err != nil {
 		f.Fatal(err)
@@ -122,6 +122,10 @@ func TestSlurm(t *testing.T) {
 		"ends":                        slurmEnds,
 		"ends while no run follows":   slurmUnattendedEnds,
 		"refusals":                    slurmRefusals,
+		"the same trials everywhere":  slurmSameTrials,
+		"ends of tasks":               slurmArrayEnds,
+		"retries of tasks":            slurmArrayRetries,
+		"an edited experiment":        slurmEditedExperiment,
 	} {
 		parts.Go(func() { t.Run(name, part) })
 	}

@@ -29,6 +29,7 @@ const (
 
 	runsFolder = "runs"
 	claimFile  = ".busy"
+	turnFile   = ".turn"
 )
 
 // ErrForeign is wrapped by the error for a folder that this version cannot use.
@@ -77,17 +78,35 @@ func (f Folder) foreign(format string, args ...any) error {
 // Claim creates the folder if need be, and keeps other claims out until release
 // is called or the process ends. If there is one already, it calls waiting and waits.
 func (f Folder) Claim(ctx context.Context, waiting func()) (release func(), err error) {
+	return f.lock(ctx, claimFile, false, waiting)
+}
+
+// Share is like [Folder.Claim], but does not keep out others who share.
+func (f Folder) Share(ctx context.Context, waiting func()) (release func(), err error) {
+	return f.lock(ctx, claimFile, true, waiting)
+}
+
+// TakeTurn waits until nobody else is changing the files that are made from the runs. It is apart from claims.
+func (f Folder) TakeTurn(ctx context.Context) (release func(), err error) {
+	return f.lock(ctx, turnFile, false, func() {})
+}
+
+func (f Folder) lock(ctx context.Context, name string, shared bool, waiting func()) (release func(), err error) {
 	if _, err := f.ReadLock(); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
 		return nil, err
 	}
-	claim := flock.New(f.Path(claimFile), flock.SetPermissions(0o666))
+	claim := flock.New(f.Path(name), flock.SetPermissions(0o666))
+	try, wait := claim.TryLock, claim.TryLockContext
+	if shared {
+		try, wait = claim.TryRLock, claim.TryRLockContext
+	}
 	// Some cluster file systems have no locks. Every file is still written whole there.
-	if claimed, err := claim.TryLock(); err == nil && !claimed {
+	if claimed, err := try(); err == nil && !claimed {
 		waiting()
-		if _, err := claim.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		if _, err := wait(ctx, 50*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
@@ -134,6 +153,14 @@ func (f Folder) RemoveViews() error {
 // Write replaces a file in the folder. Nobody ever sees a part of it.
 func (f Folder) Write(name string, content func(io.Writer) error) error {
 	return f.write(name, func(file *os.File) error { return content(file) })
+}
+
+// WriteBytes is like [Folder.Write], for content that is at hand.
+func (f Folder) WriteBytes(name string, content []byte) error {
+	return f.write(name, func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	})
 }
 
 func (f Folder) write(name string, fill func(*os.File) error) error {

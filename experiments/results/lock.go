@@ -44,6 +44,10 @@ type Build struct {
 	Arithmetic string `json:"arithmetic"`
 }
 
+func (b Build) String() string {
+	return fmt.Sprintf("bolab %s (algorithms %s, %s) on %s (%s)", b.Version, b.Algorithms, b.Go, b.Platform, b.Arithmetic)
+}
+
 // Seeds is a range of seeds.
 type Seeds struct {
 	From  int `json:"from"`
@@ -151,4 +155,31 @@ func (l Lock) Changes(earlier Lock) (changes []string) {
 		}
 	}
 	return changes
+}
+
+// Differences names all that keeps the runs under another lock from being merged with those under l.
+func (l Lock) Differences(other Lock) (differences []string) {
+	if l.Build != other.Build {
+		return []string{fmt.Sprintf("the build: %v, against %v", l.Build, other.Build)}
+	}
+	if l.Seeds != other.Seeds {
+		differences = append(differences, fmt.Sprintf("the seeds: %d from %d, against %d from %d", l.Seeds.Count, l.Seeds.From, other.Seeds.Count, other.Seeds.From))
+	}
+	ours, theirs := l.parts(), other.parts()
+	for _, part := range slices.Concat(ours, theirs) {
+		if !slices.Contains(ours, part) || !slices.Contains(theirs, part) {
+			differences = append(differences, part+", which only one has")
+		}
+	}
+	return append(differences, l.Changes(other)...)
+}
+
+func (l Lock) parts() (parts []string) {
+	for _, m := range l.Methods {
+		parts = append(parts, "method "+m.Name)
+	}
+	for _, p := range l.Problems {
+		parts = append(parts, "problem "+p.Name)
+	}
+	return parts
 }

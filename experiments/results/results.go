@@ -61,9 +61,17 @@ func runFile(id string, seed int) string {
 	return filepath.Join(runsFolder, id, fmt.Sprint(seed, ".json"))
 }
 
+// RunPath returns the path of the run of a series with the given seed.
+func (f Folder) RunPath(id string, seed int) string { return f.Path(runFile(id, seed)) }
+
+// WriteRun stores a run.
+func (f Folder) WriteRun(run *Run) error {
+	return f.Write(runFile(run.Names.ID, run.Seed), func(w io.Writer) error { return json.NewEncoder(w).Encode(run) })
+}
+
 // ReadRun reads the run of a series with the given seed.
 func (f Folder) ReadRun(id string, seed int) (*Run, error) {
-	path := f.Path(runFile(id, seed))
+	path := f.RunPath(id, seed)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -85,7 +93,7 @@ func (r *Results) Runs(method, problem string) []*Run {
 
 // Add stores a run in the folder, and takes it over. Different runs may be added at the same time.
 func (r *Results) Add(run *Run) error {
-	err := r.Folder.Write(runFile(run.Names.ID, run.Seed), func(w io.Writer) error { return json.NewEncoder(w).Encode(run) })
+	err := r.Folder.WriteRun(run)
 	if err == nil {
 		run.forgetParameters()
 		r.runs[run.Names.ID][run.Seed-r.Seeds.From] = run

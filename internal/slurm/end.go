@@ -100,10 +100,10 @@ func (j Job) Trouble(task int) string {
 	return strings.TrimSpace(output.Harmless(log[strings.LastIndexByte(log, '\n')+1:]) + " (see " + j.Log(task) + ")")
 }
 
-// Left returns the end of a message about an interrupt, for the IDs of the jobs that go on. Unknown ones are empty.
+// Left returns the end of the message with which a command stops early, for the IDs of the jobs that go on. Unknown ones are empty.
 func Left(ids []string) string {
-	if ids = strings.Fields(strings.Join(slices.Sorted(slices.Values(ids)), " ")); len(ids) == 0 {
+	if ids = strings.Fields(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " ")); len(ids) == 0 {
 		return ""
 	}
-	return ", and adopts the jobs, which go on meanwhile. To end them instead: scancel " + strings.Join(ids, " ")
+	return "\nSlurm's jobs go on, and the same command adopts them. To end them instead: scancel " + strings.Join(ids, " ")
 }

@@ -33,7 +33,9 @@ type Watch struct {
 // Follow waits for the end of a job that has been submitted. Its only error is ctx's.
 func (c *Cluster) Follow(ctx context.Context, w Watch) (End, error) {
 	f := follower{Watch: w, Cluster: c, since: time.Now(), haste: c.began}
-	f.seen, f.stirred = f.since, f.since
+	if f.seen, f.stirred = f.since, f.since; w.Task != Whole {
+		f.haste = f.since // an array is a rare event, while single jobs may start all the time
+	}
 	for {
 		// The files come second, so that they are as new as the state.
 		q := c.recent(ctx, f.haste)

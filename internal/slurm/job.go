@@ -125,6 +125,15 @@ func (j Job) Claim() (bool, error) {
 	return true, errors.Join(err, file.Close())
 }
 
+// Interrupted returns an error if Slurm is ending the running job, whose context
+// ends with SIGTERM. It takes a moment, as other processes may get the signal first.
+func Interrupted(ctx context.Context) error {
+	if sleep(ctx, 250*time.Millisecond) != nil {
+		return errors.New("interrupted")
+	}
+	return nil
+}
+
 // Answer leaves the job's answer.
 func (j Job) Answer(answer any) error { return write(j.path(answerFile), answer) }
 

@@ -18,9 +18,6 @@ type order struct {
 	FileWait time.Duration
 }
 
-// signalSpread covers the time between Slurm's signal to the command and that to us.
-const signalSpread = 250 * time.Millisecond
-
 // RunJob is what a trial's job does on its node. It needs neither the study's
 // file nor its store. That the trial has failed is no error.
 func RunJob(ctx context.Context, args [2]string) error {
@@ -41,13 +38,9 @@ func RunJob(ctx context.Context, args [2]string) error {
 	if err != nil {
 		answer.Unstarted = err.Error()
 	}
-	select {
-	case <-time.After(signalSpread):
-	case <-ctx.Done():
-	}
-	if ctx.Err() != nil {
+	if err := slurm.Interrupted(ctx); err != nil {
 		// A command that is told to stop may print a number and exit with 0, but has not done its work.
-		return errors.Join(errors.New("interrupted"), job.Answer(command.Answer{Interrupted: true, Took: answer.Took}))
+		return errors.Join(err, job.Answer(command.Answer{Interrupted: true, Took: answer.Took}))
 	}
 	return job.Answer(answer)
 }

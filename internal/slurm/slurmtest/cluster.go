@@ -42,7 +42,6 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 SlurmdParameters=config_overrides
-ReturnToService=2
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=8000
 PartitionName=main Nodes=node Default=YES PriorityTier=1
 PartitionName=urgent Nodes=node PriorityTier=2
@@ -166,6 +165,11 @@ func (c *Cluster) Jobs(states string) []string {
 // drain ends the jobs, which would outlive the daemons.
 func (c *Cluster) drain() {
 	const alive = "pending,running,completing"
+	select {
+	case <-c.controller.Done():
+		c.StartController()
+	default:
+	}
 	if jobs := c.Jobs(alive); len(jobs) > 0 {
 		c.Run("scancel", append([]string{"--quiet"}, jobs...)...)
 	}
