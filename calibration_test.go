@@ -100,10 +100,6 @@ func meanCoverage(t *testing.T, surrogate core.Surrogate, problem benchmarks.Pro
 
 const leastCoverage, mostCoverage = 85, 99
 
-// knownMisses holds the points by which some coverages may miss the limits.
-// Over 100 seeds they are 99.1, 99.1 and 84.6%.
-var knownMisses = map[string]float64{"gp on branin": 0.5, "sparsegp on branin": 0.5, "default on levy": 1}
-
 func TestIntervalsCoverHeldOutPoints(t *testing.T) {
 	surrogates := builtinSurrogates()
 	names := slices.Sorted(maps.Keys(surrogates))
@@ -116,7 +112,7 @@ func TestIntervalsCoverHeldOutPoints(t *testing.T) {
 		for _, name := range names {
 			percent := meanCoverage(t, surrogates[name], problem, y.budget)
 			fmt.Fprintf(table, "\t%.1f", percent)
-			if slack := knownMisses[name+" on "+y.function]; percent < leastCoverage-slack || percent > mostCoverage+slack {
+			if percent < leastCoverage || percent > mostCoverage {
 				t.Errorf("%s on %s: the 95%% interval covers %.1f%%", name, y.function, percent)
 			}
 		}

@@ -49,6 +49,9 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	if err := m.condition(l, theta, data.X, o); err != nil {
 		return core.Fit{}, err
 	}
+	if data.Neutral && data.Noisy && inducing == 0 && o.known == nil {
+		m.solution.variance *= m.calibration(len(o.y) - o.assumed)
+	}
 	fit.Model, fit.Noise, fit.Note = m, m.typicalNoise(o), note(maxExact, inducing > 0, assumed > data.Assumed)
 	for _, logScale := range theta[:len(data.Columns)] {
 		fit.LengthScales = append(fit.LengthScales, math.Exp(logScale))
