@@ -110,8 +110,8 @@ func vet(ctx context.Context, catalog *host.Catalog, text []byte) (s sent, err e
 	switch c := withPath(s.Method); {
 	case c != nil:
 		return s, c.Key("plugin").Errorf("the service takes no plugin's path; it uses those that its BOLAB_PLUGIN_PATH finds by name")
-	case s.Budget > maxTrials:
-		return s, &yamlfile.Error{File: sentName, Path: "budget", Err: fmt.Errorf("the service takes at most %d", maxTrials)}
+	case s.Budget > maxLength:
+		return s, &yamlfile.Error{File: sentName, Path: "budget", Err: fmt.Errorf("the service takes at most %d", maxLength)}
 	case s.Method.Design.Points > maxDesign:
 		return s, s.Method.Key("design").Errorf("the service takes at most %d points", maxDesign)
 	}

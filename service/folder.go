@@ -85,8 +85,11 @@ func (f folder) storeOf(name string) store.Location {
 	return f.config.Store
 }
 
-// write gives a study's file its text, whole or not at all, and durably.
+// write gives a study's file its text. Unless the folder is temporary, it does so whole or not at all, and durably.
 func (f folder) write(path string, text []byte) error {
+	if f.config.Temporary {
+		return os.WriteFile(path, text, 0o666)
+	}
 	if err := os.MkdirAll(f.config.Dir, 0o777); err != nil {
 		return err
 	}

@@ -48,6 +48,7 @@ func start(t *testing.T, config Config) *client {
 	t.Helper()
 	config.Dir, config.Token, config.Log = cmp.Or(config.Dir, filepath.Join(t.TempDir(), "studies")), token, t.Output()
 	config.Workers, config.MaxOpen = cmp.Or(config.Workers, 2), cmp.Or(config.MaxOpen, 100)
+	config.MaxTrials = cmp.Or(config.MaxTrials, 1000)
 	config.Catalog = cmp.Or(config.Catalog, host.NewCatalog(t.Output(), method.Builtins()...))
 	s, err := New(context.Background(), config)
 	if err != nil {

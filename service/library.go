@@ -20,6 +20,8 @@ type library struct {
 	mu    sync.Mutex
 	open  map[string]*loan
 	clock int64
+	// trials is the sum over the loans that have not been closed.
+	trials int
 }
 
 // loan is one version of a study's file, and who is using it. The library's mutex guards all but load.
@@ -29,6 +31,7 @@ type loan struct {
 	// users counts the requests, and the library itself while it has the loan among its open ones.
 	users    int
 	lastUsed int64
+	trials   int
 }
 
 func newLibrary(config Config, log *log.Logger) *library {
@@ -72,8 +75,10 @@ func (l *library) use(ctx context.Context, name string, work func(*served) error
 		l.forget(name)
 		return l.use(ctx, name, work)
 	}
-	defer s.noteStore()
-	return work(s)
+	err = work(s)
+	s.noteStore()
+	l.weigh(borrowed, s.Len())
+	return err
 }
 
 func (l *library) borrow(ctx context.Context, name string) (*loan, error) {
@@ -105,22 +110,45 @@ func sameVersion(a, b fs.FileInfo) bool {
 	return b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-// makeRoom takes out the idle study that was used least recently, if there is a need, and returns its loan.
-func (l *library) makeRoom(newcomer string) (oldest *loan, err error) {
+// makeRoom takes a study out if there is a need, and returns its loan.
+func (l *library) makeRoom(newcomer string) (*loan, error) {
 	if l.named[newcomer] != "" || len(l.open) < l.config.MaxOpen+len(l.named) {
 		return nil, nil
 	}
+	if oldest := l.takeOldest(); oldest != nil {
+		return oldest, nil
+	}
+	return nil, refuse(http.StatusServiceUnavailable, "the service is busy with as many studies as its --max-open allows")
+}
+
+// takeOldest takes out the idle study of the folder that was used least recently, and returns its loan or nil.
+func (l *library) takeOldest() (oldest *loan) {
 	var leaving string
 	for name, other := range l.open {
 		if other.users == 1 && l.named[name] == "" && (oldest == nil || other.lastUsed < oldest.lastUsed) {
 			leaving, oldest = name, other
 		}
 	}
-	if oldest == nil {
-		return nil, refuse(http.StatusServiceUnavailable, "the service is busy with as many studies as its --max-open allows")
+	if oldest != nil {
+		delete(l.open, leaving)
 	}
-	delete(l.open, leaving)
-	return oldest, nil
+	return oldest
+}
+
+// weigh notes how many trials a study that is in use has, and closes idle ones while there are too many in all.
+func (l *library) weigh(borrowed *loan, trials int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.trials, borrowed.trials = l.trials+trials-borrowed.trials, trials
+	for l.trials > l.config.MaxTrials {
+		oldest := l.takeOldest()
+		if oldest == nil {
+			return
+		}
+		l.mu.Unlock()
+		l.giveBack(oldest)
+		l.mu.Lock()
+	}
 }
 
 // forget has the next use of a study open it afresh.
@@ -140,6 +168,9 @@ func (l *library) giveBack(borrowed *loan) {
 	l.mu.Lock()
 	borrowed.users--
 	unused := borrowed.users == 0
+	if unused {
+		l.trials -= borrowed.trials
+	}
 	l.mu.Unlock()
 	if !unused {
 		return

@@ -32,8 +32,10 @@ type Config struct {
 	// Hosts lists the names by which the service may be addressed, besides localhost and IP addresses.
 	Hosts []string
 
-	// Workers is the number of sets of plugin processes that make suggestions, and MaxOpen that of the studies in memory.
-	Workers, MaxOpen int
+	// Workers is the number of sets of plugin processes that make suggestions.
+	Workers int
+	// MaxOpen limits the folder's studies in memory. So does MaxTrials, the sum of their trials, but it spares those in use.
+	MaxOpen, MaxTrials int
 	// Timeout limits the work on one request, unless it is 0.
 	Timeout time.Duration
 
@@ -52,7 +54,7 @@ const (
 	maxCount    = 1000
 	maxInFlight = 1024
 	maxStudies  = 10_000
-	maxTrials   = 1_000_000
+	maxLength   = 1_000_000 // of a study, in trials
 
 	headerTimeout, bodyTimeout, answerTimeout, idleTimeout = 10 * time.Second, 30 * time.Second, time.Minute, 2 * time.Minute
 )

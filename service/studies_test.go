@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -172,6 +174,19 @@ func TestTemporaryLeavesNothing(t *testing.T) {
 	must(0, c.service.Close())
 	_, err := os.Stat(c.config.Dir)
 	c.equal(fmt.Sprint(os.IsNotExist(err), must(fs.Glob(os.DirFS(elsewhere.config.Dir), "*"))), "true []")
+}
+
+func TestTrialsInMemoryAreBounded(t *testing.T) {
+	t.Parallel()
+	c := start(t, Config{Temporary: true, MaxTrials: 25})
+	open := func() any { return slices.Sorted(maps.Keys(c.service.library.open)) }
+	for _, name := range []string{"a", "b", "c"} {
+		c.create(name, atRandom)
+		c.do("POST "+name+"/ask", `{"count": 10}`)
+	}
+	c.equal(open(), "[b c]")
+	c.equal(len(c.do("POST a/ask", `{"count": 20}`).trials), "20")
+	c.equal(fmt.Sprint(open(), c.service.library.trials), "[a] 30")
 }
 
 func TestBusy(t *testing.T) {

@@ -52,8 +52,8 @@ func (s *served) recorded(t study.Trial) (any, error) {
 }
 
 func (s *served) checkRoom(more int) error {
-	if s.Len()+more > maxTrials {
-		return refuse(http.StatusConflict, "the service lets a study have at most %d trials", maxTrials)
+	if s.Len()+more > maxLength {
+		return refuse(http.StatusConflict, "the service lets a study have at most %d trials", maxLength)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (d *draft) put(t Trial) Trial {
 func (d *draft) revise(t Trial) Trial {
 	old := d.ledger.trials[t.Number-1]
 	if !old.isOpen() || t.State == store.Retracted || old.Setting.Key() != t.Setting.Key() {
-		d.versions = append(d.versions, store.Version{Trial: old.Number, Content: old.Content, Until: d.ledger.now})
+		d.versions = append(d.versions, store.Version{Trial: old.Number, Content: old.stored(d.ledger.spec.Space).Content, Until: d.ledger.now})
 	}
 	return d.put(t)
 }
@@ -69,7 +69,7 @@ func (d *draft) recordGoals() {
 func (d *draft) change() store.Change {
 	change := store.Change{Trials: make([]store.Trial, len(d.trials)), Versions: d.versions, Leases: d.leases, Released: d.released}
 	for i, t := range d.trials {
-		change.Trials[i] = t.Trial
+		change.Trials[i] = t.stored(d.ledger.spec.Space)
 	}
 	if len(d.trials) > 0 {
 		d.recordGoals()

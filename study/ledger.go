@@ -63,7 +63,7 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 		t := Trial{Trial: stored}
 		var why *difference
 		t.Setting, why = interpret(l.spec, stored.Content)
-		if l.put(t); why != nil && t.State != store.Lost && t.State != store.Retracted {
+		if l.put(t.compact(l.spec.Space)); why != nil && t.State != store.Lost && t.State != store.Retracted {
 			l.misfits[t.Number] = why
 		}
 	}

@@ -58,7 +58,7 @@ func (s *Study) suggested(suggestion loop.Suggestion, owner *Owner) (Trial, floa
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := Trial{Trial: store.Trial{Origin: store.Suggested, Content: store.Content{Note: suggestion.Note}}}
-	t = t.withSetting(s.Spec.Space, suggestion.Setting)
+	t = t.withSetting(suggestion.Setting)
 	if suggestion.Continues >= 0 {
 		// A run finds no checkpoint of a trial that was run by hand.
 		if earlier := s.ledger.places[suggestion.Continues]; owner == nil || s.ledger.trials[earlier-1].Owner != "" {

@@ -152,7 +152,7 @@ func TestFirstSchemaStillOpens(t *testing.T) {
 	s := open(t, dir, string(must(os.ReadFile("testdata/schema1.yaml"))))
 	var got []string
 	for _, trial := range slices.Concat(s.Trials(), s.History(1)) {
-		got = append(got, fmt.Sprintln(trial.Number, trial.Origin, trial.Place, trial.Parameters, Describe(s.Spec, trial)))
+		got = append(got, fmt.Sprintln(trial.Number, trial.Origin, trial.Place, trial.stored(s.Spec.Space).Parameters, Describe(s.Spec, trial)))
 	}
 	want := `1 given 1 map[c:1.10 x:0.30000000000000004] complete with y=5e-324 y_se=0.5
 2 given 2 map[c:no x:1] retracted with y=2

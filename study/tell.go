@@ -137,7 +137,7 @@ func newQueued(file *spec.Study, r Report) (Trial, error) {
 		}
 	}
 	t := Trial{Trial: store.Trial{Origin: store.Queued, Content: store.Content{State: store.Pending, Note: r.Note}}}
-	return t.withSetting(file.Space, setting), nil
+	return t.withSetting(setting), nil
 }
 
 // applyReport returns a trial as it would be after a report of its result.
@@ -151,7 +151,7 @@ func applyReport(file *spec.Study, t Trial, r Report) (Trial, error) {
 		return t, err
 	}
 	old := t
-	t = t.withSetting(file.Space, setting)
+	t = t.withSetting(setting)
 	t.Outcomes = outcome.Values{}
 	if !r.Failed || old.State == store.Failed {
 		maps.Copy(t.Outcomes, old.Outcomes)

@@ -11,7 +11,7 @@ import (
 // Trial is a stored trial, read under the study's file. Its maps and slices must not be modified.
 type Trial struct {
 	store.Trial
-	// Setting is nil for a lost or retracted trial that the file no longer describes.
+	// Setting is nil for a lost or retracted trial that the file no longer describes. Otherwise Parameters may be nil.
 	Setting space.Setting
 }
 
@@ -49,12 +49,38 @@ func (t Trial) isSpent() bool {
 func (t Trial) isOwned() bool { return t.State == store.Pending && t.Owner != "" }
 
 // withSetting returns t with another setting.
-func (t Trial) withSetting(s *space.Space, setting space.Setting) Trial {
+func (t Trial) withSetting(setting space.Setting) Trial {
 	if t.Setting != nil && t.Setting.Key() == setting.Key() {
 		return t
 	}
-	t.Setting, t.Parameters = setting, make(map[string]any, len(setting))
-	for j, v := range setting {
+	t.Setting, t.Parameters = setting, nil
+	return t
+}
+
+// compact returns t without its Parameters, which are much of its size, if its setting says just the same.
+func (t Trial) compact(s *space.Space) Trial {
+	matched := 0
+	for j, v := range t.Setting {
+		value, stored := t.Parameters[s.Columns()[j].Name]
+		if _, isText := value.(string); stored == math.IsNaN(v) || stored && isText != s.IsText(j) {
+			return t
+		} else if stored {
+			matched++
+		}
+	}
+	if matched == len(t.Parameters) {
+		t.Parameters = nil
+	}
+	return t
+}
+
+// stored returns the trial as a store takes it, with its Parameters.
+func (t Trial) stored(s *space.Space) store.Trial {
+	if t.Parameters != nil {
+		return t.Trial
+	}
+	t.Parameters = make(map[string]any, len(t.Setting))
+	for j, v := range t.Setting {
 		switch name := s.Columns()[j].Name; {
 		case math.IsNaN(v):
 		case s.IsText(j):
@@ -63,5 +89,5 @@ func (t Trial) withSetting(s *space.Space, setting space.Setting) Trial {
 			t.Parameters[name] = v
 		}
 	}
-	return t
+	return t.Trial
 }

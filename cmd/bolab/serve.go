@@ -52,6 +52,7 @@ func newServe() *cobra.Command {
 	flags.StringVar(&f.key, "tls-key", "", "the PEM `file` of the certificate's key")
 	flags.IntVar(&f.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "suggestions by plugins to make at a time")
 	flags.IntVar(&f.MaxOpen, "max-open", 200, "most of the folder's studies to keep in memory")
+	flags.IntVar(&f.MaxTrials, "max-trials", 500_000, "close idle studies while those in memory have more trials than this")
 	flags.DurationVar(&f.Timeout, "timeout", 2*time.Minute, "limit on the work for one request, or 0 for none")
 	flags.BoolVar(&f.Temporary, "temporary", false, "keep created studies and all trials only until the service ends")
 	flags.BoolVar(&f.private, "private", false, "for a program's own service: say nothing, and end when standard input does")
@@ -65,8 +66,8 @@ func newServe() *cobra.Command {
 }
 
 func (f *serveFlags) serve(command *cobra.Command) error {
-	if f.Workers < 1 || f.Workers > 1024 || f.MaxOpen < 1 || f.Timeout < 0 {
-		return usageError{errors.New("--workers must be from 1 to 1024, --max-open at least 1, and --timeout not negative")}
+	if f.Workers < 1 || f.Workers > 1024 || f.MaxOpen < 1 || f.MaxTrials < 1 || f.Timeout < 0 {
+		return usageError{errors.New("--workers must be from 1 to 1024, --max-open and --max-trials at least 1, and --timeout not negative")}
 	}
 	if err := f.chooseStore(command); err != nil {
 		return err
