@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/bolab-project/bolab/internal/pgtest"
 )
 
 // newStudyOfRows returns a study of six parameters, with a table of results for it in rows.csv.
@@ -30,27 +35,56 @@ func newStudyOfRows(b *testing.B, rows int) studyFolder {
 	return f
 }
 
-// BenchmarkStudyAsk times a whole process.
-func BenchmarkStudyAsk(b *testing.B) {
-	for _, rows := range []int{100, 100_000} {
-		b.Run(fmt.Sprint(rows), func(b *testing.B) {
-			f := newStudyOfRows(b, rows)
-			f.do("import", "rows.csv")
-			var said string
-			for number := rows + 1; b.Loop(); number++ {
-				_, said = f.do("ask")
-				b.StopTimer()
-				f.do("tell", number, "--retract")
-				b.StartTimer()
+// inEachStore runs a benchmark with a function that returns a new store, for --store.
+func inEachStore(b *testing.B, benchmark func(b *testing.B, newStore func() string)) {
+	b.Run("sqlite", func(b *testing.B) { benchmark(b, func() string { return filepath.Join(b.TempDir(), "s.db") }) })
+	b.Run("postgres", func(b *testing.B) {
+		server := pgtest.Start(b, "fsync=on")
+		benchmark(b, func() string { return server.NewDatabase(b) })
+	})
+}
+
+// BenchmarkStudyAskAndTell times whole processes, and reports the quickest of each, and the least CPU time.
+func BenchmarkStudyAskAndTell(b *testing.B) {
+	inEachStore(b, func(b *testing.B, newStore func() string) {
+		for name, method := range map[string]string{"default": "{}", "random": "{optimizer: random}"} {
+			for _, rows := range []int{100, 100_000} {
+				b.Run(fmt.Sprint(name, "/", rows), func(b *testing.B) {
+					f := newStudyOfRows(b, rows)
+					f.write("s.yaml", f.read("s.yaml")+"method: "+method)
+					timeAskAndTell(b, f, rows, "--store="+newStore())
+				})
 			}
-			b.Log(said)
-		})
+		}
+	})
+}
+
+func timeAskAndTell(b *testing.B, f studyFolder, rows int, store string) {
+	f.do("import", "rows.csv", store)
+	least := map[string]time.Duration{}
+	measure := func(verb string, args ...any) {
+		cmd, start := f.command(verb, append(args, store)...), time.Now()
+		if output, err := cmd.CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, output)
+		}
+		for unit, took := range map[string]time.Duration{"ms/": time.Since(start), "cpu-ms/": cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()} {
+			least[unit+verb] = min(took, cmp.Or(least[unit+verb], took))
+		}
+	}
+	for number := rows + 1; b.Loop(); number++ {
+		measure("ask")
+		measure("tell", number, 1)
+	}
+	for unit, took := range least {
+		b.ReportMetric(1000*took.Seconds(), unit)
 	}
 }
 
 func BenchmarkStudyImport(b *testing.B) {
-	f := newStudyOfRows(b, 100_000)
-	for i := 0; b.Loop(); i++ {
-		f.do("import", "rows.csv", fmt.Sprintf("--store=%d.db", i))
-	}
+	inEachStore(b, func(b *testing.B, newStore func() string) {
+		f := newStudyOfRows(b, 100_000)
+		for b.Loop() {
+			f.do("import", "rows.csv", "--store", newStore())
+		}
+	})
 }

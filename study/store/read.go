@@ -58,13 +58,16 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 func collect[T any](s session, records *[]T, targetsOf func(*T) []any, query string, arguments ...any) {
 	var record, zero T
 	s.add(statement{sql: query, arguments: arguments, targets: targetsOf(&record), row: func() error {
+		if len(*records) == cap(*records) {
+			*records = slices.Grow(*records, len(*records)) // append would grow a long slice by a quarter at a time
+		}
 		*records, record = append(*records, record), zero
 		return nil
 	}})
 }
 
 func (c *Content) targets() []any {
-	return []any{(*string)(&c.State), asJSON{&c.Parameters}, asJSON{&c.Outcomes}, asBytes{&c.Note}}
+	return []any{(*string)(&c.State), asValues[any]{&c.Parameters}, asValues[float64]{&c.Outcomes}, asBytes{&c.Note}}
 }
 
 // asJSON scans text into the value that it points to.

@@ -52,14 +52,6 @@ func (c Content) arguments(first ...any) ([]any, error) {
 	return append(first, string(c.State), parameters, outcomes, []byte(c.Note)), errors.Join(parametersErr, outcomesErr)
 }
 
-func asText[T any](values map[string]T) (string, error) {
-	if len(values) == 0 {
-		return "{}", nil
-	}
-	text, err := json.Marshal(values)
-	return string(text), err
-}
-
 func microseconds(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
