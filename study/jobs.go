@@ -77,7 +77,7 @@ func (s *Study) Adopt(ctx context.Context, owner *Owner) (trials []Trial, err er
 // collect drafts the result of an unattended job, if it has left one. Any other end is for a run to judge.
 func (s *Study) collect(d *draft, t Trial) {
 	var answer command.Answer
-	if s.SlurmJob(t).ReadAnswer(&answer) == nil && answer.Flaw == "" && s.Spec.Outcomes.Lacking(answer.Values) == "" {
+	if s.SlurmJob(t).ReadAnswer(&answer) == nil && !answer.Doubtful && answer.Flaw == "" && s.Spec.Outcomes.Lacking(answer.Values) == "" {
 		t.State, t.Outcomes, t.Note = store.Complete, answer.Values, "collected from its job"
 		d.put(t)
 	}

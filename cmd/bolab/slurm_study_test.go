@@ -174,6 +174,20 @@ func slurmEnds(t *testing.T) {
 	f.hasTrials("failed:exit status 3\nno such data", "lost:was cancelled", "lost:was pre-empted", "complete", "lost:lost its node", "complete")
 }
 
+// With a grace, Slurm first stops only what srun runs, and calls the job completed.
+func slurmGrace(t *testing.T) {
+	cluster := slurmtest.Start(t, "PartitionName=gentle Nodes="+slurmtest.Node+" PriorityTier=1 GraceTime=100")
+	f := gatedStudy(t, cluster, "budget: 2\nslurm: {partition: gentle, cpus-per-task: 8}")
+	f.write("s.yaml", strings.Replace(f.read("s.yaml"), "[sh,", "[srun, sh,", 1))
+	run := f.start("run", "s.yaml", "--slurm")
+	f.sees("started-1")
+	cluster.Run("sbatch", "--partition=urgent", "--wrap=true", "--output=/dev/null")
+	f.write("go-2", "")
+	cluster.Run("scancel", f.sees("started-3")+".0")
+	run.ends(0)
+	f.hasTrials("lost:was pre-empted", "complete", "failed:exit status")
+}
+
 func slurmUnattendedEnds(t *testing.T) {
 	cluster := slurmtest.Start(t, "MinJobAge=2")
 	f := gatedStudy(t, cluster, "budget: 5\nslurm: {time: 10}")

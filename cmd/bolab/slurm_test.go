@@ -120,6 +120,7 @@ func TestSlurm(t *testing.T) {
 		"a trial is like a local one": slurmLikeLocal,
 		"a killed run adopts":         slurmKilledRun,
 		"ends":                        slurmEnds,
+		"pre-emption with a grace":    slurmGrace,
 		"ends while no run follows":   slurmUnattendedEnds,
 		"refusals":                    slurmRefusals,
 		"the same trials everywhere":  slurmSameTrials,

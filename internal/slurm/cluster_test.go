@@ -52,7 +52,7 @@ func withFake(t *testing.T, test func(*testing.T, *fake)) {
 }
 
 func listed(state string) string {
-	return "CLUSTER: far\n7|N/A|" + state + "|job|None\n8|N/A|RUNNING|another|job|None\n"
+	return "CLUSTER: far\n7  |N/A  |" + state + "  |N/A  |job  |None  \n8|N/A|RUNNING|N/A|another|job|None\n"
 }
 
 var errAway = errors.New("slurm_load_jobs error: Unable to contact slurm controller (connect failure)")
@@ -104,7 +104,7 @@ func TestLogTellsOfAForgottenJob(t *testing.T) {
 	const cancelled = "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-01-02T10:28:46 "
 	for _, c := range []struct{ state, log, want string }{
 		{"", cancelled + "DUE TO TIME LIMIT ***", "reached its time limit"},
-		{"", strings.Repeat("noise\n", 5000) + cancelled + "DUE TO PREEMPTION ***", "was pre-empted"},
+		{"", strings.Repeat("noise\n", 200_000) + cancelled + "DUE TO PREEMPTION ***", "was pre-empted"},
 		{"", cancelled + "DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS ***", "lost its node"},
 		{"", cancelled + "***", "was cancelled"},
 		{"", "error: Detected 1 oom-kill event(s) in StepId=7.batch.", "ran out of memory"},
@@ -166,9 +166,9 @@ func TestTaskThatVanishesTooSoonWasCancelled(t *testing.T) {
 		withFake(t, func(t *testing.T, f *fake) {
 			f.play = func(_ string, now time.Duration) (string, error) {
 				if now < time.Hour {
-					return "7|3|PENDING|job|Priority\n", nil
+					return "7|3|PENDING|N/A|job|Priority\n", nil
 				}
-				return "7|2|RUNNING|job|None\n", nil
+				return "7|2|RUNNING|N/A|job|None\n", nil
 			}
 			if end, at := f.follow(t, Watch{Task: 3, Memory: memory}, Working, 0); end.Fate != want || at < time.Hour {
 				t.Errorf("with a MinJobAge of %v got %+v after %v", memory, end, at)

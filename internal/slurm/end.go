@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -32,7 +33,8 @@ const MaxLosses = 5
 
 // End is a job's fate, with a phrase such as "was pre-empted".
 type End struct {
-	Fate  Fate
+	Fate Fate
+	// Cause is empty for a job that has finished, unless Slurm has confirmed that.
 	Cause string
 }
 
@@ -70,7 +72,7 @@ func (j Job) judge(task int, state string) End {
 	if !vague || task != Whole && j.sharesLog() {
 		return end
 	}
-	log := j.logEnd(task)
+	log := tail(j.Log(task))
 	for _, e := range ends {
 		if e.words != "" && regexp.MustCompile("(?i)"+e.words).MatchString(log) {
 			return e.End
@@ -79,9 +81,15 @@ func (j Job) judge(task int, state string) End {
 	return end
 }
 
-func (j Job) logEnd(task int) string {
-	const most = 4000
-	file, err := os.Open(j.Log(task))
+// StepCancelled reports whether a command's log says that Slurm ended something which it ran with srun.
+// That is the only sign within a job that the grace of its pre-emption has begun, but it can have other causes.
+func StepCancelled(log string) bool {
+	return regexp.MustCompile(`\*\*\* STEP \S+ ON \S+ CANCELLED AT `).MatchString(tail(log))
+}
+
+func tail(path string) string {
+	const most = 1 << 20
+	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
@@ -96,8 +104,8 @@ func (j Job) Trouble(task int) string {
 	if !Exists(j.Log(task)) {
 		return "it has left no log; the nodes must be able to write to " + filepath.Dir(string(j))
 	}
-	log := strings.TrimSpace(j.logEnd(task))
-	return strings.TrimSpace(output.Harmless(log[strings.LastIndexByte(log, '\n')+1:]) + " (see " + j.Log(task) + ")")
+	log := strings.TrimSpace(tail(j.Log(task)))
+	return strings.TrimSpace(fmt.Sprintf("%.500s (see %s)", output.Harmless(log[strings.LastIndexByte(log, '\n')+1:]), j.Log(task)))
 }
 
 // Left returns the end of the message with which a command stops early, for the IDs of the jobs that go on. Unknown ones are empty.

@@ -37,14 +37,12 @@ func (c *Cluster) list(ctx context.Context) error {
 	q := &queue{taken: time.Now(), entries: map[key]entry{}, ids: map[string]string{}}
 	// To name the jobs would be an error once they have aged out.
 	text, err := c.run(ctx, "", "squeue", "--noheader", "--all", "--array", "--states=all",
-		"--user="+strconv.Itoa(os.Getuid()), "--format=%F|%K|%T|%j|%r")
+		"--user="+strconv.Itoa(os.Getuid()), "--Format=ArrayJobID:12|,ArrayTaskID:12|,State:20|,PreemptTime:20|,Name:50|,Reason:100")
 	if c.asked = time.Now(); err != nil {
 		return err
 	}
 	for line := range strings.Lines(text) {
-		if fields := strings.SplitN(strings.TrimSpace(line), "|", 5); len(fields) == 5 {
-			q.add(fields[0], fields[1], fields[3], entry{state: fields[2], reason: fields[4]})
-		}
+		q.add(line)
 	}
 	c.latest.Store(q)
 	if _, was := c.said.LoadAndDelete(awayTopic); was {
@@ -53,7 +51,19 @@ func (c *Cluster) list(ctx context.Context) error {
 	return nil
 }
 
-func (q *queue) add(id, index, name string, e entry) {
+func (q *queue) add(line string) {
+	fields := strings.SplitN(line, "|", 6)
+	if len(fields) < 6 {
+		return
+	}
+	for i, field := range fields {
+		fields[i] = strings.TrimSpace(field)
+	}
+	id, index, preemptTime, name, e := fields[0], fields[1], fields[3], fields[4], entry{state: fields[2], reason: fields[5]}
+	// A job that ends within the grace of its pre-emption has the state that its exit status gives it.
+	if strings.ContainsAny(preemptTime, "0123456789") && among("COMPLETED FAILED", e.state) {
+		e.state = "PREEMPTED"
+	}
 	task, err := strconv.Atoi(index)
 	if err != nil {
 		task = Whole

@@ -71,5 +71,7 @@ type Answer struct {
 	Result
 	Interrupted bool
 	Unstarted   string
-	Took        time.Duration
+	// Doubtful reports that a part of the command was ended from outside, perhaps for a reason that voids the result.
+	Doubtful bool
+	Took     time.Duration
 }

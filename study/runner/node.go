@@ -34,7 +34,7 @@ func RunJob(ctx context.Context, args [2]string) error {
 	}
 	began := time.Now()
 	result, err := o.Call.Run(ctx)
-	answer := command.Answer{Result: result, Took: time.Since(began)}
+	answer := command.Answer{Result: result, Took: time.Since(began), Doubtful: slurm.StepCancelled(o.Call.Log())}
 	if err != nil {
 		answer.Unstarted = err.Error()
 	}

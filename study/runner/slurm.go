@@ -96,7 +96,7 @@ func (r *run) follow(ctx context.Context, batch slurm.Job, job command.Job) endi
 		switch {
 		case batch.ReadAnswer(&answer) != nil:
 			return slurm.Working
-		case answer.Values == nil: // the command may have failed because Slurm was ending it
+		case answer.Values == nil || answer.Doubtful: // the command may have ended because Slurm was ending it
 			return slurm.Stopping
 		}
 		return slurm.Done
@@ -117,7 +117,7 @@ func (r *run) judge(batch slurm.Job, job command.Job, answer command.Answer, end
 		return measured(job, command.Result{Failure: note, Tail: answer.Tail}, answer.Took)
 	case answer.Unstarted != "":
 		return unstarted(job, errors.New(answer.Unstarted))
-	case end.Fate == slurm.Finished && !answer.Interrupted:
+	case end.Fate == slurm.Finished && !answer.Interrupted && (!answer.Doubtful || end.Cause != ""):
 		return measured(job, answer.Result, answer.Took)
 	case end.Fate == slurm.Crashed && !batch.Started():
 		return unstarted(job, fmt.Errorf("%s: %s", note, batch.Trouble(slurm.Whole)))
