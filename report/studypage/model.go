@@ -100,7 +100,7 @@ func narrow(chart figure.Chart, keys ...figure.Key) *figure.Figure {
 
 func (b *builder) heldOut(section *page.Section, id string, o insight.Outcome) {
 	const most = 400
-	c, scale := o.Check, b.outcomeScale(o.Objective)
+	c := o.Check
 	inside := figure.Dots{Style: figure.Marker(figure.Disc, 3, figure.Blue)}
 	outside := figure.Dots{Style: figure.Marker(figure.Diamond, 3.2, figure.Vermillion)}
 	intervals := figure.Whiskers{Pen: figure.Pen{Colour: figure.Tint(figure.Blue, 0.3), Width: 0.5}}
@@ -113,6 +113,7 @@ func (b *builder) heldOut(section *page.Section, id string, o insight.Outcome) {
 		dots.Points, predictions = append(dots.Points, figure.Point{X: h.Measured, Y: h.Median}), append(predictions, h.Median)
 		intervals.Samples = append(intervals.Samples, figure.Sample{X: h.Measured, Y: h.Median, Low: h.Low, High: h.High})
 	}
+	scale := b.outcomeScale(o.Objective).suiting(predictions)
 	chart := figure.Chart{
 		X: scale.axis("Measured "+o.Name, predictions...), Y: scale.axis("Predicted "+o.Name, predictions...),
 		Layers: []figure.Layer{intervals, diagonal(), inside, outside},
@@ -123,7 +124,7 @@ func (b *builder) heldOut(section *page.Section, id string, o insight.Outcome) {
 		only(c.Folds < c.Settings, "Predictions by %d-fold cross-validation, as leave-one-out would be slow: the model was fitted afresh without each of %[1]d random parts of the %d settings.", c.Folds, c.Settings),
 		only(len(c.Held) > c.Settings, "Results of one setting%s were held out together.", only(b.file.Fidelity != nil, ", at any fidelity,")),
 		"Good predictions lie near the dashed line.",
-		only(len(c.Held) > most, "Of the %d results, %d are drawn.", len(c.Held), most), scale.remark()))
+		only(len(c.Held) > most, "Of the %d results, %d are drawn.", len(c.Held), most), scale.remark(predictions...)))
 }
 
 func (b *builder) calibration(section *page.Section, id string, o insight.Outcome) {

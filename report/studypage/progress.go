@@ -145,7 +145,7 @@ func (b *builder) hypervolumeChart(line timeline) (chart figure.Chart, remark st
 	chart = figure.Chart{X: line.Axis, Y: figure.Linear("Hypervolume", volumes)}
 	if volumes == nil || math.IsInf(volumes[len(volumes)-1], 0) {
 		chart.Blank = "Too large to measure"
-		return chart, "The hypervolume is left out, as the Pareto set is too large to measure quickly."
+		return chart, "The hypervolume is left out, as the Pareto set is too large to measure after every trial."
 	}
 	chart.Layers = []figure.Layer{line.steps(volumes)}
 	var corner []string

@@ -38,8 +38,8 @@ func bowl(x space.Setting) []float64 {
 	return []float64{(x[0]-0.3)*(x[0]-0.3) + x[len(x)-1]*x[len(x)-1]/2}
 }
 
-func measured(t testing.TB, yaml string, count int, f func(space.Setting) []float64, candidates ...string) studytest.Study {
-	s := studytest.Open(t, yaml, candidates...)
+func measured(t testing.TB, yaml string, count int, f func(space.Setting) []float64) studytest.Study {
+	s := studytest.Open(t, yaml)
 	return s.Measure(s.Sample(count), f)
 }
 
@@ -141,7 +141,7 @@ func TestEveryKindOfStudy(t *testing.T) {
 func TestTrialsWithNoResult(t *testing.T) {
 	s := studytest.Open(t, floats(1)+minimizeY)
 	s.Record(true, "exit status 1\nreading\ncannot reach postgres://ann:hunter2@db.example/lab", "x1=0.1")
-	s.Record(true, `no entry with PGPASSWORD=hunter2 or {"password": "a hunter2"}`, "x1=0.2")
+	s.Record(true, `no entry for ann:hunter2@db.example with PGPASSWORD=hunter2 or {"password": "a hunter2"}`, "x1=0.2")
 	source := pageOf(t, s)
 	expect(t, source, "Every trial has failed", "2 trials, all failed", "exit status 1: cannot reach [hidden]", "No results yet")
 	for _, secret := range []string{"hunter2", "db.example", "s.db", s.Spec.Dir} {

@@ -12,6 +12,7 @@ import (
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/insight"
 	"github.com/bolab-project/bolab/study/store"
+	"github.com/bolab-project/bolab/study/view"
 )
 
 // nameWidth is the room for a choice's name beside an axis.
@@ -111,14 +112,24 @@ func withoutOutliers(values []float64, maximize bool) []float64 {
 	return slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return (v-best)/(poor-best) > far })
 }
 
+// suiting returns a scale that is linear if the model predicts values that have no logarithm.
+func (s outcomeScale) suiting(medians []float64) outcomeScale {
+	s.log = s.log && !slices.ContainsFunc(medians, func(v float64) bool { return v <= 0 })
+	return s
+}
+
+// reach returns how far beyond the results an axis goes for the sake of predictions.
+func (s outcomeScale) reach() (low, high float64) {
+	const beyond = 0.3
+	if factor := math.Pow(s.high/s.low, beyond); s.log {
+		return s.low / factor, s.high * factor
+	}
+	return s.low - beyond*(s.high-s.low), s.high + beyond*(s.high-s.low)
+}
+
 // axis returns one with room for the results and the thresholds, and for predictions that are not far beyond the results.
 func (s outcomeScale) axis(title string, predictions ...float64) figure.Axis {
-	const beyond = 0.3
-	low, high := s.low-beyond*(s.high-s.low), s.high+beyond*(s.high-s.low)
-	if s.log {
-		factor := math.Pow(s.high/s.low, beyond)
-		low, high = s.low/factor, s.high*factor
-	}
+	low, high := s.reach()
 	values := append([]float64{s.low, s.high}, s.thresholds...)
 	for _, v := range predictions {
 		values = append(values, min(max(v, low), high))
@@ -144,8 +155,11 @@ func (s outcomeScale) limits() (layers []figure.Layer) {
 	return layers
 }
 
-func (s outcomeScale) remark() string {
-	return only(s.outliers > 0, "The %d most extreme of the values of %s are drawn at the edge.", s.outliers, s.name)
+// remark tells of the results, and of any medians, that an axis has no room for.
+func (s outcomeScale) remark(medians ...float64) string {
+	low, high := s.reach()
+	return sentences(only(s.outliers > 0, "The most extreme values of %s, in %s, are drawn at the edge.", s.name, view.Count(s.outliers, "result")),
+		only(slices.ContainsFunc(medians, func(v float64) bool { return v < low || v > high }), "Predictions far beyond the results are drawn at the edge."))
 }
 
 // outcomesOf returns each trial's value of an outcome, or NaN if it has no result or lacks that.

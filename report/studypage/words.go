@@ -36,7 +36,7 @@ func sentence(message string) string {
 func percent(share float64) string { return table.Decimals(100*share+0, 0) + "%" }
 
 var secrets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://\S+|\w*(password|passwd|pwd)["']?\s*[=:]\s*('[^']*'|"[^"]*"|\S+)`)
+	return regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://\S+|\S+:\S+@\S+|\w*(password|passwd|pwd)["']?\s*[=:]\s*('[^']*'|"[^"]*"|\S+)`)
 })
 
 // discreet hides the addresses and passwords in what a command or a plugin has printed, since a page gets passed round.

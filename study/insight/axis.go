@@ -24,6 +24,9 @@ type Axis struct {
 	low, high float64
 }
 
+// mostUneven is like MostLevels for numbers that may be unevenly spaced, which a picture of each by itself would hide.
+const mostUneven = 6
+
 // linePoints is the number of points across a range of numbers.
 const linePoints = 49
 
@@ -36,13 +39,14 @@ func (s *survey) axes(a *Analysis) []Axis {
 	for j := range axes {
 		axis := Axis{Values: distinct(line, j), Bound: s.bound[j], Pushes: s.bound[j] && s.space.IsConstrained() && s.space.IsTied(j)}
 		axis.low, axis.high = line[0][j], line[linePoints-1][j]
+		levels := MostLevels
 		switch isFidelity := s.file.Fidelity != nil && j == len(axes)-1; {
 		case s.space.IsText(j):
 			axis.Values, axis.Abridged = s.words(a, j)
 		case !isFidelity && (axis.Bound || s.space.Candidates() != nil):
-			axis.Values = s.occurring(j)
+			axis.Values, levels = s.occurring(j), mostUneven
 		}
-		axis.Discrete = len(axis.Values) <= MostLevels
+		axis.Discrete = len(axis.Values) <= levels
 		axes[j] = axis
 	}
 	return axes
@@ -84,10 +88,9 @@ func (s *survey) occurring(j int) []float64 {
 	if len(values) <= linePoints {
 		return values
 	}
-	places, setting := make([]float64, len(values)), s.file.Blank()
+	places := make([]float64, len(values))
 	for i, v := range values {
-		setting[j] = v
-		places[i] = s.free.Encode(setting).Data[j]
+		places[i] = s.coordinate(j, v)
 	}
 	places = rescaled(places)
 	spaced := make([]float64, linePoints)

@@ -40,9 +40,9 @@ type Held struct {
 const LeastSettings = 5
 
 // foldsFor returns how many fits are affordable.
-func foldsFor(settings, results int) int {
+func foldsFor(settings, results, parameters int) int {
 	switch {
-	case settings <= 10 || settings*results <= 100*100:
+	case settings <= 10 || settings*results*max(parameters, 25) <= 100*100*25:
 		return settings
 	case results <= 500:
 		return 10
@@ -57,7 +57,7 @@ func check(file *spec.Study, name string, results []study.Trial, learn learner) 
 	if count < LeastSettings {
 		return c, nil
 	}
-	c.Folds = foldsFor(count, len(results))
+	c.Folds = foldsFor(count, len(results), file.Space.Dim())
 	lots := seed.Rand().Perm(count)
 	for fold := range c.Folds {
 		var known, hidden []study.Trial

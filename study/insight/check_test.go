@@ -88,8 +88,8 @@ func TestIntervalsIncludeNoise(t *testing.T) {
 		s := studytest.Open(t, cube+"objectives: {y: "+goal+"}")
 		s.Measure(s.Sample(120), func(x space.Setting) []float64 { return []float64{10*x[0] + s.Rand.NormFloat64()} })
 		c := checked(t, s, s.Trials(), learnerOf(t, s))
-		for _, p := range []float64{0.5, 0.95} {
-			if low, high := c.Chance(p); c.Coverage(p) < low || c.Coverage(p) > high {
+		for _, p := range []float64{0.5, 0.9} {
+			if math.Abs(c.Coverage(p)-p) > 3*math.Sqrt(p*(1-p)/120) {
 				t.Errorf("%s: the intervals for %v hold %v", goal, p, c.Coverage(p))
 			}
 		}

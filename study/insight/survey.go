@@ -25,9 +25,10 @@ import (
 type survey struct {
 	file  *spec.Study
 	space *space.Space
-	// free is the space without conditions or constraints.
-	free *space.Space
-	rng  *rand.Rand
+	// free is the space without conditions or constraints, and alone holds each of its parameters by itself.
+	free  *space.Space
+	alone []*space.Space
+	rng   *rand.Rand
 
 	bases []space.Setting
 	// redrawn holds, for each parameter but the fidelity, what becomes of each base, or nil where that stays as it is.
@@ -40,21 +41,26 @@ const leastFreedom = 0.25
 
 func newSurvey(file *spec.Study) *survey {
 	parameters := slices.Clone(file.Space.Parameters())
+	alone := make([]*space.Space, len(parameters))
 	for j := range parameters {
 		parameters[j].When = ""
+		alone[j], _ = space.New(parameters[j]) // it was valid with its condition
 	}
-	free, _ := space.New(parameters...) // they were valid with their conditions
-	s := &survey{file: file, space: file.Space, free: free, rng: seed.Rand(), bound: make([]bool, len(parameters))}
+	free, _ := space.New(parameters...)
+	s := &survey{file: file, space: file.Space, free: free, alone: alone, rng: seed.Rand(), bound: make([]bool, len(parameters))}
 	weighed := len(parameters)
 	if file.Fidelity != nil {
 		weighed--
 	}
-	if weighed > MostWeighed {
-		weighed = 0
+	count, work := 1024, 3_000_000
+	if s.space.IsConstrained() {
+		work /= 25 // as finding a setting that meets them costs more than a prediction
 	}
-	count := 1024
-	for count > 128 && count*len(parameters)*len(parameters) > 3e6 {
+	for count > 128 && count*len(parameters)*len(parameters) > work {
 		count /= 2
+	}
+	if weighed > MostWeighed {
+		weighed, count = 0, 16
 	}
 	if s.redrawn = make([][]space.Setting, weighed); s.space.Candidates() != nil {
 		s.drawFromTable(count)
@@ -95,29 +101,44 @@ func (s *survey) drawFromBox(count int) {
 			}
 		}
 		if s.bound[j] = s.space.IsConstrained() && s.space.IsTied(j) && s.isBound(j); s.bound[j] {
-			for i, target := range s.targets(j) {
-				if !math.IsNaN(target) {
-					s.redrawn[j][i] = giveWay(fix(s.space, j, target), full[i])
-				}
-			}
+			s.push(full, j)
 		}
+	}
+}
+
+// push draws parameter j again in each full setting, and has the others give way.
+func (s *survey) push(full []space.Setting, j int) {
+	fixed := map[float64]*space.Space{}
+	for i, target := range s.targets(j) {
+		if math.IsNaN(target) {
+			continue
+		}
+		if _, known := fixed[target]; !known {
+			fixed[target] = fix(s.space, j, target)
+		}
+		s.redrawn[j][i] = giveWay(fixed[target], full[i])
 	}
 }
 
 // redraw gives parameter j the first value that the constraints allow, of the given one and then random ones.
 func (s *survey) redraw(full space.Setting, j int, value float64) space.Setting {
 	const tries = 48
-	full, point := slices.Clone(full), make([]float64, len(full))
+	full = slices.Clone(full)
 	for range tries {
 		full[j] = value
 		if setting := legal(s.space, full); setting != nil {
 			return setting
 		}
-		point[j] = s.rng.Float64()
-		s.space.FromCube(point)
-		value = s.free.Decode(point)[j]
+		value = s.draw(j)
 	}
 	return nil
+}
+
+// draw returns a random value of parameter j.
+func (s *survey) draw(j int) float64 {
+	point := []float64{s.rng.Float64()}
+	s.alone[j].FromCube(point)
+	return s.alone[j].Decode(point)[0]
 }
 
 // targets returns for each base the value that another has for parameter j, or NaN if that is inactive in the first.
@@ -141,18 +162,20 @@ func (s *survey) targets(j int) []float64 {
 func (s *survey) isBound(j int) bool {
 	var changed, varied float64
 	for i, target := range s.targets(j) {
-		base, other := s.bases[i], slices.Clone(s.bases[i])
-		other[j] = target
-		if varied += s.gap(j, base, other); s.redrawn[j][i] != nil {
-			changed += s.gap(j, base, s.redrawn[j][i])
+		base := s.bases[i][j]
+		if varied += s.gap(j, base, target); s.redrawn[j][i] != nil {
+			changed += s.gap(j, base, s.redrawn[j][i][j])
 		}
 	}
 	return changed < leastFreedom*varied
 }
 
-func (s *survey) gap(j int, a, b space.Setting) float64 {
-	points := s.free.Encode(a, b)
-	return gap(s.space.Columns()[j].Kind, points.Row(0)[j], points.Row(1)[j])
+func (s *survey) gap(j int, a, b float64) float64 {
+	return gap(s.space.Columns()[j].Kind, s.coordinate(j, a), s.coordinate(j, b))
+}
+
+func (s *survey) coordinate(j int, value float64) float64 {
+	return s.alone[j].Encode(space.Setting{value}).Data[0]
 }
 
 // gap returns the squared distance between two coordinates in a column.
