@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/core/space"
@@ -126,9 +128,34 @@ type priorWeight struct {
 	power float64
 }
 
-func (s *step) priorWeight() weight {
+// priorsWeight returns nil if there are no priors, or if the results say that they are wrong:
+// the more likely that the priors make a trial's setting, the worse its result tends to be.
+func (s *step) priorsWeight(ctx context.Context) (weight, error) {
+	if len(s.priors) == 0 {
+		return nil, nil
+	}
+	complete := s.indices(core.Complete)
+	densities := make([]float64, len(complete))
+	if err := (priorWeight{s.priors, 1}).addLog(ctx, s.history.X.Select(complete), densities, nil); err != nil {
+		return nil, err
+	}
+	// Constraints and other objectives can make a setting the best although its first objective is poor.
+	isPlain := s.history.Objectives+s.history.Constraints == 1
+	if isPlain && stat.Correlation(places(densities), places(s.values(0, complete)), nil) > 0 {
+		return nil, nil
+	}
 	const firstPower = 3
-	return priorWeight{s.priors, firstPower / float64(max(s.statuses[core.Complete]-s.method.Initial, 0)+1)}
+	return priorWeight{s.priors, firstPower / float64(max(len(complete)-s.method.Initial, 0)+1)}, nil
+}
+
+// places returns for each value the number of lower ones.
+func places(values []float64) []float64 {
+	sorted, places := slices.Sorted(slices.Values(values)), make([]float64, len(values))
+	for i, v := range values {
+		lower, _ := slices.BinarySearch(sorted, v)
+		places[i] = float64(lower)
+	}
+	return places
 }
 
 func (w priorWeight) addLog(_ context.Context, points core.Points, values, slopes []float64) error {

@@ -27,15 +27,12 @@ func (s *step) weigh(ctx context.Context, m models) (weights []weight, err error
 	for _, constraint := range m.constraints {
 		weights = append(weights, below(constraint, constraint.level(0), 0))
 	}
-	for _, fit := range []func(context.Context) (weight, error){s.successWeight, s.costWeight} {
+	for _, fit := range []func(context.Context) (weight, error){s.successWeight, s.costWeight, s.priorsWeight} {
 		if w, err := fit(ctx); err != nil {
 			return nil, err
 		} else if w != nil {
 			weights = append(weights, w)
 		}
-	}
-	if len(s.priors) > 0 {
-		weights = append(weights, s.priorWeight())
 	}
 	return weights, nil
 }
