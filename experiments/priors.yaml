@@ -1,19 +1,17 @@
-# The default with and without a user's belief about the optimum, which is drawn for
-# each seed. Compare the two on each problem: the saving mixes good and wrong beliefs.
+# The default with and without a user's belief about the optimum, drawn for each seed as 10% of
+# each range away from it. For beliefs that are 1% away or wrong, replace good by strong or wrong.
 seeds: 10
 budget: 50
 problems:
-  - {function: branin, prior: strong, name: branin_strong}
-  - {function: branin, prior: good, name: branin_good}
-  - {function: branin, prior: wrong, name: branin_wrong}
-  - {function: hartmann6, prior: strong, name: hartmann6_strong, budget: 100}
-  - {function: hartmann6, prior: good, name: hartmann6_good, budget: 100}
-  - {function: hartmann6, prior: wrong, name: hartmann6_wrong, budget: 100}
-  - {function: levy, dim: 5, shift: true, prior: strong, name: levy5_strong, budget: 100}
-  - {function: levy, dim: 5, shift: true, prior: good, name: levy5_good, budget: 100}
-  - {function: levy, dim: 5, shift: true, prior: wrong, name: levy5_wrong, budget: 100}
+  - {function: branin, prior: good}
+  - {function: goldstein_price, prior: good}
+  - {function: hartmann3, prior: good}
+  - {function: rosenbrock, dim: 4, prior: good, budget: 100}
+  - {function: styblinski_tang, dim: 4, prior: good, budget: 100}
+  - {function: ackley, dim: 5, bounds: [-15, 30], prior: good, budget: 100}
+  - {function: hartmann6, prior: good, budget: 100}
+  - {function: levy, dim: 8, bounds: [-5, 15], prior: good, budget: 100}
 methods:
   default: {}
   no-prior: {priors: false}
-  random: {optimizer: random, priors: false}
 baseline: no-prior
