@@ -1,0 +1,109 @@
+"""A study's definition, as Python gives it."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from bolab._client.errors import StudyError
+
+_HEADER = "# bolab.Study wrote this file, and writes it again unless this line is removed.\n"
+
+
+def label(value: object) -> str:
+    """Returns the text by which bolab knows one of a parameter's listed values."""
+    value = _native(value)
+    if isinstance(value, bool):
+        return str(value).lower()  # which an expression can test by itself
+    return getattr(value, "__name__", None) or str(value)
+
+
+def _native(value: Any) -> Any:
+    """Turns the numbers and arrays of NumPy and its like into Python's own."""
+    return value.tolist() if hasattr(value, "tolist") and not isinstance(value, type) else value
+
+
+def _plain(value: Any) -> Any:
+    """Returns a value as JSON can hold it. None stands for a key that is left out."""
+    value = _native(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(part) for key, part in value.items() if part is not None}
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():f}s"
+    return [_plain(part) for part in value] if _is_list(value) else value
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+
+
+class Definition:
+    """The keys of a study file, with any Python values among those that a parameter lists."""
+
+    def __init__(self, keys: Mapping[str, Any]) -> None:
+        # The values that were listed, by their parameter's name and their label.
+        self.listed: dict[str, dict[str, Any]] = {}
+        keys = dict(keys)
+        if isinstance(keys.get("parameters"), Mapping):
+            keys["parameters"] = {name: self._labelled(name, given) for name, given in keys["parameters"].items()}
+        self.keys: dict[str, Any] = _plain(keys)
+
+    def _labelled(self, name: str, given: Any) -> Any:
+        if not isinstance(given, Mapping) or not _is_list(given.get("values")):
+            return given
+        # The order of a set changes from one process to the next.
+        values = sorted(given["values"], key=label) if isinstance(given["values"], set) else list(given["values"])
+        self.listed[name] = {label(value): value for value in values}
+        parameter = {**given, "values": [label(value) for value in values]}
+        if isinstance(given.get("prior"), Mapping) and "center" in given["prior"]:
+            parameter["prior"] = {**given["prior"], "center": label(given["prior"]["center"])}
+        elif "prior" in given and (given["prior"] is not None or "None" in self.listed[name]):
+            parameter["prior"] = label(given["prior"])
+        if "assume" in given:
+            parameter["assume"] = label(given["assume"])
+        return parameter
+
+    def text(self) -> str:
+        """Returns a study file that can lie anywhere, with paths taken to start from the working folder."""
+        keys = _plain(self.keys)
+        method = keys.get("method")
+        parts = method.values() if isinstance(method, dict) else ()
+        for holder, key in [(keys, "candidates"), *((part, "plugin") for part in parts)]:
+            if isinstance(holder, dict) and isinstance(holder.get(key), str):
+                holder[key] = os.path.abspath(holder[key])
+        text = json.dumps(keys, indent=2, ensure_ascii=False)
+        # JSON is YAML, but for these characters.
+        return (
+            _HEADER + re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", text) + "\n"
+        )
+
+    @contextlib.contextmanager
+    def written(self, path: Path) -> Iterator[None]:
+        """Writes the study file, and puts back what was there if the block fails."""
+        old, new = path.read_bytes() if path.exists() else None, self.text().encode()
+        if old is not None and not old.startswith(_HEADER.strip().encode()):
+            raise StudyError(f"{path} is not a file that bolab.Study wrote; give its path alone, or choose another")
+        if new != old:
+            _replace(path, new)
+        try:
+            yield
+        except BaseException:
+            if old is None:
+                path.unlink(missing_ok=True)
+            elif new != old:
+                _replace(path, old)
+            raise
+
+
+def _replace(path: Path, text: bytes) -> None:
+    """Never lets another process that works on the study see half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(8).hex()}")
+    draft.write_bytes(text)
+    draft.replace(path)

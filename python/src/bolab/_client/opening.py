@@ -1,0 +1,74 @@
+"""The ways to come by a study."""
+
+import http
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from bolab._client.connection import Connection
+from bolab._client.definition import Definition
+from bolab._client.errors import StudyError
+from bolab._client.private import PrivateService
+
+
+def route(name: str) -> str:
+    return f"studies/{quote(name, safe='')}"
+
+
+def start(path: Path | None, definition: Definition | None, store: str | None) -> tuple[Connection, str]:
+    """Starts a private service on a study's file, and returns it with the study's name."""
+    is_database = store is not None and "://" in store
+    if path is None and store is not None:
+        if is_database:
+            raise TypeError('a study in a database needs a file too, as in Study("tune.yaml", store=..., ...)')
+        path = Path(store.removesuffix(".db") + ".yaml")
+    if path is None:
+        if definition is None:
+            raise TypeError("give a study's parameters and objectives, or the path of its file, or url= and name=")
+        return _start_temporary(definition), "study"
+    # Other users can see a command line, and a URL may hold a password.
+    variables = {"BOLAB_STORE": store} if store and is_database else {}
+    arguments = ["--dir=", *([f"--store={store}"] if store and not is_database else []), str(path.absolute())]
+    if definition is None:
+        return PrivateService(*arguments, **variables), path.stem
+    with definition.written(path):
+        return PrivateService(*arguments, **variables), path.stem
+
+
+def _start_temporary(definition: Definition) -> Connection:
+    # The service needs the file only to start, and removes the rest even if this process is killed.
+    with tempfile.TemporaryDirectory() as folder, definition.written(path := Path(folder, "study.yaml")):
+        try:
+            return PrivateService("--temporary", str(path))
+        except StudyError as error:
+            raise StudyError(re.sub(re.escape(str(path)) + r"(:\d+)?: ", "", str(error))) from None
+
+
+def join(connection: Connection, name: str, definition: Any, replace: bool) -> None:
+    """Creates a study in a service, unless it is there already."""
+    try:
+        connection.request("POST", "studies", {"name": name, "definition": definition})
+    except StudyError as error:
+        if error.status != http.HTTPStatus.CONFLICT or not replace:
+            raise
+        connection.request("PUT", route(name), {"definition": definition})
+
+
+def connect(
+    url: str, token: str | None, name: str | None, path: Path | None, definition: Definition | None, replace: bool
+) -> tuple[Connection, str]:
+    """Returns a running service, with the name of the study in it."""
+    name = name or (path.stem if path else None)
+    if not name:
+        raise TypeError("a study in a service needs a name=")
+    if path and definition:
+        raise TypeError("with url=, give either a study's file or its keys")
+    connection = Connection(url, token or os.environ.get("BOLAB_TOKEN"))
+    if path:
+        join(connection, name, path.read_text(encoding="utf-8-sig"), replace)
+    elif definition:
+        join(connection, name, definition.keys, replace)
+    return connection, name

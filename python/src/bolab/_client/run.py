@@ -1,0 +1,140 @@
+"""One call of Study.optimize."""
+
+import contextlib
+import logging
+import math
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING, Any
+
+from bolab._client.errors import StudyError
+from bolab._client.trial import Codec, Trial
+
+if TYPE_CHECKING:
+    from bolab._client.study import Study
+
+Catch = type[Exception] | tuple[type[Exception], ...]
+
+_log = logging.getLogger("bolab")
+
+# As bolab run does, stop after so many failures in a row: before any success, and after one.
+_FIRST_STREAK, _LATER_STREAK = 8, 16
+# The characters of a traceback that a trial's note keeps.
+_NOTE = 2000
+
+
+class _InThisThread(Executor):
+    """Leaves a function with its caller's signals, debugger and thread-local state."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Future[Any]":
+        future: Future[Any] = Future()
+        try:
+            future.set_result(fn(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class Run:
+    """Keeps workers busy, and leaves no trial pending however it ends."""
+
+    def __init__(self, study: "Study", codec: Codec, ask: Callable[[int], list[Trial]], catch: Catch) -> None:
+        self._study, self._codec, self._ask, self._catch = study, codec, ask, catch
+        self._untold: set[Trial] = set()
+        self._running: dict[Future[Any], Trial] = {}
+        self._has_succeeded, self._streak = False, 0
+        self._last_failure: BaseException | None = None
+        # What to raise once the trials that are running have ended.
+        self._fatal: BaseException | None = None
+
+    def go(
+        self, f: Callable[[Trial], Any], n: int | None, workers: int, executor: Executor | None, seconds: float | None
+    ) -> None:
+        own = ThreadPoolExecutor(workers) if workers > 1 else _InThisThread()
+        try:
+            self._drive(f, math.inf if n is None else n, workers, executor or own, seconds or math.inf)
+        finally:
+            own.shutdown(wait=False)
+            self._tidy()
+        if self._fatal:
+            raise self._fatal
+        if self._last_failure and not self._has_succeeded and not self._study.trials("complete", "stopped"):
+            raise self._last_failure
+
+    def _drive(self, f: Callable[[Trial], Any], left: float, workers: int, executor: Executor, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while True:
+            if time.monotonic() > deadline:
+                left, self._study.stop_reason = 0, f"time is up: {seconds:g} seconds have passed"
+            # A study that has stopped may go on after all, once a running trial has its result.
+            trials = [] if self._fatal else self._ask(int(min(workers - len(self._running), left)))
+            left -= len(trials)
+            self._untold.update(trials)
+            for trial in trials:
+                self._running[executor.submit(f, trial)] = trial
+            if not self._running:
+                return
+            for future in sorted(wait(self._running, return_when=FIRST_COMPLETED).done, key=self._number):
+                self._settle(future)
+
+    def _number(self, future: "Future[Any]") -> int:
+        return self._running[future].number
+
+    def _settle(self, future: "Future[Any]") -> None:
+        trial, error = self._running.pop(future), future.exception()
+        if error is None:
+            self._record(trial, future.result())
+        elif isinstance(error, BrokenExecutor) or not isinstance(error, Exception):
+            self._fatal = self._fatal or error  # which says nothing of the trial's setting
+        else:
+            summary = "".join(traceback.format_exception_only(error)).strip()
+            story = "".join(traceback.format_exception(error))
+            note = f"{summary[:_NOTE]}\n{story[-_NOTE:]}".encode(errors="replace").decode()
+            self._study.tell(trial, failed=True, note=note)
+            self._count_failure(trial, error)
+            if not isinstance(error, self._catch):
+                self._fatal = self._fatal or error
+
+    def _record(self, trial: Trial, result: Any) -> None:
+        if hasattr(result, "keys"):
+            names = {key for name in self._codec.outcomes for key in (name, f"{name}_se")}
+            kept = {name: value for name, value in dict(result).items() if name in names}
+        else:
+            kept = result
+        try:
+            told = self._study.tell(trial, kept, failed=result is None)
+        except (StudyError, TypeError, ValueError) as error:
+            message = f"the result of trial {trial.number} could not be stored: {error}. It was {result!r:.1000}"
+            self._fatal = self._fatal or StudyError(message, getattr(error, "status", None))
+            _log.error("%s", message)
+            return
+        if told.state == "failed":
+            self._count_failure(trial, StudyError(f"the function returned {result!r:.200}"))
+        else:
+            self._untold.discard(trial)
+            self._has_succeeded, self._streak = True, 0
+            _log.info("trial %d: %s at %s", told.number, told.outcomes, told.parameters)
+
+    def _count_failure(self, trial: Trial, error: Exception) -> None:
+        self._untold.discard(trial)
+        self._last_failure, self._streak = error, self._streak + 1
+        _log.warning("trial %d failed, at %s: %r", trial.number, trial.parameters, error)
+        if self._streak >= (_LATER_STREAK if self._has_succeeded else _FIRST_STREAK) and not self._fatal:
+            _log.error("stopping, as %d trials in a row have failed", self._streak)
+            self._fatal = error
+
+    def _tidy(self) -> None:
+        """Has the trials without a result run again later, unless one comes in after all."""
+        running = [future for future in self._running if not future.cancel()]
+        # The error that has brought the run here matters more, and may have the same cause.
+        with contextlib.suppress(StudyError):
+            for trial in self._untold:
+                self._study.abandon(trial, note="optimize ended before it had a result")
+        for future in running:
+            future.add_done_callback(self._keep)
+
+    def _keep(self, future: "Future[Any]") -> None:
+        if future.exception() is None:  # which an interrupt may have caused
+            self._record(self._running[future], future.result())

@@ -1,0 +1,109 @@
+"""Trials, and their passage to and from JSON."""
+
+import math
+from collections.abc import Iterator, Mapping, Sized
+from dataclasses import dataclass
+from typing import Any
+
+from bolab._client.definition import label
+
+
+@dataclass(frozen=True)
+class Trial(Mapping[str, Any]):
+    """A trial as it was when it was fetched. As a mapping it holds the active parameters, so `f(**trial)` works."""
+
+    number: int
+    state: str
+    parameters: dict[str, Any]
+    outcomes: dict[str, float]
+    feasible: bool | None = None
+    """Whether its result meets the constraints on outcomes, if there are any."""
+    continues: int | None = None
+    """The trial that this one takes to a higher fidelity."""
+    note: str = ""
+    predicted: dict[str, dict[str, float | None]] | None = None
+    """For a best predicted trial, the mean, lower and upper of each objective's true value."""
+
+    def __getitem__(self, name: str) -> Any:
+        return self.parameters[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.parameters)
+
+    def __len__(self) -> int:
+        return len(self.parameters)
+
+    def __hash__(self) -> int:
+        return self.number
+
+
+class Codec:
+    """Translates for one study, given the service's description of it and the values that Python listed."""
+
+    def __init__(self, description: Mapping[str, Any], listed: Mapping[str, Mapping[str, Any]]) -> None:
+        self.types = {parameter["name"]: parameter["type"] for parameter in description["parameters"]}
+        self.objectives = [objective["name"] for objective in description["objectives"]]
+        self.outcomes = self.objectives + description["outcomes"]
+        self._listed = listed
+
+    def trial(self, record: Mapping[str, Any], predicted: Any = None) -> Trial:
+        return Trial(
+            number=record["trial"],
+            state=record["state"],
+            parameters={name: self._value(name, value) for name, value in record["parameters"].items()},
+            outcomes={name: float(value) for name, value in record["outcomes"].items()},
+            feasible=record.get("feasible"),
+            continues=record.get("continues"),
+            note=record.get("note", ""),
+            predicted=predicted,
+        )
+
+    def _value(self, name: str, value: Any) -> Any:
+        if isinstance(value, str):
+            return self._listed.get(name, {}).get(value, value)
+        if name in self._listed:  # an ordinal of numbers
+            return next((own for text, own in self._listed[name].items() if float(text) == value), value)
+        return float(value) if self.types.get(name) == "float" else value
+
+    def setting(self, values: Mapping[str, Any] | None) -> dict[str, str]:
+        """None stands for an inactive parameter, unless it is a listed value."""
+        return {
+            name: label(value)
+            for name, value in (values or {}).items()
+            if value is not None or "None" in self._listed.get(name, ())
+        }
+
+    def result(self, result: Any) -> dict[str, float | None]:
+        """Returns outcomes by name, given those, or the objectives in order, or the only one."""
+        if not hasattr(result, "keys"):
+            is_list = isinstance(result, Sized) and not isinstance(result, str) and getattr(result, "ndim", 1) > 0
+            values = list(result) if is_list else [result]
+            if len(values) != len(self.objectives):
+                raise ValueError(f"the result {result!r:.100} must have a value for each of {self.objectives}")
+            result = dict(zip(self.objectives, values, strict=True))
+        outcomes = {name: _finite(name, value) for name, value in dict(result).items()}
+        unmeasured = {f"{name}_se" for name, value in outcomes.items() if value is None}
+        return {name: None if name in unmeasured else value for name, value in outcomes.items()}
+
+    def records(self, trials: list[Trial]) -> list[dict[str, Any]]:
+        """Returns a flat record for each trial, all with the same keys."""
+        measured = {name for trial in trials for name in trial.outcomes}
+        outcomes = [key for name in self.outcomes for key in (name, f"{name}_se") if key == name or key in measured]
+        columns = {}
+        for field in ("feasible", "continues", "note"):
+            if any(getattr(trial, field) not in (None, "") for trial in trials):
+                columns[f"bolab_{field}" if field in self.types or field in outcomes else field] = field
+        return [
+            {"trial": trial.number, "state": trial.state}
+            | {name: trial.get(name) for name in self.types}
+            | {name: trial.outcomes.get(name) for name in outcomes}
+            | {column: getattr(trial, field) for column, field in columns.items()}
+            for trial in trials
+        ]
+
+
+def _finite(name: str, value: Any) -> float | None:
+    try:
+        return float(value) if value is not None and math.isfinite(value) else None
+    except TypeError:
+        raise TypeError(f"{name} must be a number, not {value!r:.100}") from None

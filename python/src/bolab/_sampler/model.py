@@ -1,0 +1,138 @@
+"""A bolab study that mirrors one of Optuna's, as far as one space goes."""
+
+import http
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from bolab._client import opening
+from bolab._client.connection import Connection
+from bolab._client.errors import StudyError
+from bolab._sampler.space import Condition, Key, Row, Space
+
+
+class Model:
+    """Optuna's names and choices can be anything, so bolab gets numbered ones."""
+
+    def __init__(self, service: Connection, goals: Sequence[str], constraints: Sequence[str], keys: Mapping[str, Any]):
+        self._service, self._name, self._constraints = service, os.urandom(8).hex(), constraints
+        self._keys = {
+            **keys,
+            "objectives": {f"y{k}": goal for k, goal in enumerate(goals)},
+            "outcomes": [f"c{k}" for k in range(len(constraints))],
+            "constraints": [f"c{k} <= 0" for k in range(len(constraints))],
+        }
+        self._space = Space({}, {})
+        self._aliases: dict[Key, str] = {}
+        # By Optuna's numbers: the study's own for the trials that it has as pending, and those that it has done with.
+        self._pending: dict[int, int] = {}
+        self._settled: set[int] = set()
+
+    def use(self, space: Space) -> None:
+        """Takes up a space, which may differ from the last in all but its conditions and edits."""
+        if space == self._space:
+            return
+        is_new, self._space = not self._aliases, space
+        self._aliases = {key: f"x{j}" for j, key in enumerate(sorted(space.conditions))}
+        parameters = {alias: self._parameter(key) for key, alias in self._aliases.items()}
+        definition = {**self._keys, "parameters": parameters, "noisy": self._keys["noisy"] or bool(space.omitted)}
+        try:
+            opening.join(self._service, self._name, definition, replace=True)
+        except StudyError:
+            if is_new:
+                raise
+            # The range has moved too far from some of the trials, which a new study will leave out.
+            self._name, self._pending, self._settled = os.urandom(8).hex(), {}, set()
+            opening.join(self._service, self._name, definition, replace=False)
+
+    def _parameter(self, key: Key) -> dict[str, Any]:
+        span, condition = self._space.ranges[key], self._space.conditions[key]
+        parameter: dict[str, Any] = {"type": key.type} | ({"when": self._when(condition)} if condition else {})
+        if key.type == "choice":
+            return parameter | {"values": [_choice(index) for index in range(key.choices)]}
+        is_stepped = span.step and not (key.type == "int" and span.step == 1)
+        return (
+            parameter
+            | {"low": span.low, "high": span.high, "log": key.log}
+            | ({"step": span.step} if is_stepped else {})
+        )
+
+    def _when(self, condition: Condition) -> str:
+        parent = self._aliases[condition.parent]
+        if condition.choices:
+            return f"{parent} in {json.dumps([_choice(index) for index in sorted(condition.choices)])}"
+        return f"{parent} >= {condition.low:.0f}" if condition.high == math.inf else f"{parent} <= {condition.high:.0f}"
+
+    def catch_up(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            if row.number in self._settled or (row.is_running and row.number in self._pending):
+                continue
+            if row.is_running:
+                self._expect(row)
+            else:
+                self._settle(row)
+
+    def _expect(self, row: Row) -> None:
+        """Has the method keep away from a trial that somebody else is running."""
+        values = self._space.active(row)
+        if values is not None and self._offer("trials", {"parameters": self._setting(values)}):
+            for queued in self._post("ask", {})["trials"]:
+                self._pending[row.number] = queued["trial"]
+
+    def _settle(self, row: Row) -> None:
+        self._settled.add(row.number)
+        own, values = self._pending.pop(row.number, None), self._space.active(row)
+        result: dict[str, Any] = {"failed": True}
+        if row.objectives is not None:
+            result = {"outcomes": self._outcomes(row, row.objectives)}
+        if values is not None:
+            result["parameters"] = self._setting(values)
+        if own is None:
+            if values is not None:
+                self._offer("trials", result)
+        # A trial may fail before it has asked for all that was planned.
+        elif (values is None and row.objectives is not None) or not self._offer(f"trials/{own}/tell", result):
+            self._post(f"trials/{own}/retract", {})
+
+    def _outcomes(self, row: Row, objectives: Sequence[float]) -> dict[str, float | None]:
+        outcomes = {f"y{k}": value for k, value in enumerate(objectives)}
+        for k, name in enumerate(self._constraints):
+            value = row.constraints.get(name, math.nan)
+            outcomes[f"c{k}"] = 0 if value == -math.inf else value
+        return {name: float(value) if math.isfinite(value) else None for name, value in outcomes.items()}
+
+    def suggest(self, number: int, chosen: Mapping[Key, float]) -> dict[Key, float]:
+        """Returns values for a trial that has some already, or none if every such setting has been tried."""
+        if (earlier := self._pending.pop(number, None)) is not None:
+            self._post(f"trials/{earlier}/retract", {})
+        for trial in self._post("ask", {"fix": self._setting(self._space.version(number) | dict(chosen))})["trials"]:
+            self._pending[number] = trial["trial"]
+            given = {key: trial["parameters"].get(alias) for key, alias in self._aliases.items()}
+            return {key: int(v[1:]) if key.type == "choice" else v for key, v in given.items() if v is not None}
+        return {}
+
+    def _setting(self, values: Mapping[Key, float]) -> dict[str, float | str]:
+        return {
+            self._aliases[key]: _choice(value) if key.type == "choice" else value
+            for key, value in values.items()
+            if key in self._aliases
+        }
+
+    def _post(self, path: str, body: object) -> Any:
+        return self._service.request("POST", f"{opening.route(self._name)}/{path}", body)
+
+    def _offer(self, path: str, body: object) -> bool:
+        """Reports whether the study took a trial, which it does not if a value is too far out of range."""
+        try:
+            self._post(path, body)
+        except StudyError as error:
+            if error.status != http.HTTPStatus.BAD_REQUEST:
+                raise
+            return False
+        return True
+
+
+def _choice(index: float) -> str:
+    return f"v{index:.0f}"

@@ -1,0 +1,161 @@
+"""The sampler itself."""
+
+import contextlib
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from optuna.samplers import BaseSampler, RandomSampler
+from optuna.study import Study
+
+from bolab._client.definition import Definition
+from bolab._client.private import PrivateService
+from bolab._sampler.model import Model
+from bolab._sampler.space import Key, Range, Row, Space, describe
+
+# Beyond this many spaces the sampler starts afresh, so that those which have gone out of use take up no room.
+_MOST_MODELS = 200
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The values that a trial is expected to ask for, and the ranges from which they were chosen."""
+
+    values: Mapping[Key, float]
+    ranges: Mapping[Key, Range]
+
+    def answers(self, key: Key, span: Range, chosen: Mapping[Key, float]) -> bool:
+        if key not in self.values or not self.ranges[key].covers(span) or not span.allows(self.values[key]):
+            return False
+        return all(self.values.get(other, value) == value for other, value in chosen.items())
+
+
+@dataclass
+class _Cache:
+    """What one process can make again from Optuna's trials."""
+
+    process: int = field(default_factory=os.getpid)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    service: PrivateService | None = None
+    models: dict[Hashable, Model] = field(default_factory=dict)
+    plans: dict[Hashable, _Plan] = field(default_factory=dict)
+    rows: dict[Hashable, Row] = field(default_factory=dict)
+
+    def forget_models(self) -> None:
+        self.service, self.models = None, {}
+
+
+class OptunaSampler(BaseSampler):  # type: ignore[misc]
+    """Has bolab choose the parameters of an Optuna study: `optuna.create_study(sampler=bolab.OptunaSampler())`.
+
+    `method` and `noisy` are as in a study file, and `constraints_func` as for Optuna's own samplers.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int | None = None,
+        method: Mapping[str, Any] | None = None,
+        noisy: bool = False,
+        constraints_func: Callable[[Any], Sequence[float]] | None = None,
+    ) -> None:
+        self._seed = os.urandom(8).hex() if seed is None else str(seed)
+        self._keys = Definition({"method": method, "noisy": noisy}).keys
+        self._constraints_func = constraints_func
+        self._cache = _Cache()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_cache"}
+
+    def __setstate__(self, state: Mapping[str, Any]) -> None:
+        self.__dict__.update(state, _cache=_Cache())
+
+    # A trial's parameters are planned together, but only once it asks for the first. That way
+    # the plan can allow for the values that it has been given, and be made again if it takes another course.
+    def infer_relative_search_space(self, study: Any, trial: Any) -> dict[str, Any]:
+        return {}
+
+    def sample_relative(self, study: Any, trial: Any, search_space: Any) -> dict[str, Any]:
+        return {}
+
+    def sample_independent(self, study: Any, trial: Any, param_name: str, param_distribution: Any) -> Any:
+        if self._cache.process != os.getpid():
+            self._cache = _Cache()
+        (key, span), chosen = describe(param_name, param_distribution), Row.of(trial).values
+        with self._cache.lock:
+            plan = self._cache.plans.get(_identify(study, trial))
+            if plan is None or not plan.answers(key, span, chosen):
+                plan = self._cache.plans[_identify(study, trial)] = self._plan(study, trial, key, span)
+        if key in plan.values:
+            return param_distribution.to_external_repr(float(min(max(plan.values[key], span.low), span.high)))
+        at_random = RandomSampler(self._seed_for(trial.number, param_name))
+        return at_random.sample_independent(study, trial, param_name, param_distribution)
+
+    def after_trial(self, study: Any, trial: Any, state: Any, values: Any) -> None:
+        self._cache.plans.pop(_identify(study, trial), None)
+        if self._constraints_func is not None:
+            from optuna.samplers._base import _process_constraints_after_trial
+
+            _process_constraints_after_trial(self._constraints_func, study, trial, state)
+
+    def _seed_for(self, *purpose: object) -> int:
+        return int.from_bytes(hashlib.sha256(repr((self._seed, purpose)).encode()).digest()[:4], "big")
+
+    def _plan(self, study: Any, trial: Any, key: Key, span: Range) -> _Plan:
+        """Plans from the results that have a parameter. The plan lacks that one if there is nothing to go on."""
+        # Under the Hyperband pruner, the study's own method would show only one bracket.
+        trials = Study.get_trials(study, deepcopy=False)
+        rows = [self._row(study, other) for other in trials if other.number != trial.number]
+        results = [row for row in rows if row.objectives is not None and key in row.values]
+        space = Space.infer(results, {key: span})
+        if key not in space.conditions:
+            return _Plan({}, {})
+        try:
+            model = self._model(study, trials[0], trial.number, space, results)
+            model.use(space)
+            model.catch_up(rows)
+            values = model.suggest(trial.number, _enqueued(trials[trial.number], trials) | Row.of(trial).values)
+        except BaseException:
+            self._cache.forget_models()  # as nobody knows how far one has got
+            raise
+        return _Plan(values, space.ranges)
+
+    def _row(self, study: Any, trial: Any) -> Row:
+        row = self._cache.rows.get(identity := _identify(study, trial))
+        if row is None or row.is_running:
+            row = self._cache.rows[identity] = Row.of(trial)
+        return row
+
+    def _model(self, study: Any, first_trial: Any, number: int, space: Space, results: Sequence[Row]) -> Model:
+        cache = self._cache
+        constraints = sorted({name for row in results for name in row.constraints})
+        identity = (_identify(study, first_trial), frozenset(space.conditions.items()), space.edits, tuple(constraints))
+        if identity not in cache.models:
+            if len(cache.models) >= _MOST_MODELS:
+                cache.forget_models()
+            cache.service = cache.service or PrivateService("--temporary")
+            goals = [direction.name.lower() for direction in study.directions]
+            # Processes that share a study and a seed must not share their suggestions.
+            cache.models[identity] = Model(
+                cache.service, goals, constraints, self._keys | {"seed": self._seed_for(number)}
+            )
+        return cache.models[identity]
+
+
+def _identify(study: Any, trial: Any) -> Hashable:
+    """The time tells apart studies of one name, in different storages or one after another."""
+    return study.study_name, trial.number, trial.datetime_start
+
+
+def _enqueued(trial: Any, trials: Sequence[Any]) -> dict[Key, float]:
+    """Returns the values that a trial was enqueued with, for the parameters that have a known distribution."""
+    values = {}
+    for name, value in trial.system_attrs.get("fixed_params", {}).items():
+        distribution = next((other.distributions[name] for other in reversed(trials) if name in other.params), None)
+        if distribution is not None:
+            with contextlib.suppress(ValueError):  # which Optuna raises itself, if the trial asks for the parameter
+                values[describe(name, distribution)[0]] = distribution.to_internal_repr(value)
+    return values

@@ -1,0 +1,335 @@
+import contextlib
+import json
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import textwrap
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bolab
+from bolab._client.connection import Connection
+
+PLANE = {
+    "seed": 1000,
+    "parameters": {name: {"type": "float", "low": 0, "high": 1} for name in "xy"},
+    "objectives": {"loss": "minimize"},
+}
+BLIND = PLANE | {"method": {"optimizer": "random"}}
+TOKEN = "a-token-for-the-tests"
+
+unix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals or fork")
+
+
+@pytest.fixture(autouse=True)
+def _surroundings(binary, tmp_path, monkeypatch):
+    monkeypatch.setenv("BOLAB_BINARY", str(binary))
+    monkeypatch.delenv("BOLAB_STORE", raising=False)
+    monkeypatch.delenv("BOLAB_TOKEN", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+def bowl(trial):
+    return (trial["x"] - 0.3) ** 2 + (trial["y"] - 0.6) ** 2
+
+
+def states(study):
+    return [trial.state for trial in study.trials()]
+
+
+def script(source, **options):
+    code = f"import bolab, os, sys, time\nBLIND = {BLIND!r}\n{textwrap.dedent(source)}"
+    return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, **options)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_stored_study_resumes_with_the_points_of_a_temporary_one(lab):
+    with bolab.Study(PLANE) as whole:
+        whole.optimize(bowl, 16)
+        assert whole.best().outcomes["loss"] < 1e-3
+        want = whole.trials()
+    assert not os.listdir()
+    for opening in ({"store": "runs/a b.db", **PLANE}, {"store": Path("runs/a b.db"), **PLANE, "budget": 12}):
+        with bolab.Study(**opening) as study:
+            study.optimize(bowl, 6)
+    with bolab.Study("runs/a b.yaml") as study, pytest.raises(bolab.FinishedError, match="budget reached: 12"):
+        study.ask()
+    with bolab.Study("runs/a b.yaml", **PLANE, budget=16) as study:
+        study.optimize(bowl)
+        assert (study.trials(), study.stop_reason) == (want, "budget reached: 16 of 16 trials")
+    assert len(json.loads(lab.run("trials", "runs/a b.yaml", "--format=json").stdout)) == 16
+
+
+def test_files_are_not_lost():
+    Path("own.yaml").write_text("# mine")
+    with pytest.raises(bolab.StudyError, match="not a file that bolab"):
+        bolab.Study(BLIND, store="own.db")
+    with bolab.Study("s.yaml", **BLIND) as study:
+        study.optimize(bowl, 1)
+    before = Path("s.yaml").read_text()
+    with pytest.raises(bolab.StudyError, match="recorded to minimize"):
+        bolab.Study("s.yaml", **BLIND | {"objectives": {"loss": "maximize"}})
+    with pytest.raises(bolab.StudyError, match="budget"):
+        bolab.Study("new.yaml", **BLIND, budget=0)
+    assert (Path("own.yaml").read_text(), Path("s.yaml").read_text()) == ("# mine", before)
+    assert not Path("new.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    ("keys", "error", "message"),
+    [
+        (BLIND | {"budgte": 3}, bolab.StudyError, '^unknown key "budgte"; did you mean "budget"'),
+        (BLIND | {"parameters": {"x": (0, 1)}}, bolab.StudyError, "^parameters.x: expected keys and values"),
+        (BLIND | {"parameters": {"x": {"type": "float", "low": 0, "high": math.inf}}}, bolab.StudyError, "finite"),
+        (BLIND | {"store": "postgres://me:secret@db/lab"}, TypeError, "needs a file too"),
+        (BLIND | {"name": "a"}, TypeError, "go with url"),
+        ({}, TypeError, "give a study's parameters"),
+    ],
+)
+def test_mistakes(keys, error, message):
+    with pytest.raises(error, match=message):
+        bolab.Study(**keys)
+
+
+def test_values_keep_their_python_types():
+    choices = [None, True, 3, 0.5, (1, 2), "1.10", "😀\u2028\x85", np.tanh, int]
+    parameters = {
+        "any": {"type": "choice", "values": choices, "prior": None},
+        "width": {"type": "ordinal", "values": np.array([64, 8])},
+        "rate": {"type": "ordinal", "values": [1.0, 1e-5]},
+        "flag": {"type": "choice", "values": {True, False}},
+        "n": {"type": "int", "low": np.int64(1), "high": 3, "when": "flag"},
+        "whole": {"type": "float", "low": 1, "high": 1},
+    }
+    study = bolab.Study(BLIND, parameters=parameters)
+    assert study.ask(fix={"any": None, "flag": False})["any"] is None
+    trials = study.ask(100)
+    assert {id(trial["any"]) for trial in trials} == set(map(id, choices))
+    kinds = {(name, type(value)) for trial in trials for name, value in trial.items() if name != "any"}
+    assert kinds == {("width", np.int64), ("rate", float), ("flag", bool), ("n", int), ("whole", float)}
+    assert all(("n" in trial) == trial["flag"] for trial in trials)
+    for value in choices:
+        assert study.add(trials[0].parameters | {"any": value}, np.float32(0.5))["any"] is value
+
+
+def test_tell():
+    study = bolab.Study(BLIND, outcomes=["note"])
+    trials = study.ask(6)
+    assert study.tell(trials[0], np.array(0.1) + 0.2).outcomes == {"loss": 0.1 + 0.2}
+    assert study.tell(2, {"loss": 5e-324, "loss_se": 1, "note": math.nan, "note_se": 1}).state == "complete"
+    assert study.tell(3, {"loss": -math.inf, "loss_se": 1}).state == "failed"
+    assert study.tell(4, failed=True, note="why").note == "why"
+    assert study.tell(5, [2], parameters={"x": 0.5})["x"] == 0.5
+    with pytest.raises(bolab.StudyError, match="amend") as conflict:
+        study.tell(5, -1)
+    assert conflict.value.status == 409
+    study.tell(5, -1, amend=True)
+    assert study.best().number == 5
+    study.retract(5)
+    for result, message in [(None, "has no value"), ("1", "must be a number"), ((1, 2), "each of"), ({"z": 1}, "z")]:
+        with pytest.raises((bolab.StudyError, TypeError, ValueError), match=message):
+            study.tell(6, result)
+    assert [trial.number for trial in study.trials("failed", "pending")] == [3, 4, 6]
+    outcomes = {"loss": 5e-324, "loss_se": 1.0, "note": None, "bolab_note": ""}
+    assert list(study.records()[1].items()) == [*({"trial": 2, "state": "complete", **trials[1]} | outcomes).items()]
+
+
+def test_more_trials_than_a_page():
+    study = bolab.Study(BLIND, budget=1500)
+    assert len(study.ask(2000)) == 1500
+    assert [record["trial"] for record in study.records()] == list(range(1, 1501))
+    with pytest.raises(bolab.StudyError, match="no trial has a result"):
+        study.best()
+
+
+def test_several_objectives_with_a_constraint_in_batches():
+    objectives = {"a": "minimize", "b": "maximize"}
+    study = bolab.Study(PLANE, objectives=objectives, outcomes=["load"], constraints=["load <= 0.5"])
+    together = threading.Barrier(4, timeout=60)
+
+    def f(trial):
+        together.wait()
+        return {"a": trial["x"], "b": trial["x"] - trial["y"], "load": trial["x"], "passed over": "text"}
+
+    study.optimize(f, 16, workers=4)
+    front = study.front()
+    assert states(study) == ["complete"] * 16
+    assert len(front) > 3
+    assert all(trial.feasible and trial["x"] <= 0.5 for trial in front)
+    with pytest.raises(bolab.StudyError, match="front"):
+        study.best()
+
+
+def test_best_predicted():
+    study = bolab.Study(BLIND, noisy=True)
+    for x, loss in [(0, 5.2), (0, 4.8), (0.5, 0.1), (0.5, -0.1), (0.5, 0), (1, 5.1), (1, -0.5), (1, 9.9), (1, 5)]:
+        study.add({"x": x, "y": 0}, loss)
+    predicted = study.best(predicted=True)
+    assert (study.best()["x"], predicted["x"]) == (1, 0.5)
+    assert predicted.predicted["loss"]["lower"] < predicted.predicted["loss"]["upper"]
+
+
+def test_failures():
+    def f(trial):
+        return [1, math.nan, None, 1 / (trial.number - 4) if trial.number == 4 else 1][(trial.number - 1) % 4]
+
+    study = bolab.Study(BLIND)
+    study.optimize(f, 5)
+    assert states(study) == ["complete", "failed", "failed", "failed", "complete"]
+    assert "ZeroDivisionError" in study.trials()[3].note
+    for keys, count in [({"n": 100, "catch": ValueError}, 1), ({"n": 3}, 3), ({}, 8)]:
+        study = bolab.Study(BLIND)
+        with pytest.raises(KeyError, match="typo"):
+            study.optimize(lambda trial: trial["typo"], **keys)
+        assert states(study) == ["failed"] * count
+
+
+def test_an_interrupted_or_misreported_trial_runs_again():
+    def interrupt(trial):
+        raise KeyboardInterrupt
+
+    study = bolab.Study(BLIND)
+    with pytest.raises(KeyboardInterrupt):
+        study.optimize(interrupt, 3)
+    with pytest.raises(bolab.StudyError, match=r"loss has no value.*'lsos': 0.25"):
+        study.optimize(lambda trial: {"lsos": 0.25}, 3)
+    study.optimize(bowl, 1)
+    assert states(study) == ["lost", "lost", "complete"]
+    assert len({trial["x"] for trial in study.trials()}) == 1
+
+
+@unix
+def test_a_result_that_comes_after_an_interrupt_is_kept():
+    study, interrupted = bolab.Study(BLIND), threading.Event()
+
+    def f(trial):
+        time.sleep(0.2)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return interrupted.wait(60)
+
+    with pytest.raises(KeyboardInterrupt):
+        study.optimize(f, 1, workers=2)
+    assert states(study) == ["lost"]
+    interrupted.set()
+    eventually(lambda: states(study) == ["complete"])
+
+
+def test_time_limit_and_processes():
+    study = bolab.Study(BLIND, stop={"time": "0.2s"})
+    study.optimize(lambda trial: time.sleep(0.25) or 1)
+    assert study.stop_reason.startswith("time is up")
+    study = bolab.Study(BLIND)
+    with ProcessPoolExecutor(2) as executor:
+        study.optimize(len, 5, workers=2, executor=executor)
+    assert [trial.outcomes for trial in study.trials()] == [{"loss": 2}] * 5
+    with pytest.raises(TypeError, match="cannot be pickled"):
+        pickle.dumps(study)
+    study.close()
+    with pytest.raises(bolab.StudyError, match="closed"):
+        study.ask()
+
+
+def test_a_plugin_and_candidates(lab, capsys):
+    Path("rows.csv").write_text("x,y\n" + "".join(f"{i / 10},0\n" for i in range(10)))
+    plugin = lab.plugin("""
+        def rightmost(mean, std):
+            print("scoring")
+            return -mean
+        bolab.serve(bolab.acquisition(rightmost))
+    """)
+    study = bolab.Study(PLANE, candidates=Path("rows.csv"), method={"acquisition": {"plugin": plugin}})
+    study.optimize(bowl)
+    assert sorted(trial["x"] for trial in study.trials()) == [i / 10 for i in range(10)]
+    assert "scoring" in capsys.readouterr().err
+
+
+def test_the_client_imports_no_heavy_library():
+    with script("bolab.Study(BLIND).optimize(len, 1); print(*sys.modules)") as child:
+        modules = child.communicate()[0].split()
+    assert "bolab._client.study" in modules
+    assert not {"numpy", "grpc", "google.protobuf", "optuna"} & set(modules)
+
+
+@unix
+def test_the_service_ends_with_a_killed_python_and_its_trial_runs_again(tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    source = """
+        studies = bolab.Study(BLIND), bolab.Study("s.yaml", **BLIND)
+        if (forked := os.fork()) == 0:
+            studies[0].ask()
+            time.sleep(100)
+        studies[1].ask()
+        studies[1].optimize(lambda trial: print(forked, flush=True) or time.sleep(100))
+    """
+    with script(source, env={**os.environ, "TMPDIR": str(temporary)}) as child:
+        forked = child.stdout.readline()
+        assert any(temporary.iterdir())
+        child.kill()
+    try:
+        eventually(lambda: not any(temporary.iterdir()))
+        with bolab.Study("s.yaml") as study:
+            eventually(lambda: states(study) == ["pending", "lost"])
+            assert study.ask().parameters == study.trials()[1].parameters
+    finally:
+        os.kill(int(forked), signal.SIGKILL)
+
+
+@contextlib.contextmanager
+def service(binary, address="127.0.0.1:0"):
+    command, environment = [binary, "serve", "--listen", address], {**os.environ, "BOLAB_TOKEN": TOKEN}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+def test_a_running_service(binary, monkeypatch):
+    Path("file.yaml").write_text(json.dumps(BLIND))
+    with service(binary) as url:
+        with pytest.raises(bolab.StudyError, match="token is missing"):
+            bolab.Study(BLIND, url=url, name="a")
+        monkeypatch.setenv("BOLAB_TOKEN", TOKEN)
+        study = bolab.Study(BLIND, url=url, name="a")
+        trial = bolab.Study(BLIND, url=url + "/", name="a").ask()
+        with pytest.raises(bolab.StudyError, match="another definition"):
+            bolab.Study(BLIND, url=url, name="a", budget=3)
+        with pytest.raises(bolab.StudyError, match="does not take this key"):
+            bolab.Study(BLIND, url=url, name="b", candidates="rows.csv")
+        bolab.Study(BLIND, url=url, name="a", budget=3, replace=True)
+        assert bolab.Study("file.yaml", url=url).name == "file"
+    telling = threading.Thread(target=study.tell, args=(trial, 0))
+    telling.start()
+    with service(binary, url.removeprefix("http://")):
+        telling.join()
+        study.optimize(bowl)
+        assert states(bolab.Study(url=url, name="a")) == ["complete"] * 3
+
+
+def test_an_answer_that_is_lost_makes_no_second_trial(monkeypatch):
+    study, exchange, answers = bolab.Study(BLIND), Connection._exchange, []
+
+    def lose_every_other(*arguments):
+        answers.append(exchange(*arguments))
+        if len(answers) % 2:
+            raise ConnectionResetError
+        return answers[-1]
+
+    monkeypatch.setattr(Connection, "_exchange", lose_every_other)
+    study.optimize(bowl, 2)
+    study.add({"x": 0, "y": 0}, 1)
+    assert states(study) == ["complete"] * 3
