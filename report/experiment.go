@@ -47,13 +47,10 @@ func Experiment(r *results.Results) *page.Page {
 }
 
 func analyse(r *results.Results) *experiment {
-	e := &experiment{Results: r, whole: new(*r)}
+	e := &experiment{Results: r, whole: r.Whole()}
 	for i, m := range r.Methods {
 		e.keys = append(e.keys, figure.Key{Name: m.Name, Style: figure.StyleOf(i)})
 	}
-	e.whole.Problems = slices.DeleteFunc(slices.Clone(r.Problems), func(p results.Problem) bool {
-		return slices.ContainsFunc(r.Methods, func(m results.Method) bool { return slices.Contains(r.Runs(m.Name, p.Name), nil) })
-	})
 	if len(e.whole.Problems) == 0 {
 		return e
 	}

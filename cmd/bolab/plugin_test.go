@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bolab-project/bolab/internal/testneed"
 )
 
 func TestPluginScripts(t *testing.T) {
@@ -61,10 +63,8 @@ func pluginTutorial(ts *testscript.TestScript, _ bool, args []string) {
 func pluginPython(t *testing.T) string {
 	python := cmp.Or(os.Getenv("BOLAB_PYTHON"), "python3")
 	path, err := exec.Command(python, "-c", "import bolab, grpc, sys; print(sys.executable)").Output()
-	if err != nil && os.Getenv("BOLAB_REQUIRE_PYTHON") != "" {
-		t.Fatalf("%s does not have the package in python/: %v", python, err)
-	} else if err != nil {
-		t.Skipf("%s does not have the package in python/; BOLAB_PYTHON names another", python)
+	if err != nil {
+		testneed.Lacking(t, "python", python+" does not have the package in python/ (BOLAB_PYTHON names another)")
 	}
 	return strings.TrimSpace(string(path))
 }

@@ -203,10 +203,6 @@ func (d *decoder) match(values []*value, names []string, given []*value) (unknow
 func (d *decoder) refuse(unknown []*value, l *layout) (meant []string) {
 	names := l.names
 	for _, v := range unknown {
-		if indexFold(l.unsupported, v.key) >= 0 {
-			d.add(v, "this version of bolab does not support the key; remove it")
-			continue
-		}
 		word, _, _ := strings.Cut(v.key, ":")
 		if name, ok := spelling.Nearest(word, names); ok {
 			meant = append(meant, name)

@@ -19,7 +19,6 @@
 //	enum:"a,b"            the allowed words; any letter case is stored as listed
 //	min:"1" max:"9"       inclusive limits (in seconds, for a duration)
 //	above:"0"             an exclusive lower limit
-//	unsupported:"a b"     on any field: keys of the struct that are refused as not supported, not as unknown
 //
 // On a list or a Map, enum and the limits apply to each value.
 //

@@ -50,7 +50,6 @@ type layout struct {
 	names       []string // of fields
 	short, rest *field
 	nodes       [][]int // indexes of the embedded Nodes
-	unsupported []string
 }
 
 func layoutOf(t reflect.Type) *layout {
@@ -62,7 +61,6 @@ func layoutOf(t reflect.Type) *layout {
 func (l *layout) add(t reflect.Type, outer []int) {
 	for sf := range t.Fields() {
 		index := append(outer[:len(outer):len(outer)], sf.Index...)
-		l.unsupported = append(l.unsupported, strings.Fields(sf.Tag.Get("unsupported"))...)
 		_, tagged := sf.Tag.Lookup("yaml")
 		switch {
 		case tagged:
