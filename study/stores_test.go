@@ -61,7 +61,7 @@ var atRandom = loop.Method{Design: design.Random}
 
 func describeStore(t *testing.T, s *Study) string {
 	whole := must(s.store.Read(t.Context(), 0))
-	return fmt.Sprint(whole.Trials, whole.Versions, *whole.Header.Seed, whole.Header.Goals, whole.Header.Method, whole.Header.MethodState)
+	return fmt.Sprint(whole.Trials, whole.Versions, *whole.Header.Seed, whole.Header.Goals, whole.Header.Method, string(whole.Header.MethodState))
 }
 
 // testCopy copies from a file to the store, and from there to another file.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -28,7 +30,7 @@ type database struct {
 	url     databaseURL
 	config  *pgxpool.Config
 	silence time.Duration
-	turns   gate
+	turns   *semaphore.Weighted
 	outage  outage
 
 	mu sync.Mutex
@@ -46,7 +48,7 @@ func newDatabase(u databaseURL) (*database, error) {
 	if err != nil {
 		return nil, errors.New(err.Error())
 	}
-	return &database{url: u, config: config, silence: defaultSilence, turns: make(gate, maxTurns)}, nil
+	return &database{url: u, config: config, silence: defaultSilence, turns: semaphore.NewWeighted(maxTurns)}, nil
 }
 
 // join returns the pool, which stays open until each call has been matched by one of leave.
@@ -155,8 +157,8 @@ func explain(err error) error {
 		return err
 	}
 	// The chain is cut, as it leads to the password, and a missing socket must not pass for a missing study.
-	lines := strings.Split(err.Error(), "\n\t")
-	return errors.New(strings.TrimSpace(strings.Join(append(lines[:1], lines[max(len(lines)-1, 1):]...), " ")) + advice)
+	text := strings.Join(slices.Compact(strings.Split(err.Error(), "\n\t")), "; ")
+	return errors.New(strings.Replace(text, ":; ", ": ", 1) + advice)
 }
 
 // code returns the SQLSTATE of an error from the server, and "" for any other.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
 )
 
 var postgresDialect = dialect{
@@ -33,7 +34,7 @@ type postgres struct {
 	closed  bool
 
 	// asking is held by whoever has the turn, or waits for it.
-	asking gate
+	asking *semaphore.Weighted
 	// mu is held during each transaction. It guards held, the connection that has the turn, if there is one.
 	mu   sync.Mutex
 	held *pgxpool.Conn
@@ -46,7 +47,7 @@ func openPostgres(ctx context.Context, l Location, create bool, steps []migratio
 	if err := l.Check(); err != nil {
 		return nil, err
 	}
-	p = &postgres{location: l, tables: tables{version: len(steps)}, asking: make(gate, 1)}
+	p = &postgres{location: l, tables: tables{version: len(steps)}, asking: semaphore.NewWeighted(1)}
 	if p.pool, err = l.database.join(); err != nil {
 		return nil, err
 	}
@@ -141,7 +142,7 @@ func (w *serverWrite) try(s *serverSession) error {
 		return err
 	}
 	change := w.think(s, snapshot)
-	if w.refusal != nil || change.IsEmpty() {
+	if change.IsEmpty() {
 		return nil
 	}
 	if w.writer == 0 {
@@ -169,11 +170,13 @@ func (w *serverWrite) settle(s session) (done bool, err error) {
 	return done, err
 }
 
-// think calls decide, which may take its time over a large import.
+// think calls decide, which may take its time over a large import. A refusal changes nothing.
 func (w *serverWrite) think(s *serverSession, snapshot Snapshot) (change Change) {
 	defer w.location.database.keepAlive(func() { _ = s.conn.Ping(context.Background()) })()
-	change, w.refusal = w.decide(snapshot)
 	w.since = snapshot.Revision
+	if change, w.refusal = w.decide(snapshot); w.refusal != nil {
+		return Change{}
+	}
 	return change
 }
 

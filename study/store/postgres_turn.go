@@ -12,7 +12,7 @@ const giveUpTurn = `SELECT pg_advisory_unlock_all()`
 // TakeTurn takes a lock that ends with its session, and keeps that session alive.
 func (p *postgres) TakeTurn(ctx context.Context) (func(), error) {
 	db := p.location.database
-	if err := p.asking.enter(ctx); err != nil {
+	if err := p.asking.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	var conn *pgxpool.Conn
@@ -22,7 +22,7 @@ func (p *postgres) TakeTurn(ctx context.Context) (func(), error) {
 			return err
 		})
 		if err != nil {
-			p.asking.leave()
+			p.asking.Release(1)
 			return nil, p.describe(err)
 		}
 	}
@@ -36,19 +36,19 @@ func (p *postgres) TakeTurn(ctx context.Context) (func(), error) {
 		stop()
 		p.hold(nil)
 		p.leaveQueue(conn)
-		p.asking.leave()
+		p.asking.Release(1)
 	}, nil
 }
 
 // queue waits a while for the turn, and returns the connection that has it, or nil.
 func (p *postgres) queue(ctx context.Context) (*pgxpool.Conn, error) {
 	turns := p.location.database.turns
-	if err := turns.enter(ctx); err != nil {
+	if err := turns.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	conn, err := p.pool.Acquire(ctx)
 	if err != nil {
-		turns.leave()
+		turns.Release(1)
 		return nil, err
 	}
 	if _, err = conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, p.study); err == nil {
@@ -63,7 +63,7 @@ func (p *postgres) queue(ctx context.Context) (*pgxpool.Conn, error) {
 func (p *postgres) leaveQueue(conn *pgxpool.Conn) {
 	orClose(conn.Conn(), giveUpTurn)
 	conn.Release()
-	p.location.database.turns.leave()
+	p.location.database.turns.Release(1)
 }
 
 func (p *postgres) hold(conn *pgxpool.Conn) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -39,7 +40,7 @@ type file struct {
 	// turn is an empty database beside the store, whose write lock is the turn.
 	turn *fileSession
 	// asking is held by whoever uses turn.
-	asking gate
+	asking *semaphore.Weighted
 }
 
 func openFile(l Location, create bool, steps []migration) (*file, error) {
@@ -58,7 +59,7 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 			return nil, err
 		}
 	}
-	f := &file{path: path, tables: tables{version: len(steps)}, asking: make(gate, 1)}
+	f := &file{path: path, tables: tables{version: len(steps)}, asking: semaphore.NewWeighted(1)}
 	// A commit need not wait for the times of files. Where this fails, it does.
 	_, _ = sqlite.Fdatasync(true)
 	var err error
@@ -128,7 +129,7 @@ func (f *file) Write(ctx context.Context, since int64, decide func(Snapshot) (Ch
 }
 
 func (f *file) TakeTurn(ctx context.Context) (func(), error) {
-	if err := f.asking.enter(ctx); err != nil {
+	if err := f.asking.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	for ctx.Err() == nil {
@@ -137,15 +138,15 @@ func (f *file) TakeTurn(ctx context.Context) (func(), error) {
 		if err == nil {
 			return func() {
 				f.turn.rollBack()
-				f.asking.leave()
+				f.asking.Release(1)
 			}, nil
 		}
 		if !hasCode(err, sqlite3.SQLITE_BUSY) {
-			f.asking.leave()
+			f.asking.Release(1)
 			return nil, f.describe(fmt.Errorf("its lock file: %w", err))
 		}
 	}
-	f.asking.leave()
+	f.asking.Release(1)
 	return nil, ctx.Err()
 }
 
