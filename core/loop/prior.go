@@ -77,10 +77,10 @@ func newPriors(task Task) (all priors, err error) {
 }
 
 // areStarting reports whether the next trial is a starting point that follows the priors.
-// Those are the first and, for a method with a model, every other one, so that a wrong prior cannot hide the rest of the space.
+// Those are the first and, for a method with a model, two in three, so that a wrong prior cannot hide the rest of the space.
 func (ps priors) areStarting(l *Loop) bool {
 	return len(ps) > 0 && (l.suggested == l.task.Initial ||
-		l.method.Surrogate != nil && l.suggested%2 == 0 && len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial)
+		l.method.Surrogate != nil && l.suggested%3 != 2 && len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial)
 }
 
 // followPriors returns the priors' centres at first, and then draws from them.
@@ -141,10 +141,11 @@ func (s *step) priorsWeight(ctx context.Context) (weight, error) {
 	}
 	// Constraints and other objectives can make a setting the best although its first objective is poor.
 	isPlain := s.history.Objectives+s.history.Constraints == 1
-	if isPlain && stat.Correlation(places(densities), places(s.values(0, complete)), nil) > 0 {
+	chance := 0.5 / math.Sqrt(float64(len(complete))) // half a standard error
+	if isPlain && stat.Correlation(places(densities), places(s.values(0, complete)), nil) > chance {
 		return nil, nil
 	}
-	const firstPower = 3
+	const firstPower = 8
 	return priorWeight{s.priors, firstPower / float64(max(len(complete)-s.method.Initial, 0)+1)}, nil
 }
 
