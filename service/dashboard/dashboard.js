@@ -79,7 +79,7 @@ async function follow() {
     try {
       if (isFirst || !document.hidden) {
         await update();
-        say("Live, as of " + new Date().toLocaleTimeString());
+        say("Live");
       }
     } catch (error) {
       if (signal.aborted) return;

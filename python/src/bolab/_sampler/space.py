@@ -104,7 +104,7 @@ class Space:
         If one comes or goes for good, the version of the code becomes a parameter that explains it.
         """
         space = cls._explained(rows, exact)
-        edits = set()
+        edits: set[int] = set()
         for key in space.omitted:
             changes = [b.number for a, b in itertools.pairwise(rows) if (key in a.values) != (key in b.values)]
             edits.update(changes if len(changes) == 1 else ())
