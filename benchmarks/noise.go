@@ -38,6 +38,9 @@ func (p Problem) WithNoise(deviations ...float64) (Problem, error) {
 		result.Observed = mapped(result.Observed, func(k int, v float64) float64 {
 			return v + deviations[k%outcomes]*rng.NormFloat64()
 		})
+		if result.Errors != nil {
+			result.Errors = mapped(result.Errors, func(k int, se float64) float64 { return math.Hypot(se, deviations[k%outcomes]) })
+		}
 		return result, err
 	}
 	return p, nil

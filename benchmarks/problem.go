@@ -66,6 +66,8 @@ type Result struct {
 	Value []float64
 	// Observed holds what a method is told.
 	Observed []float64
+	// Errors is nil, or holds the standard error of each of those, NaN if it is unknown.
+	Errors []float64
 	// Failure, if not empty, says why there are no values.
 	Failure string
 	// Cost is what the evaluation cost, or 0 if that was not measured.

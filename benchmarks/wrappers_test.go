@@ -1,6 +1,7 @@
 package benchmarks
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/space"
 )
 
 func harder(p Problem, seed core.Seed) Problem {
@@ -104,6 +106,18 @@ func TestNoise(t *testing.T) {
 	}
 	if again := observe(7); again != observed[7] {
 		t.Errorf("one seed gave %v and then %v", observed[7], again)
+	}
+}
+
+func TestNoiseWidensStandardErrors(t *testing.T) {
+	p := problem("sphere", Variant{})
+	p.Evaluator = func(context.Context, space.Setting, core.Seed) (Result, error) {
+		result := Exact(1)
+		result.Errors = []float64{3}
+		return result, nil
+	}
+	if got := must(must(p.WithNoise(4)).Evaluate(t.Context(), []float64{1, 2}, 0)).Errors; len(got) != 1 || got[0] != 5 {
+		t.Errorf("got %v, want 5", got)
 	}
 }
 

@@ -42,7 +42,7 @@ func (c *commandJobs) evaluate(ctx context.Context, setting space.Setting, _ cor
 	}
 	measured := c.study.Measured(setting, result.Values)
 	exact := benchmarks.Exact(measured.Outcomes...)
-	exact.Cost = measured.Cost
+	exact.Errors, exact.Cost = measured.Errors, measured.Cost
 	return exact, nil
 }
 

@@ -132,7 +132,7 @@ func (d *driver) end(ctx context.Context) error {
 
 // tell gives the method a result, and returns the trial that it then stands by, or -1.
 func (d *driver) tell(ctx context.Context, r running) (int, error) {
-	told := loop.Trial{Setting: r.Setting, Status: core.Complete, Outcomes: r.result.Observed, Suggested: true}
+	told := loop.Trial{Setting: r.Setting, Status: core.Complete, Outcomes: r.result.Observed, Errors: r.result.Errors, Suggested: true}
 	if r.result.Failure != "" {
 		told.Status = core.Failed
 	}
