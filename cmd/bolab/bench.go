@@ -97,6 +97,9 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkFolderPath(f.out); err != nil {
+		return err
+	}
 	runner.Folder = results.Folder(cmp.Or(f.out, filepath.Join("results", experiment.Name)))
 	if f.dryRun {
 		work, err := runner.Preview(command.Context(), experiment)

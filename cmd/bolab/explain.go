@@ -115,7 +115,7 @@ func (f explainFlags) checkFiles() error {
 	case f.gif != "" && !strings.EqualFold(filepath.Ext(f.gif), ".gif"):
 		return fmt.Errorf("--gif takes a file whose name ends in .gif, not %q", f.gif)
 	}
-	return nil
+	return checkPagePath(f.out)
 }
 
 // complete fills in the options that flags give in another form.

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -26,4 +30,24 @@ func newReportCommand() *cobra.Command {
 		return reportStudy(command, args)
 	}
 	return command
+}
+
+func isPage(path string) bool {
+	return slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// checkPagePath keeps a slip in --out from replacing anything but an earlier page.
+func checkPagePath(path string) error {
+	if old, err := os.Stat(path); err == nil && (old.IsDir() || old.Size() > 0 && !isPage(path)) {
+		return fmt.Errorf("--out: %s exists and is not an HTML file, so it is left as it is", path)
+	}
+	return nil
+}
+
+// checkFolderPath refuses an --out that is meant as a page, where it names a results folder.
+func checkFolderPath(path string) error {
+	if isPage(path) {
+		return usageError{fmt.Errorf("--out names a results folder here, not a page such as %s; the page is report.html in that folder", path)}
+	}
+	return nil
 }

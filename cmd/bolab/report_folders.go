@@ -18,6 +18,9 @@ func reportFolders(command *cobra.Command, paths []string, out string) error {
 	if command.Flags().Changed("store") {
 		return usageError{errors.New("--store is for a study, not for results folders")}
 	}
+	if err := checkFolderPath(out); err != nil {
+		return err
+	}
 	var sources []results.Folder
 	for _, path := range paths {
 		sources = append(sources, results.Folder(path))
