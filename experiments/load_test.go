@@ -68,7 +68,7 @@ func TestMistakes(t *testing.T) {
 		{3, "problems: [{function: branin, prior: {confidence: high}}]", "give either a center"},
 		{3, "problems: [{function: branin, prior: {kind: good, center: [1, 2]}}]", "give either a center"},
 		{3, "problems: [{function: branin_mf, prior: {center: [1, 2, 81]}}]", "each of the 2 inputs"},
-		{3, "problems: [{function: branin, prior: {center: [1, 20]}}]", "20 is not among the values that x2"},
+		{3, "problems: [{function: branin, prior: {center: [1, 20]}}]", "x2=20 lies outside 0 to 15"},
 		{3, "problems: [{function: hartmann6_mixed, prior: {center: [1, 1, a, z, 0, 0]}}]", `x4: "z"`},
 		{3, "problems: [{function: ackley, bounds: [1, 2], prior: good}]", "not known; give a center"},
 		{3, "problems: [{function: zdt1, prior: wrong}]", "no one setting is the worst"},

@@ -67,7 +67,9 @@ func parseCenter(p benchmarks.Problem, texts []string) (space.Setting, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if !p.Space.Contains(j, v) {
+		if q := p.Space.Parameters()[j]; q.Values == nil && (v < q.Low || v > q.High) {
+			return nil, fmt.Errorf("%s=%s lies outside %v to %v", name, texts[i], q.Low, q.High)
+		} else if !p.Space.Contains(j, v) {
 			return nil, fmt.Errorf("%s is not among the values that %s can take", texts[i], name)
 		}
 		center[j] = v

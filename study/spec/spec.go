@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -48,7 +49,7 @@ type Study struct {
 func Load(path string) (*Study, error) {
 	var f file
 	if err := yamlfile.Load(path, &f); err != nil {
-		return nil, err
+		return nil, f.explain(err)
 	}
 	return f.check(path)
 }
@@ -57,9 +58,17 @@ func Load(path string) (*Study, error) {
 func Parse(path string, text []byte) (*Study, error) {
 	var f file
 	if err := yamlfile.Parse(path, text, &f); err != nil {
-		return nil, err
+		return nil, f.explain(err)
 	}
 	return f.check(path)
+}
+
+// explain replaces the many mistakes that an experiment has as a study with their one cause.
+func (f file) explain(mistakes error) error {
+	if f.Has("problems") && !f.Has("parameters") {
+		return f.Errorf("this is an experiment, not a study; give it to bolab bench, and its results folder to bolab report")
+	}
+	return mistakes
 }
 
 func (f file) check(path string) (*Study, error) {
@@ -73,7 +82,7 @@ func (f file) check(path string) (*Study, error) {
 	}
 	s.setOutcomes(f)
 	s.Slurm, err = f.Slurm.Check()
-	if err := errors.Join(checkNames(f), s.setStop(f.Stop), s.setParameters(f), err); err != nil {
+	if err := errors.Join(cmp.Or(checkNames(f), s.setParameters(f)), s.setStop(f.Stop), s.checkCostName(f), err); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.checkFidelity(f), s.setCommand(f)); err != nil {

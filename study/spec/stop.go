@@ -9,6 +9,7 @@ import (
 	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/internal/spelling"
 	"github.com/bolab-project/bolab/internal/yamlfile"
+	"github.com/bolab-project/bolab/study/outcome"
 )
 
 // Stop holds the reasons to stop besides the budget. Zero values do not apply.
@@ -40,6 +41,20 @@ func (s *Study) setStop(f stop) (err error) {
 		return f.Target.Errorf("give a value for each objective: {%s: VALUE}", strings.Join(names, ": VALUE, "))
 	}
 	s.Stop.Target = []float64{*single}
+	return nil
+}
+
+// checkCostName refuses a budget in cost that seems to be meant for an outcome which it would not count.
+func (s *Study) checkCostName(f file) error {
+	if f.Stop.Cost == 0 || s.Outcomes.HasCost() {
+		return nil
+	}
+	for _, name := range s.Outcomes.All() {
+		if strings.EqualFold(name, outcome.CostName) {
+			return f.Key("stop").Key("cost").Errorf("this would not add up %q, as a trial's cost is only a name under outcomes that is written %q; "+
+				"list it so, or give it another name", name, outcome.CostName)
+		}
+	}
 	return nil
 }
 
