@@ -64,7 +64,9 @@ func load(ctx context.Context, path, dir string, catalog *host.Catalog) (*Experi
 		Comparison
 		Problems []yamlfile.Node `yaml:"problems,required"`
 	}
-	if err := yamlfile.Load(path, &file); err != nil {
+	if err := yamlfile.Load(path, &file); file.Has("parameters") && !file.Has("problems") {
+		return nil, file.Errorf("this is a study, not an experiment; give it to bolab run, or compare methods on it with problems: [{study: FILE}] in an experiment")
+	} else if err != nil {
 		return nil, err
 	}
 	source, err := os.ReadFile(path)

@@ -40,7 +40,7 @@ func (r Runner) Merge(ctx context.Context, sources []results.Folder) (*results.R
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, lock)
+	return r.publish(ctx, lock, (*results.Results).CheckNoneLost)
 }
 
 // commonLock returns the lock of the first folder, if the others' agree with it.

@@ -71,7 +71,7 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 		return nil, err
 	}
 	if r.Slurm || !r.Shard.IsWhole() {
-		return r.publish(ctx, lock)
+		return r.publish(ctx, lock, func(*results.Results) error { return nil })
 	}
 	return stored, r.inTurn(ctx, func() error { return r.writeViews(stored) })
 }
@@ -86,14 +86,17 @@ func (r Runner) inTurn(ctx context.Context, change func() error) error {
 	return change()
 }
 
-// publish writes the views of the runs that the folder has now, whoever made them, and returns those.
-func (r Runner) publish(ctx context.Context, lock results.Lock) (stored *results.Results, err error) {
+// publish writes the views of the runs that the folder has now, whoever made them, if those pass a check, and returns them.
+func (r Runner) publish(ctx context.Context, lock results.Lock, check func(*results.Results) error) (stored *results.Results, err error) {
 	err = r.inTurn(ctx, func() error {
 		if stored, err = r.Folder.Load(ctx, lock); err != nil {
 			return err
 		}
 		for _, damage := range stored.Damaged {
 			r.say("%v; it is left out.", damage)
+		}
+		if err := check(stored); err != nil {
+			return err
 		}
 		if !r.Shard.IsWhole() && stored.Missing() != nil {
 			r.Report = nil
@@ -214,10 +217,14 @@ func (r Runner) writeViews(stored *results.Results) error {
 		return errors.Join(
 			r.Folder.Write(results.TrialsFile, stored.WriteTrials),
 			r.Folder.Write(results.TimingsFile, stored.WriteTimings),
-			r.Folder.Write(results.SummaryFile, func(w io.Writer) error { return stats.SummaryRecords(stored.Whole()).Write(w, output.CSV) }))
+			r.Folder.Write(results.SummaryFile, summaryWriter(stored)))
 	})
 	if r.Report != nil {
 		views.Go(func() error { return r.Report(stored) })
 	}
 	return views.Wait()
+}
+
+func summaryWriter(stored *results.Results) func(io.Writer) error {
+	return func(w io.Writer) error { return stats.SummaryRecords(stored.Whole()).Write(w, output.CSV) }
 }

@@ -65,12 +65,17 @@ func (v Verifier) Verify(ctx context.Context, catalog *host.Catalog) (*Verificat
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(now.Series, lock.Series, func(a, b results.Series) bool { return a.Method == b.Method && a.Problem == b.Problem }) {
-		return nil, fmt.Errorf("%s has other methods or problems than %s", e.path, v.Folder.Path(results.LockFile))
+	if part := editedPart(*lock, now); part != "" {
+		return nil, fmt.Errorf("%s has other %s than %s", e.path, part, v.Folder.Path(results.LockFile))
 	}
 	all, missing := e.jobs(stored, func(run *results.Run) bool { return run != nil }), e.jobs(stored, func(run *results.Run) bool { return run == nil })
 	result := &Verification{Stored: len(all), Missing: len(missing), Faults: stored.Damaged}
-	if err := stored.CheckTrials(); err != nil {
+	err = stored.CheckTable(results.TrialsFile, stored.WriteTrials)
+	if err == nil && now.Build == lock.Build {
+		// Another build may round the statistics in another way.
+		err = stored.CheckTable(results.SummaryFile, summaryWriter(stored))
+	}
+	if err != nil {
 		result.Faults = append(result.Faults, err)
 	}
 	if !v.All {
@@ -86,13 +91,34 @@ func (v Verifier) Verify(ctx context.Context, catalog *host.Catalog) (*Verificat
 	})
 }
 
+// editedPart names what an experiment's file now says otherwise than when its runs were made, or is empty.
+// It passes over the records of methods and problems, which also change with plugins, data and bolab's defaults.
+func editedPart(was, now results.Lock) string {
+	switch {
+	case !slices.EqualFunc(was.Series, now.Series, func(a, b results.Series) bool { return a.Method == b.Method && a.Problem == b.Problem }):
+		return "methods or problems"
+	case !slices.EqualFunc(was.Problems, now.Problems, func(a, b results.Problem) bool { return a.Budget == b.Budget && a.Cost == b.Cost }):
+		return "budgets"
+	case was.Seeds != now.Seeds:
+		return "seeds"
+	case was.Batch != now.Batch || was.Workers != now.Workers || was.Initial != now.Initial:
+		return "values of batch, workers or initial"
+	}
+	return ""
+}
+
 // load reads the folder's copy of its experiment, or without one the original.
 func (v Verifier) load(ctx context.Context, lock results.Lock, catalog *host.Catalog) (*Experiment, error) {
 	original, path := resolve(string(v.Folder), filepath.FromSlash(lock.File)), v.Folder.Path(results.SourceFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		path = original
 	}
-	return load(ctx, path, cmp.Or(v.Dir, filepath.Dir(original)), catalog)
+	dir := cmp.Or(v.Dir, filepath.Dir(original))
+	e, err := load(ctx, path, dir, catalog)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w\nThe experiment's paths start from the folder %q; if its plugins or data are elsewhere, name that folder with --from", err, dir)
+	}
+	return e, err
 }
 
 // sample returns a few jobs, which between them have every method and as many problems and seeds as they can.

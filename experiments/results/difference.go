@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"reflect"
@@ -66,9 +67,27 @@ func (r *Run) Changes(again *Run) (changes []string) {
 	return changes
 }
 
-// CheckTrials reports the first line of the folder's table of trials, if it has one, that does not follow from the runs.
-func (r *Results) CheckTrials() error {
+// CheckNoneLost reports a table of trials that holds more than the runs do, and so is the only record of the rest.
+func (r *Results) CheckNoneLost() error {
 	path := r.Folder.Path(TrialsFile)
+	table, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	listed, stored := bytes.Count(table, []byte("\n"))-1, 0
+	for _, run := range r.All() {
+		stored += len(run.Trials)
+	}
+	if listed > stored {
+		return fmt.Errorf("%s has %d evaluations, but the stored runs have only %d, so the tables and the report are left as they are. "+
+			"Restore %s, or make the runs again with bolab bench, or move that table away to report on the rest", path, listed, stored, r.Folder.Path(runsFolder))
+	}
+	return err
+}
+
+// CheckTable reports the first line of one of the folder's tables, if it has that one, that is not what write makes of the runs.
+func (r *Results) CheckTable(name string, write func(io.Writer) error) error {
+	path := r.Folder.Path(name)
 	stored, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -76,7 +95,7 @@ func (r *Results) CheckTrials() error {
 		return err
 	}
 	var made bytes.Buffer
-	if err := r.WriteTrials(&made); err != nil || bytes.Equal(stored, made.Bytes()) {
+	if err := write(&made); err != nil || bytes.Equal(stored, made.Bytes()) {
 		return err
 	}
 	was, is := strings.Split(string(stored), "\n"), strings.Split(made.String(), "\n")
@@ -85,7 +104,7 @@ func (r *Results) CheckTrials() error {
 		line++
 	}
 	where := ""
-	if cells := strings.Split(is[line], ","); line > 0 && len(cells) == strings.Count(is[0], ",")+1 {
+	if cells := strings.Split(is[line], ","); name == TrialsFile && line > 0 && len(cells) == strings.Count(is[0], ",")+1 {
 		where = fmt.Sprintf(" (%s on %s, seed %s, evaluation %s)", cells[0], cells[1], cells[2], cells[3])
 	}
 	return fmt.Errorf("%s differs from the stored runs at line %d%s: it has %.300q, and they give %.300q", path, line+1, where, was[line], is[line])
