@@ -25,7 +25,7 @@ optuna_tpe, optuna_gp = partial(_optuna, "TPESampler"), partial(_optuna, "GPSamp
 
 def botorch(f, k, n, seed):
     import torch
-    from botorch.acquisition import LinearMCObjective, qLogNoisyExpectedImprovement
+    from botorch.acquisition.analytic import LogConstrainedExpectedImprovement
     from botorch.acquisition.multi_objective.logei import qLogNoisyExpectedHypervolumeImprovement
     from botorch.acquisition.multi_objective.objective import IdentityMCMultiOutputObjective
     from botorch.fit import fit_gpytorch_mll
@@ -45,8 +45,7 @@ def botorch(f, k, n, seed):
         fit_gpytorch_mll(SumMarginalLogLikelihood(model.likelihood, model))
         rest = {"X_baseline": x, "constraints": [lambda samples: samples[..., k]], "prune_baseline": True}
         if k == 1:
-            first = LinearMCObjective(torch.tensor([1, 0], dtype=torch.double))
-            acquisition = qLogNoisyExpectedImprovement(model, objective=first, **rest)
+            acquisition = LogConstrainedExpectedImprovement(model, y[y[:, 1] <= 0, 0].max(), 0, {1: (None, 0.0)})
         else:
             both, reference = IdentityMCMultiOutputObjective([0, 1]), [-value for value in REFERENCE]
             acquisition = qLogNoisyExpectedHypervolumeImprovement(model, reference, objective=both, **rest)

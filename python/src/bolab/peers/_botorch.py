@@ -4,7 +4,7 @@ from operator import itemgetter
 from typing import Any
 
 import torch
-from botorch.acquisition.analytic import LogExpectedImprovement
+from botorch.acquisition import analytic
 from botorch.acquisition.logei import qLogExpectedImprovement, qLogNoisyExpectedImprovement
 from botorch.acquisition.multi_objective.logei import qLogNoisyExpectedHypervolumeImprovement
 from botorch.acquisition.multi_objective.objective import IdentityMCMultiOutputObjective
@@ -31,6 +31,13 @@ def _fitted(x: Any, y: Any, choices: list[int]) -> Any:
     return model
 
 
+def _constrained(model: Any, y: Any) -> Any:
+    limits, feasible = dict.fromkeys(range(1, y.shape[1]), (None, 0.0)), y[(y[:, 1:] <= 0).all(dim=1), 0]
+    if len(feasible) == 0:
+        return analytic.LogProbabilityOfFeasibility(model, limits)
+    return analytic.LogConstrainedExpectedImprovement(model, feasible.max(), 0, limits)
+
+
 class BoTorch(Table):
     """Sees integers on the unit interval, choices as indices, and minus the objectives."""
 
@@ -53,9 +60,11 @@ class BoTorch(Table):
         pending = _tensor(self.pending) / self._scale if self.pending else None
         models = [_fitted(x, outcome, list(self._levels("choice"))) for outcome in y.T.contiguous()]
         if len(models) == 1 and pending is None:
-            return LogExpectedImprovement(models[0], y.max())
+            return analytic.LogExpectedImprovement(models[0], y.max())
         if len(models) == 1:
             return qLogExpectedImprovement(models[0], y.max(), X_pending=pending)
+        if k == 1 and pending is None:
+            return _constrained(ModelListGP(*models), y)
         constraints = [itemgetter((..., j)) for j in range(k, len(models))] or None
         shared = {"X_baseline": x, "X_pending": pending, "constraints": constraints, "prune_baseline": True}
         if k == 1:
