@@ -61,9 +61,7 @@ func (l *Loop) AskWhy(ctx context.Context, settings []space.Setting, others ...c
 	if err != nil {
 		return Suggestion{}, Account{}, err
 	}
-	l.state = s.next
-	index := l.append(Trial{Setting: slices.Clone(setting), Suggested: true})
-	return Suggestion{Index: index, Setting: setting, Continues: -1, Note: s.note}, account, nil
+	return l.accept(s, setting), account, nil
 }
 
 // stepWith returns the next step under some acquisition, which prepares only once. All such steps share their fits.
@@ -128,15 +126,8 @@ func (s *step) verdict(ctx context.Context, choice space.Setting, points core.Po
 	if err != nil {
 		return v, err
 	}
-	situation, err := s.situation(ctx, m)
+	score, _, err := s.score(ctx, m)
 	if err != nil {
-		return v, err
-	}
-	score, err := s.prepare(ctx, m, situation)
-	if err != nil {
-		return v, err
-	}
-	if score.weights, err = s.weigh(ctx, m); err != nil {
 		return v, err
 	}
 	chosen, _, err := score.evaluate(ctx, s.within.Encode(choice), false)

@@ -51,8 +51,7 @@ func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, 
 		s = l.newStep(within)
 		return s.schedule(ctx, s.suggest)
 	})
-	fellBack := err != nil && l.task.Fallback && ctx.Err() == nil && !errors.Is(err, ErrExhausted)
-	if fellBack {
+	if err != nil && l.task.Fallback && ctx.Err() == nil && !errors.Is(err, ErrExhausted) {
 		s = l.newStep(within)
 		s.note = fmt.Sprintf("chose a space-filling point, because the method failed: %v", err)
 		s.blind = true
@@ -61,9 +60,14 @@ func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, 
 	if err != nil {
 		return Suggestion{}, err
 	}
+	return l.accept(s, setting), nil
+}
+
+// accept records a step's choice as a pending trial.
+func (l *Loop) accept(s *step, setting space.Setting) Suggestion {
 	l.state = s.next
 	index := l.append(Trial{Setting: slices.Clone(setting), Suggested: true})
-	return Suggestion{Index: index, Setting: slices.Clone(setting), Continues: l.Continues(index), Note: s.note, FellBack: fellBack}, nil
+	return Suggestion{Index: index, Setting: slices.Clone(setting), Continues: l.Continues(index), Note: s.note, FellBack: s.blind}
 }
 
 func (l *Loop) newStep(within *space.Space) *step {
@@ -92,6 +96,11 @@ func (s *step) suggest(ctx context.Context) (space.Setting, error) {
 // isStarting reports whether the next trial is a starting point, and not the method's own choice.
 func (l *Loop) isStarting() bool {
 	return l.suggested < l.task.Initial || l.priors.areStarting(l) || len(l.trials)-l.statuses[core.Withdrawn] < l.method.Initial
+}
+
+// isReserved reports whether the next trial is a shared starting point or the priors' centre, whatever the results are.
+func (l *Loop) isReserved() bool {
+	return l.suggested < l.task.Initial || len(l.priors) > 0 && l.suggested == l.task.Initial
 }
 
 // canModel reports whether the method has a surrogate, and results enough for it.

@@ -20,8 +20,9 @@ func (s *step) assumeUnfinished(ctx context.Context, m *models) error {
 		if err != nil {
 			return err
 		}
+		limit := constraint.limit()
 		for row, z := range standIns {
-			hopeless[pending[row]] = hopeless[pending[row]] || z > constraint.level(0)
+			hopeless[pending[row]] = hopeless[pending[row]] || z > limit
 		}
 		m.constraints[k] = refitted
 	}

@@ -30,32 +30,16 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if err := s.assumeUnfinished(ctx, &m); err != nil {
 		return nil, err
 	}
-	situation, err := s.situation(ctx, m)
-	if err != nil {
+	score, situation, err := s.score(ctx, m)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	score, err := s.prepare(ctx, m, situation)
-	if err != nil {
-		return nil, err
-	}
-	if score.weights, err = s.weigh(ctx, m); err != nil {
-		return nil, err
-	}
-	if situation.X.Len() == 0 && len(m.constraints) == 0 {
+	case len(m.rivals) == 0 && len(m.constraints) == 0:
 		return s.fillGap() // no trial has measured a constraint
-	}
-	if s.isListed() {
+	case s.isListed():
 		return s.bestListed(ctx, score)
 	}
-	problem := search.Problem{
-		Space:        s.within,
-		Score:        score.evaluate,
-		Gradients:    core.TraitsOf(s.method.Surrogate).Has(core.Gradients) && core.TraitsOf(s.method.Acquisition).Has(core.Gradients),
-		Tolerance:    score.tolerance(),
-		Anchors:      s.anchors(m, situation),
-		LengthScales: m.lengthScales(),
-		Taken:        s.isRepeat,
-	}
+	problem := s.problem(m, situation, score)
 	if trust != nil {
 		trust.confine(&problem, m.objectives[0])
 	}
@@ -72,6 +56,19 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 		return s.fillGap()
 	}
 	return s.within.Decode(found.Point), nil
+}
+
+// problem returns the search for the highest score in the step's whole space.
+func (s *step) problem(m models, situation core.Situation, score *scoring) search.Problem {
+	return search.Problem{
+		Space:        s.within,
+		Score:        score.evaluate,
+		Gradients:    core.TraitsOf(s.method.Surrogate).Has(core.Gradients) && core.TraitsOf(s.method.Acquisition).Has(core.Gradients),
+		Tolerance:    score.tolerance(),
+		Anchors:      s.anchors(m, situation),
+		LengthScales: m.lengthScales(),
+		Taken:        s.isRepeat,
+	}
 }
 
 // bestListed scores every setting that may be suggested.

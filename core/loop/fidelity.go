@@ -18,6 +18,8 @@ type fidelity struct {
 	ladder *ladder
 	// families lists the trials that are not withdrawn, in order, by the key of their setting at full fidelity.
 	families map[string][]int
+	// highest holds by the same key the highest fidelity that a trial was made with, even if it was withdrawn.
+	highest map[string]float64
 	// top is the part of the space whole that is at full fidelity.
 	whole, top *space.Space
 }
@@ -34,7 +36,10 @@ func newFidelity(task Task, method Method) (*fidelity, error) {
 	if !p.Log || p.When != "" || task.Space.Dim() == 1 {
 		return nil, fmt.Errorf("the fidelity %q must be an unconditional number on a log scale, beside other parameters", p.Name)
 	}
-	f := &fidelity{column: j, low: p.Low, high: p.High, families: map[string][]int{}}
+	if task.Space.IsTied(j) {
+		return nil, fmt.Errorf("a setting must be able to go on to any fidelity, so neither a condition nor a constraint can name %q", p.Name)
+	}
+	f := &fidelity{column: j, low: p.Low, high: p.High, families: map[string][]int{}, highest: map[string]float64{}}
 	top, err := f.atTop(task.Space)
 	if err != nil {
 		return nil, err
@@ -61,17 +66,12 @@ func (f *fidelity) atTop(whole *space.Space) (*space.Space, error) {
 // isScheduled reports whether there is a fidelity, and the loop chooses it.
 func (f *fidelity) isScheduled() bool { return f != nil && f.ladder != nil }
 
-// count enters a trial in its family, or with a negative change takes it out.
-func (f *fidelity) count(key string, index, change int) {
-	if f == nil {
-		return
-	}
-	at, _ := slices.BinarySearch(f.families[key], index)
-	if change > 0 {
-		f.families[key] = slices.Insert(f.families[key], at, index)
-	} else {
-		f.families[key] = slices.Delete(f.families[key], at, at+1)
-	}
+// raise notes a new trial's setting, and reports whether it has been tried before, but only at lower fidelities.
+func (f *fidelity) raise(setting space.Setting) bool {
+	key, effort := f.with(setting, f.high).Key(), setting[f.column]
+	before, known := f.highest[key]
+	f.highest[key] = max(before, effort)
+	return known && effort > before
 }
 
 // with returns a copy of a setting with another fidelity.
@@ -91,6 +91,20 @@ func (l *Loop) key(setting space.Setting) string {
 
 // family returns the trials that have a trial's setting at any fidelity. The task must have one.
 func (l *Loop) family(index int) []int { return l.fidelity.families[l.key(l.trials[index].Setting)] }
+
+// furthest returns the last of a family's trials at the highest fidelity that any has, or -1 if it is empty.
+func (l *Loop) furthest(family []int) int {
+	furthest := -1
+	for _, i := range slices.Backward(family) {
+		if furthest < 0 || l.effort(i) > l.effort(furthest) {
+			furthest = i
+		}
+		if !l.isBelowFullFidelity(furthest) {
+			break
+		}
+	}
+	return furthest
+}
 
 // effort returns a trial's fidelity, counting none as more than the highest, or 1 if the task has none.
 func (l *Loop) effort(index int) float64 {

@@ -56,7 +56,7 @@ func (s *step) findRivals(ctx context.Context, constraints []*outcomeModel) ([]i
 	}
 	points, logChances := s.atFullFidelity(feasible), make([]float64, len(feasible))
 	for _, constraint := range constraints {
-		if err := below(constraint, constraint.level(0), 0).addLog(ctx, points, logChances, nil); err != nil {
+		if err := below(constraint, constraint.limit(), 0).addLog(ctx, points, logChances, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -50,6 +50,8 @@ type ladder struct {
 	eta   float64
 	// starts counts the lowest rungs, on which a new setting may start.
 	starts int
+	// standings holds those of each rung.
+	standings []standing
 }
 
 func newLadder(p space.Parameter, method Method) *ladder {
@@ -58,12 +60,9 @@ func newLadder(p space.Parameter, method Method) *ladder {
 		kind = Hyperband
 	}
 	l := &ladder{rungs: []float64{p.High}, eta: cmp.Or(method.Schedule.Eta, 3), starts: 1}
-	if kind == "" || kind == Full {
-		return l
-	}
 	// More rungs than this would put off the first full result for thousands of trials.
 	const mostRungs, slack = 8, 1 + 1e-9
-	for k := 1.0; k < mostRungs && p.High/math.Pow(l.eta, k)*slack >= p.Low; k++ {
+	for k := 1.0; (kind == Halving || kind == Hyperband) && k < mostRungs && p.High/math.Pow(l.eta, k)*slack >= p.Low; k++ {
 		rung := max(p.High/math.Pow(l.eta, k), p.Low)
 		if p.Type == space.TypeInt {
 			rung = math.Round(rung)
@@ -74,6 +73,7 @@ func newLadder(p space.Parameter, method Method) *ladder {
 	if l.rungs = slices.Compact(l.rungs); kind == Hyperband {
 		l.starts = len(l.rungs)
 	}
+	l.standings = make([]standing, len(l.rungs))
 	return l
 }
 
@@ -96,11 +96,11 @@ func (l *ladder) price(start int) float64 {
 	return price
 }
 
-// start returns the rung for a new setting, given how many have started on each.
-func (l *ladder) start(started []int) int {
+// start returns the rung for a new setting.
+func (l *ladder) start() int {
 	due := make([]float64, l.starts)
 	for r := range due {
-		due[r] = float64(started[r]+1) * l.price(r)
+		due[r] = float64(l.standings[r].started+1) * l.price(r)
 	}
 	return lowest(due, 1)[0]
 }

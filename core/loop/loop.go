@@ -39,6 +39,8 @@ type Loop struct {
 	// fitted holds the models of the complete trials, by outcome.
 	fitted map[int]*outcomeModel
 	pool   *pool
+	// bills holds the running total at each of the first trials.
+	bills []bill
 }
 
 // Trial is a setting and what became of it.
@@ -196,9 +198,10 @@ func (l *Loop) append(trial Trial) int {
 	h.X.Append(l.task.Space.Encode(trial.Setting))
 	h.Y = append(h.Y, make([]float64, h.Objectives)...)
 	h.C = append(h.C, make([]float64, h.Constraints)...)
-	// A schedule takes a setting to a higher fidelity without asking the optimizer.
-	promoted := l.fidelity.isScheduled() && l.uses[l.key(trial.Setting)] > 0
-	h.Records = append(h.Records, core.Record{Proposed: trial.Suggested && l.suggested >= l.method.Initial && !promoted})
+	// A resumed run must mark the same trials, so withdrawals, which may have come later, play no part.
+	isStart := l.isReserved() || len(l.trials) < l.method.Initial
+	isPromotion := l.fidelity.isScheduled() && l.fidelity.raise(trial.Setting)
+	h.Records = append(h.Records, core.Record{Proposed: trial.Suggested && !isStart && !isPromotion})
 	l.trials = append(l.trials, Trial{})
 	l.store(len(l.trials)-1, trial)
 	return len(l.trials) - 1
@@ -207,7 +210,7 @@ func (l *Loop) append(trial Trial) int {
 func (l *Loop) store(index int, trial Trial) {
 	l.trials[index] = trial
 	clear(l.fitted)
-	l.count(index, 1)
+	l.bills = l.bills[:min(index, len(l.bills))]
 	record := &l.history.Records[index]
 	record.Status = trial.Status
 	if trial.Status == core.Pending {
@@ -224,6 +227,7 @@ func (l *Loop) store(index int, trial Trial) {
 		}
 		copy(excesses, trial.Outcomes[len(losses):])
 	}
+	l.count(index, 1)
 	l.rank(index)
 }
 
@@ -237,7 +241,9 @@ func (l *Loop) count(index, change int) {
 	if trial.Status != core.Withdrawn {
 		key := l.key(trial.Setting)
 		l.uses[key] += change
-		l.fidelity.count(key, index, change)
+		if l.fidelity != nil {
+			l.enrol(key, index, change)
+		}
 	}
 }
 

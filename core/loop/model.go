@@ -97,6 +97,26 @@ func (m *outcomeModel) level(value float64) float64 {
 	return m.Warp.Apply(min(max(m.scale.apply(value), -far), far))
 }
 
+// limit returns the level below which a constraint is met. One that has been exactly 0 more than once, such as
+// a count of errors, would be thought as likely broken as met there, so its limit is halfway to the next value up.
+func (m *outcomeModel) limit() float64 {
+	zero, ties, next := m.scale.apply(0), 0, math.Inf(1)
+	for _, y := range m.data.Y[:len(m.data.Y)-m.data.Assumed] {
+		if y == zero {
+			ties++
+		} else if y > zero {
+			next = min(next, y)
+		}
+	}
+	if ties < 2 {
+		return m.level(0)
+	}
+	if isInfinite(next) {
+		next = zero + 1
+	}
+	return (m.level(0) + m.Warp.Apply(next)) / 2
+}
+
 // outcomes returns the standardised outcomes of the given trials, all of which the model must hold.
 func (m *outcomeModel) outcomes(trials []int) []float64 {
 	measured := len(m.trials) - m.data.Assumed

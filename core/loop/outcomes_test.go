@@ -185,6 +185,8 @@ func TestMethodsThatCannotWorkAreRefused(t *testing.T) {
 		{loop.Task{Space: square, Fidelity: "y"}, textbook(), "log scale"},
 		{loop.Task{Space: square, Priors: []loop.Prior{{Parameter: "z"}}}, textbook(), `"z"`},
 		{loop.Task{Space: square, Priors: []loop.Prior{{Parameter: "x", Center: 2}}}, textbook(), "out of range"},
+		{loop.Task{Space: must(space.New(space.Choice("x", "a", "b"))), Priors: []loop.Prior{{Parameter: "x", Center: 0.5}}}, textbook(), "out of range"},
+		{loop.Task{Space: must(curveTask.Space.Constrain("x < epochs")), Fidelity: "epochs"}, textbook(), "nor a constraint"},
 	} {
 		if _, err := loop.New(c.task, c.method); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
@@ -198,20 +200,14 @@ func TestEveryKindOfTaskResumesExactly(t *testing.T) {
 		task loop.Task
 		f    outcomes
 	}{"constraint": {discTask, inDisc}, "objectives": {bowlsTask, twoBowls}, "prior": {withPrior, single(branin)}, "fidelity": {curveTask, learningCurve}} {
-		start := func() *loop.Loop { return must(loop.New(c.task, bolab.DefaultMethodFor(len(c.task.Objectives)))) }
-		whole, resumed := inRounds(t, start(), c.f, 10, 3), start()
+		method := func() loop.Method { return bolab.DefaultMethodFor(len(c.task.Objectives)) }
+		whole, broken := inRounds(t, must(loop.New(c.task, method())), c.f, 10, 3), must(loop.New(c.task, method()))
 		for range 10 {
-			next := start()
-			for _, trial := range resumed.Trials() {
-				must(next.Add(trial))
-			}
-			if err := next.Restore(resumed.State()); err != nil {
-				t.Fatal(err)
-			}
-			must(next.Recommend(t.Context()))
-			resumed = inRounds(t, next, c.f, 1, 3)
+			broken = resume(broken, c.task, method())
+			must(broken.Recommend(t.Context()))
+			inRounds(t, broken, c.f, 1, 3)
 		}
-		if !slices.Equal(keys(whole), keys(resumed)) {
+		if !slices.Equal(keys(whole), keys(broken)) {
 			t.Errorf("%s: a resumed run differs", name)
 		}
 	}
@@ -228,6 +224,24 @@ func TestFollowsACurvedBoundary(t *testing.T) {
 		l := inRounds(t, must(loop.New(loop.Task{Space: box, Seed: seed, Constraints: []string{"ball"}}, bolab.DefaultMethod())), f, 45, 1)
 		if best := l.Trials()[l.Best()]; best.Outcomes[0] > 0.5005 {
 			t.Errorf("the best trial is %v", best)
+		}
+	}
+}
+
+func TestAConstraintThatIsZeroWhenMet(t *testing.T) {
+	line := must(space.New(space.Float("x", 0, 1)))
+	for name, excess := range map[string]func(x float64) float64{
+		"count": func(x float64) float64 { return math.Floor(x / 0.8) },
+		"hinge": func(x float64) float64 { return max(x-0.8, 0) },
+		"never": func(float64) float64 { return 0 },
+	} {
+		l := must(loop.New(loop.Task{Space: line, Constraints: []string{name}, Noisy: true}, bolab.DefaultMethod()))
+		for i := range 30 {
+			x := float64(i) / 30
+			must(l.Add(loop.Trial{Setting: space.Setting{x}, Status: core.Complete, Outcomes: []float64{squared(x - 0.4), excess(x)}}))
+		}
+		if best := l.Trials()[must(l.Recommend(t.Context()))].Setting[0]; best != 0.4 {
+			t.Errorf("%s: the recommendation is %v", name, best)
 		}
 	}
 }

@@ -23,10 +23,10 @@ type pool struct {
 	keys     []string
 }
 
-func newPool(of *space.Space, settings []space.Setting) *pool {
+func (l *Loop) newPool(of *space.Space, settings []space.Setting) *pool {
 	p := &pool{of: of, settings: settings, points: of.Encode(settings...), keys: make([]string, len(settings))}
 	for i, setting := range settings {
-		p.keys[i] = setting.Key()
+		p.keys[i] = l.key(setting)
 	}
 	return p
 }
@@ -59,7 +59,7 @@ func (s *step) isListed() bool {
 // listed returns every setting.
 func (s *step) listed() *pool {
 	if s.pool == nil || s.pool.of != s.within {
-		s.pool = newPool(s.within, slices.Collect(s.within.All()))
+		s.pool = s.newPool(s.within, slices.Collect(s.within.All()))
 	}
 	return s.pool
 }
@@ -78,7 +78,7 @@ func (s *step) sample() (from *pool) {
 				settings = append(settings, s.within.Decode(points.Row(i)))
 			}
 		}
-		if from = newPool(s.within, settings); slices.ContainsFunc(settings, s.isNew) {
+		if from = s.newPool(s.within, settings); slices.ContainsFunc(settings, s.isNew) {
 			break
 		}
 		if s.within.Combinations() <= everListed {

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/bolab-project/bolab/core"
@@ -41,6 +42,9 @@ type Forecast struct {
 func (l *Loop) Predict(ctx context.Context, k int, settings []space.Setting) (Forecast, error) {
 	if l.method.Surrogate == nil {
 		return Forecast{}, errors.New("the method has no surrogate to predict with")
+	}
+	if k < 0 || k >= l.history.Objectives {
+		return Forecast{}, fmt.Errorf("there is no objective %d", k)
 	}
 	if !l.hasContrast() {
 		return Forecast{}, errors.New("a prediction needs at least two different results")

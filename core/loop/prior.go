@@ -68,7 +68,7 @@ func newPriors(task Task) (all priors, err error) {
 		} else if column.Levels > 0 {
 			q.deviation = max(q.deviation, 0.5/float64(column.Levels))
 		}
-		if !(q.centre >= 0 && q.centre <= max(1, float64(q.choices-1))) {
+		if q.choices > 0 && !task.Space.Contains(j, p.Center) || q.choices == 0 && !(q.centre >= 0 && q.centre <= 1) {
 			return nil, fmt.Errorf("the prior of %s has the centre %v, which is out of range", p.Parameter, p.Center)
 		}
 		all = append(all, q)

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/bolab-project/bolab/core/space"
 )
@@ -19,27 +20,57 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 		return nil, fmt.Errorf("optimizer: %w", err)
 	}
 	s.next.Optimizer = proposal.State
-	repeats := s.task.Noisy || s.task.Verbatim || s.fidelity != nil && !s.fidelity.isScheduled()
-	if legal := s.within.NewPoints(1); s.within.Candidates() == nil && s.within.Add(&legal, proposal.Point) {
-		if setting := s.asBefore(s.within.Decode(legal.Data), proposal.Point); repeats || s.isNew(setting) {
-			return setting, nil
-		}
+	setting, err := s.legalise(proposal.Point)
+	if err != nil || s.task.Noisy || s.task.Verbatim || s.isUntried(setting) {
+		return setting, err
 	}
-	if repeats && s.isListed() {
-		return s.listed().pick(func(point []float64) float64 { return -s.distance(proposal.Point, point) }), nil
-	}
-	return s.nearest(proposal.Point)
+	setting, err = s.nearest(proposal.Point)
+	return s.withProposedEffort(setting, proposal.Point), err
 }
 
-// asBefore returns a setting with the very values of the trial whose point an optimizer
-// has given again at another fidelity. Decoding can change a last bit, which would lose the checkpoint.
+// legalise returns the allowed setting that is nearest to a point. It may have been tried.
+func (s *step) legalise(point []float64) (setting space.Setting, err error) {
+	legal := s.within.NewPoints(1)
+	switch {
+	case s.within.Candidates() == nil && s.within.Add(&legal, point):
+		setting = s.asBefore(s.within.Decode(legal.Data), point)
+	case s.isListed():
+		setting = s.listed().pick(func(other []float64) float64 { return -s.distance(point, other) })
+	default:
+		setting, err = s.nearest(point)
+	}
+	return s.withProposedEffort(setting, point), err
+}
+
+// proposesEffort reports whether there is a fidelity, and the optimizer chooses it.
+func (l *Loop) proposesEffort() bool { return l.fidelity != nil && !l.fidelity.isScheduled() }
+
+// withProposedEffort gives a setting, unless it is nil, the fidelity of a point, if that is for the optimizer to choose.
+func (s *step) withProposedEffort(setting space.Setting, point []float64) space.Setting {
+	if setting == nil || !s.proposesEffort() {
+		return setting
+	}
+	return s.withEffort(setting, s.within.Decode(point)[s.fidelity.column])
+}
+
+// isUntried reports whether a setting is new or, if the optimizer chooses the fidelity, new at that.
+func (l *Loop) isUntried(setting space.Setting) bool {
+	if !l.proposesEffort() {
+		return l.isNew(setting)
+	}
+	f := l.fidelity
+	return !slices.ContainsFunc(f.families[l.key(setting)], func(i int) bool { return l.effort(i) == setting[f.column] })
+}
+
+// asBefore returns the very values of the trial whose point an optimizer has given
+// again at another fidelity. Decoding can change a last bit, which would lose the checkpoint.
 func (s *step) asBefore(setting space.Setting, point []float64) space.Setting {
-	if s.fidelity == nil || s.fidelity.isScheduled() {
+	if !s.proposesEffort() || !s.isNew(setting) {
 		return setting
 	}
 	for i, trial := range s.trials {
 		if s.distance(point, s.history.X.Row(i)) == 0 && s.mayGoOn(i) {
-			return s.withEffort(trial.Setting, setting[s.fidelity.column])
+			return trial.Setting
 		}
 	}
 	return setting

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/bolab-project/bolab"
@@ -135,6 +136,20 @@ func TestASmallSpaceClimbsToTheTopBeforeItIsExhausted(t *testing.T) {
 	}
 }
 
+func TestLowResultsDoNotExhaustTheHighestFidelity(t *testing.T) {
+	task := loop.Task{Space: must(space.New(space.Int("n", 1, 2), epochs)), Fidelity: "epochs"}
+	for kind, within := range map[loop.ScheduleKind]*space.Space{loop.Full: task.Space, loop.Halving: must(task.Space.Fix(1, 27))} {
+		l := must(loop.New(task, loop.Method{Schedule: loop.Schedule{Kind: kind}}))
+		must(l.Add(result(5, 1, 1)))
+		must(l.Add(result(4, 2, 1)))
+		for _, want := range []space.Setting{{2, 27}, {1, 27}, nil} {
+			if next, err := l.AskWithin(t.Context(), within); !slices.Equal(next.Setting, want) || errors.Is(err, loop.ErrExhausted) != (want == nil) {
+				t.Errorf("%s: got %v (%v), want %v", kind, next.Setting, err, want)
+			}
+		}
+	}
+}
+
 func TestFixedValuesBindTheSchedule(t *testing.T) {
 	l := inRounds(t, must(loop.New(curveTask, bolab.DefaultMethod())), learningCurve, 1, 9)
 	for _, j := range []int{2, 2, 0, 0} {
@@ -169,5 +184,84 @@ func TestAnOptimizerCanContinueTheStartingPoints(t *testing.T) {
 	l := inRounds(t, must(loop.New(task, loop.Method{Optimizer: promoter{}})), func(s space.Setting) []float64 { return s[:1] }, 200, 1)
 	if n := efforts(l); n[1] != 100 || n[27] != 100 || l.Spent() != 100*27 {
 		t.Errorf("the trials by fidelity are %v, at a cost of %v", n, l.Spent())
+	}
+}
+
+func TestRepeatsUnderNoiseReachFullFidelity(t *testing.T) {
+	task := loop.Task{Space: must(space.New(space.Int("n", 1, 4), epochs)), Fidelity: "epochs", Noisy: true}
+	for name, method := range map[string]loop.Method{"random": randomHalving(), "default": bolab.DefaultMethod()} {
+		l := inRounds(t, must(loop.New(task, method)), func(s space.Setting) []float64 { return []float64{s[0] + 1/s[1]} }, 30, 1)
+		if n := efforts(l); n[1] > 4 || n[27] < 30-3*4 {
+			t.Errorf("%s: the trials by fidelity are %v", name, n)
+		}
+	}
+}
+
+func TestAPromotionDoesNotTakeThePriorsTurn(t *testing.T) {
+	task := curveTask
+	task.Initial, task.Priors = 3, []loop.Prior{{Parameter: "x", Center: 3}}
+	if l := inRounds(t, must(loop.New(task, randomHalving())), learningCurve, 4, 1); l.Trials()[3].Setting[0] != 3 {
+		t.Errorf("the trials are %v", l.Trials())
+	}
+}
+
+func TestAnInfeasibleResultDoesNotOrderTheFeasible(t *testing.T) {
+	task := curveTask
+	task.Objectives, task.Constraints = bowlsTask.Objectives, []string{"c"}
+	l := must(loop.New(task, randomHalving()))
+	// The first is on the feasible front, and the second behind it.
+	for x, outcomes := range [][]float64{{0, 9, -1}, {6, 6, -1}, {5, 5, -1}, {0, 8, 1}, {0, 7, 1}, {0, 6, 1}} {
+		must(l.Add(loop.Trial{Setting: space.Setting{float64(x), 1, 1}, Status: core.Complete, Outcomes: outcomes}))
+	}
+	if first, second := must(l.Ask(t.Context())), must(l.Ask(t.Context())); first.Setting[0] != 0 || second.Setting[0] != 2 {
+		t.Errorf("%v and %v are promoted", first.Setting, second.Setting)
+	}
+}
+
+// stubborn always proposes one point, and counts its calls and the trials that are marked as its own.
+type stubborn struct{ calls, marked int }
+
+func (s *stubborn) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	s.calls, s.marked = s.calls+1, len(slices.DeleteFunc(slices.Clone(h.Records), func(r core.Record) bool { return !r.Proposed }))
+	return core.Proposal{Point: make([]float64, len(h.Columns))}, nil
+}
+
+func TestAnOptimizerIsToldWhichTrialsItProposed(t *testing.T) {
+	for name, c := range map[string]struct {
+		change  func(*loop.Task, *loop.Method)
+		imports int
+	}{
+		"repeats":    {change: func(task *loop.Task, _ *loop.Method) { task.Verbatim = true }},
+		"priors":     {change: func(task *loop.Task, _ *loop.Method) { task.Priors = []loop.Prior{{Parameter: "x", Center: 3}} }},
+		"promotions": {change: func(_ *loop.Task, m *loop.Method) { m.Schedule.Kind = loop.Halving }},
+		"imports":    {change: func(_ *loop.Task, m *loop.Method) { m.Initial = 3 }, imports: 3},
+	} {
+		s := &stubborn{}
+		task, method := curveTask, loop.Method{Optimizer: s}
+		c.change(&task, &method)
+		l := must(loop.New(task, method))
+		for x := range c.imports {
+			must(l.Add(result(1, float64(x), 1, 27)))
+		}
+		if inRounds(t, l, learningCurve, 12, 1); s.marked != s.calls-1 {
+			t.Errorf("%s: %d of %d earlier proposals are marked", name, s.marked, s.calls-1)
+		}
+	}
+}
+
+func BenchmarkHalving(b *testing.B) {
+	for _, trials := range []int{1000, 10_000, 100_000} {
+		b.Run(strconv.Itoa(trials), func(b *testing.B) {
+			task := curveTask
+			task.CostBudget = 1e9
+			for b.Loop() {
+				l := must(loop.New(task, randomHalving()))
+				for range trials {
+					next := must(l.Ask(b.Context()))
+					must(0, l.Tell(next.Index, learningCurve(next.Setting)...))
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*trials), "ns/trial")
+		})
 	}
 }

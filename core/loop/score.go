@@ -21,6 +21,20 @@ type scoring struct {
 	weights []weight
 }
 
+// score returns the weighted acquisition, and the situation for which it was prepared.
+func (s *step) score(ctx context.Context, m models) (*scoring, core.Situation, error) {
+	situation, err := s.situation(ctx, m)
+	if err != nil {
+		return nil, situation, err
+	}
+	score, err := s.prepare(ctx, m, situation)
+	if err != nil {
+		return nil, situation, err
+	}
+	score.weights, err = s.weigh(ctx, m)
+	return score, situation, err
+}
+
 // prepare has the acquisition make its plan.
 func (s *step) prepare(ctx context.Context, m models, situation core.Situation) (*scoring, error) {
 	if situation.X.Len() == 0 {

@@ -25,7 +25,7 @@ const (
 // weigh returns the chances that a trial is feasible and succeeds, the user's priors, and the inverse of its cost.
 func (s *step) weigh(ctx context.Context, m models) (weights []weight, err error) {
 	for _, constraint := range m.constraints {
-		weights = append(weights, below(constraint, constraint.level(0), 0))
+		weights = append(weights, below(constraint, constraint.limit(), 0))
 	}
 	for _, fit := range []func(context.Context) (weight, error){s.successWeight, s.costWeight, s.priorsWeight} {
 		if w, err := fit(ctx); err != nil {
@@ -99,7 +99,7 @@ func (s *step) costWeight(ctx context.Context) (weight, error) {
 	}
 	logCosts := make([]float64, len(priced))
 	for row, i := range priced {
-		logCosts[row] = math.Log(s.trials[i].Cost / s.added(i))
+		logCosts[row] = math.Log(s.trials[i].Cost) - math.Log(s.added(i))
 	}
 	model, err := s.fitSide(ctx, costModel, priced, logCosts)
 	if err != nil {
