@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bolab-project/bolab/internal/output"
@@ -17,9 +16,8 @@ import (
 // report writes the study's page to a path, or if that is empty beside its file.
 func (c studyCall) report(path string) error {
 	path = cmp.Or(path, strings.TrimSuffix(c.file.Path, filepath.Ext(c.file.Path))+".report.html")
-	isPage := slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
-	if old, err := os.Stat(path); err == nil && (old.IsDir() || old.Size() > 0 && !isPage) {
-		return usageError{fmt.Errorf("--out: %s exists and is not an HTML file, so it is left as it is", path)}
+	if err := checkPagePath(path); err != nil {
+		return usageError{err}
 	}
 	return c.advise(study.NewForecaster, func(s *study.Study, forecaster *study.Adviser) error {
 		p, err := studypage.New(s, forecaster).Page(c.Context())

@@ -51,7 +51,7 @@ func (s *Space) parse(expression string) (ast.Node, error) {
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		hint := ""
 		if strings.Contains(syntax.Message, `"="`) {
-			hint = "; to compare, write =="
+			hint = "; to compare, write ==, <= or >="
 		}
 		err = errors.New(s.restoreNames(syntax.Message) + hint)
 	}

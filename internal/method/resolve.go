@@ -53,7 +53,13 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (
 	}
 	spec.Surrogate, spec.Acquisition = &surrogate, &acquisition
 	if err := spec.method().CheckModel(surrogate.Traits, acquisition.Traits, shape); err != nil {
-		return spec, d.Errorf("%s with %s cannot run: %w", surrogate.Name, acquisition.Name, err)
+		remedy := ""
+		if shape.Objectives > 1 && !acquisition.Traits.Has(core.Objectives) {
+			remedy = "; use ehvi or parego"
+		} else if spec.CostAware && !shape.Costs {
+			remedy = "; for costs, a study lists cost under outcomes, and a test function takes cost_ratio"
+		}
+		return spec, d.Errorf("%s with %s cannot run: %w%s", surrogate.Name, acquisition.Name, err, remedy)
 	}
 	return spec, nil
 }
