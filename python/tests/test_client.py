@@ -228,6 +228,33 @@ def test_a_result_that_comes_after_an_interrupt_is_kept():
     eventually(lambda: states(study) == ["complete"])
 
 
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize("has_arrived", [False, True])
+@pytest.mark.parametrize("verb", ["ask", "tell"])
+def test_an_interrupted_request_costs_no_budget_and_no_result(monkeypatch, verb, has_arrived, workers):
+    study, exchange, evaluated = bolab.Study(BLIND, budget=4), Connection._exchange, []
+
+    def interrupted(self, method, path, *rest):
+        if not path.endswith(verb):
+            return exchange(self, method, path, *rest)
+        monkeypatch.setattr(Connection, "_exchange", exchange)
+        if has_arrived:
+            exchange(self, method, path, *rest)
+        raise KeyboardInterrupt
+
+    def f(trial):
+        evaluated.append(trial.number)
+        return 1
+
+    monkeypatch.setattr(Connection, "_exchange", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        study.optimize(f, workers=workers)
+    eventually(lambda: [trial.number for trial in study.trials("complete")] == sorted(evaluated))
+    assert not study.trials("pending")
+    study.optimize(f)
+    assert len(study.trials("complete")) >= 4
+
+
 def test_time_limit_and_processes():
     study = bolab.Study(BLIND, stop={"time": "0.2s"})
     study.optimize(lambda trial: time.sleep(0.25) or 1)

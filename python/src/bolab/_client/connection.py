@@ -31,9 +31,9 @@ class Connection:
         self._idle: dict[int, list[http.client.HTTPConnection]] = {}
         weakref.finalize(self, _close_all, self._idle)
 
-    def request(self, method: str, path: str, body: object = None) -> Any:
+    def request(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:
         """Returns the answer. A request is repeated if need be, under a key that keeps it from counting twice."""
-        headers = {"Content-Type": "application/json", "Idempotency-Key": os.urandom(16).hex()}
+        headers = {"Content-Type": "application/json", "Idempotency-Key": key or os.urandom(16).hex()}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         data = None if body is None else json.dumps(body, allow_nan=False).encode()

@@ -58,11 +58,11 @@ class PrivateService(Connection):
             raise StudyError(re.sub(r"^bolab: ", "", said) or f"bolab ended with status {status}")
         super().__init__(url, token, timeout=None)
 
-    def request(self, method: str, path: str, body: object = None) -> Any:
+    def request(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:
         if not self._stop.alive:
             raise StudyError("the study is closed")
         try:
-            return super().request(method, path, body)
+            return super().request(method, path, body, key)
         finally:
             # What plugins print then shows in a notebook too.
             if news := self._news():

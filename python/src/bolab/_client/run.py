@@ -1,12 +1,12 @@
 """One call of Study.optimize."""
 
-import contextlib
 import logging
 import math
 import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from bolab._client.errors import StudyError
@@ -78,12 +78,13 @@ class Run:
                 return
             for future in sorted(wait(self._running, return_when=FIRST_COMPLETED).done, key=self._number):
                 self._settle(future)
+                del self._running[future]  # only now, so that an interrupted tell is made again
 
     def _number(self, future: "Future[Any]") -> int:
         return self._running[future].number
 
     def _settle(self, future: "Future[Any]") -> None:
-        trial, error = self._running.pop(future), future.exception()
+        trial, error = self._running[future], future.exception()
         if error is None:
             self._record(trial, future.result())
         elif isinstance(error, BrokenExecutor) or not isinstance(error, Exception):
@@ -128,10 +129,13 @@ class Run:
     def _tidy(self) -> None:
         """Has the trials without a result run again later, unless one comes in after all."""
         running = [future for future in self._running if not future.cancel()]
-        # The error that has brought the run here matters more, and may have the same cause.
-        with contextlib.suppress(StudyError):
-            for trial in self._untold:
+        for trial in list(self._untold):
+            try:
                 self._study.abandon(trial, note="optimize ended before it had a result")
+            except StudyError as error:
+                # It has a result after all, or the service is away, as the error that has ended the run will say.
+                if error.status is None or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+                    break
         for future in running:
             future.add_done_callback(self._keep)
 

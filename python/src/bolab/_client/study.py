@@ -1,7 +1,9 @@
 """A study, as Python sees it."""
 
+import contextlib
 import logging
 import os
+import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from pathlib import Path
@@ -18,6 +20,8 @@ _log = logging.getLogger("bolab")
 
 # The most trials that a service hands out at once.
 _MOST = 1000
+# The seconds for which an interrupted ask waits to hand its trials back. After that it goes on in the background.
+_HANDING_BACK = 2.0
 
 
 class Study:
@@ -89,14 +93,32 @@ class Study:
 
     def _ask(self, n: int, *, fix: Mapping[str, Any] | None = None, lease: bool = False) -> list[Trial]:
         trials: list[Trial] = []
-        while len(trials) < n:
-            count = min(int(n) - len(trials), _MOST)
-            answer = self._request("POST", "/ask", {"count": count, "fix": self._codec.setting(fix), "lease": lease})
-            trials += map(self._codec.trial, answer["trials"])
-            self.stop_reason = answer.get("stop")
-            if len(answer["trials"]) < count:
-                break
+        wanted, terms = int(n), {"fix": self._codec.setting(fix), "lease": lease}
+        sent: dict[str, object] = {}
+        try:
+            while len(trials) < wanted:
+                count, key = min(wanted - len(trials), _MOST), os.urandom(16).hex()
+                sent[key] = terms | {"count": count}
+                answer = self._request("POST", "/ask", sent[key], key)
+                trials += map(self._codec.trial, answer["trials"])
+                self.stop_reason = answer.get("stop")
+                if len(answer["trials"]) < count:
+                    break
+        except StudyError:
+            raise
+        except BaseException:
+            thread = threading.Thread(target=self._hand_back, args=(sent,), daemon=True)
+            thread.start()
+            thread.join(_HANDING_BACK)
+            raise
         return trials
+
+    def _hand_back(self, asks: Mapping[str, object]) -> None:
+        """Frees the trials that nobody has received, which would use up budget. The same key gets the same ones."""
+        with contextlib.suppress(StudyError):
+            for key, body in asks.items():
+                for record in self._request("POST", "/ask", body, key)["trials"]:
+                    self.abandon(record["trial"], note="the ask was interrupted")
 
     def tell(
         self,
@@ -207,8 +229,8 @@ class Study:
             "a Study cannot be pickled; in the other process, open its file or give its url, name and token"
         )
 
-    def _request(self, method: str, path: str, body: object = None) -> Any:
-        answer = self._service.request(method, opening.route(self.name) + path, body)
+    def _request(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:
+        answer = self._service.request(method, opening.route(self.name) + path, body, key)
         for remark in answer.get("remarks", ()):
             _log.info("%s", remark)
         return answer
