@@ -105,6 +105,34 @@ def test_mistakes(keys, error, message):
         bolab.Study(**keys)
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "postgresql+psycopg2://me:secret@/lab",
+        "host=/run/postgresql password=secret",
+        Path("postgres://me:secret@/lab"),
+        "sqlite:///secret.db",
+    ],
+)
+def test_an_address_is_not_taken_for_a_path(address):
+    for source, store in [(address, None), (None, address), ("s.yaml", address), ("postgres://me:secret@/lab", None)]:
+        with pytest.raises(ValueError, match="store=") as refusal:
+            bolab.Study(source, store=store, **BLIND)
+        assert "secret" not in str(refusal.value)
+    assert not os.listdir()
+
+
+def test_paths(monkeypatch, tmp_path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    bolab.Study("~/a.yaml", **BLIND).ask()
+    bolab.Study(store="~/b.db", **BLIND).ask()
+    assert os.listdir() == ["home"]
+    assert {"a.yaml", "a.db", "b.yaml", "b.db"} <= set(os.listdir("home"))
+    with pytest.raises(ValueError, match="a store goes in store="):
+        bolab.Study("home/a.db")
+
+
 def test_values_keep_their_python_types():
     choices = [None, True, 3, 0.5, (1, 2), "1.10", "😀\u2028\x85", np.tanh, int]
     parameters = {

@@ -76,7 +76,7 @@ class Definition:
         parts = method.values() if isinstance(method, dict) else ()
         for holder, key in [(keys, "candidates"), *((part, "plugin") for part in parts)]:
             if isinstance(holder, dict) and isinstance(holder.get(key), str):
-                holder[key] = os.path.abspath(holder[key])
+                holder[key] = os.path.abspath(os.path.expanduser(holder[key]))
         text = json.dumps(keys, indent=2, ensure_ascii=False)
         # JSON is YAML, but for these characters.
         return (

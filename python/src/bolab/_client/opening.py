@@ -18,9 +18,19 @@ def route(name: str) -> str:
     return f"studies/{quote(name, safe='')}"
 
 
+def local(given: "str | os.PathLike[str]", complaint: str) -> Path:
+    """Returns a path, unless it is a database's address, whose password would end up in the names of folders."""
+    text = os.fspath(given)
+    if not text.startswith("./") and re.search(r"(?i)^\s*[\w+]{2,}:(/|.*@)|password\s*=", text):
+        raise ValueError(f"{complaint}; start a path with ./ to say that it is one")
+    return Path(text).expanduser()
+
+
 def start(path: Path | None, definition: Definition | None, store: str | None) -> tuple[Connection, str]:
     """Starts a private service on a study's file, and returns it with the study's name."""
-    is_database = store is not None and "://" in store
+    is_database = store is not None and store.lstrip().lower().startswith(("postgres://", "postgresql://"))
+    if store is not None and not is_database:
+        store = str(local(store, "store= takes a path or a URL that starts with postgres://").absolute())
     if path is None and store is not None:
         if is_database:
             raise TypeError('a study in a database needs a file too, as in Study("tune.yaml", store=..., ...)')
@@ -29,6 +39,8 @@ def start(path: Path | None, definition: Definition | None, store: str | None) -
         if definition is None:
             raise TypeError("give a study's parameters and objectives, or the path of its file, or url= and name=")
         return _start_temporary(definition), "study"
+    if path.suffix == ".db":
+        raise ValueError(f"the first argument is a study's file, such as {path.stem}.yaml; a store goes in store=")
     # Other users can see a command line, and a URL may hold a password.
     variables = {"BOLAB_STORE": store} if store and is_database else {}
     arguments = ["--dir=", *([f"--store={store}"] if store and not is_database else []), str(path.absolute())]

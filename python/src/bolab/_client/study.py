@@ -6,7 +6,6 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from pathlib import Path
 from typing import Any, NoReturn, overload
 from urllib.parse import urlencode
 
@@ -51,7 +50,9 @@ class Study:
         if isinstance(source, Mapping):
             keys = {**source, **keys}
             source = None
-        path, definition = None if source is None else Path(source), Definition(keys) if keys else None
+        complaint = "the first argument is a study's file, and a URL goes in store= or url="
+        path = None if source is None else opening.local(source, complaint)
+        definition = Definition(keys) if keys else None
         if url is None:
             if name or token or replace:
                 raise TypeError("name=, token= and replace= go with url=")
