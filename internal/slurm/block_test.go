@@ -94,3 +94,12 @@ func TestJobsDoNotInheritOurAllocation(t *testing.T) {
 		t.Errorf("got %q", slices.DeleteFunc(got, func(v string) bool { return !strings.HasSuffix(v, "=1") }))
 	}
 }
+
+func TestJobsDoNotInheritCredentials(t *testing.T) {
+	for _, name := range []string{"PGPASSWORD", "PGSSLPASSWORD", "BOLAB_STORE", "BOLAB_TOKEN"} {
+		t.Setenv(name, "secret")
+		if slices.Contains(new(Cluster).environment(), name+"=secret") {
+			t.Errorf("jobs get %s", name)
+		}
+	}
+}

@@ -84,7 +84,7 @@ func (c *Cluster) environment() []string {
 		case "SLURM": // they describe our own allocation, and srun would take them for the job's
 			return inJob && !among("SLURM_CONF SLURM_CONF_SERVER SLURM_CLUSTERS SLURM_JWT", name)
 		}
-		return among("SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_WAIT PGPASSWORD BOLAB_STORE BOLAB_TOKEN", name)
+		return among("SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_WAIT PGPASSWORD PGSSLPASSWORD BOLAB_STORE BOLAB_TOKEN", name)
 	})
 	if clusters := cmp.Or(c.clusters, os.Getenv("SBATCH_CLUSTERS")); clusters != "" {
 		variables = append(variables, "SLURM_CLUSTERS="+clusters)
