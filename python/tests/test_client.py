@@ -1,4 +1,6 @@
+import collections
 import contextlib
+import functools
 import json
 import math
 import os
@@ -174,6 +176,47 @@ def test_tell():
     assert [trial.number for trial in study.trials("failed", "pending")] == [3, 4, 6]
     outcomes = {"loss": 5e-324, "loss_se": 1.0, "note": None, "bolab_note": ""}
     assert list(study.records()[1].items()) == [*({"trial": 2, "state": "complete", **trials[1]} | outcomes).items()]
+
+
+def test_named_results_go_by_their_names():
+    study = bolab.Study(BLIND, objectives={"loss": "minimize", "time": "minimize"})
+    study.tell(study.ask(), collections.namedtuple("Result", "time loss")(2, 1))
+    study.tell(study.ask(), collections.namedtuple("Result", "first second")(1, 2))
+    study.optimize(lambda trial: collections.namedtuple("Result", "model time loss")(object(), 2, 1), 1)
+    assert [trial.outcomes for trial in study.trials()] == [{"loss": 1, "time": 2}] * 3
+    with pytest.raises(TypeError, match="no order"):
+        study.tell(study.ask(), {1, 2})
+
+
+def test_the_rows_of_a_data_frame_go_back_in():
+    pd = pytest.importorskip("pandas")
+    parameters = {
+        "n": {"type": "int", "low": 1, "high": 9},
+        "size": {"type": "choice", "values": [8, 16, None]},
+        "x": {"type": "float", "low": 0, "high": 1, "when": "n > 5"},
+    }
+    study, other = bolab.Study(BLIND, parameters=parameters), bolab.Study(BLIND, parameters=parameters)
+    want = [trial.parameters for trial in study.ask(12)]
+    frame = pd.DataFrame(study.records())[["trial", *parameters]]
+    assert frame.isna().any().tolist() == [False, False, True, True]
+    for table in (frame, frame.convert_dtypes()):
+        assert [other.add(row[[*parameters]], 1).parameters for _, row in table.iterrows()] == want
+    assert study.tell(frame.iloc[0]["trial"], pd.NA).state == "failed"
+    with pytest.raises(ValueError, match="not a trial's number"):
+        study.tell(2.5, 1)
+
+
+def test_objects_without_names_are_known_again():
+    def listing(*values):
+        return BLIND | {"parameters": {"f": {"type": "choice", "values": values}}}
+
+    runs = [[object(), functools.partial(lambda a: a, 1), "a at 0x1", "a at 0x2"] for _ in range(2)]
+    for values in runs:
+        with bolab.Study("s.yaml", **listing(*values)) as study:
+            study.ask(4)
+            assert {trial["f"] for trial in study.trials()} == set(values)
+    with pytest.raises(bolab.StudyError, match="list names"):
+        bolab.Study(listing(object(), object()))
 
 
 def test_more_trials_than_a_page():

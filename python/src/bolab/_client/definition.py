@@ -19,7 +19,10 @@ def label(value: object) -> str:
     value = _native(value)
     if isinstance(value, bool):
         return str(value).lower()  # which an expression can test by itself
-    return getattr(value, "__name__", None) or str(value)
+    if isinstance(value, str):
+        return str(value)
+    # An object's address is another in the process that resumes the study.
+    return getattr(value, "__name__", None) or re.sub(r" at 0x[0-9a-fA-F]+", "", str(value))
 
 
 def _native(value: Any) -> Any:
@@ -59,7 +62,11 @@ class Definition:
             return given
         # The order of a set changes from one process to the next.
         values = sorted(given["values"], key=label) if isinstance(given["values"], set) else list(given["values"])
-        self.listed[name] = {label(value): value for value in values}
+        self.listed[name] = {}
+        for value in values:
+            if (text := label(value)) in self.listed[name]:
+                raise StudyError(f"two values of {name} go by {text!r}; if they differ, list names and look them up")
+            self.listed[name][text] = value
         parameter = {**given, "values": [label(value) for value in values]}
         if isinstance(given.get("prior"), Mapping) and "center" in given["prior"]:
             parameter["prior"] = {**given["prior"], "center": label(given["prior"]["center"])}

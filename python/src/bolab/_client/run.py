@@ -99,11 +99,10 @@ class Run:
                 self._fatal = self._fatal or error
 
     def _record(self, trial: Trial, result: Any) -> None:
-        if hasattr(result, "keys"):
+        kept = self._codec.named(result)
+        if hasattr(kept, "keys"):
             names = {key for name in self._codec.outcomes for key in (name, f"{name}_se")}
-            kept = {name: value for name, value in dict(result).items() if name in names}
-        else:
-            kept = result
+            kept = {name: value for name, value in dict(kept).items() if name in names}
         try:
             told = self._study.tell(trial, kept, failed=result is None)
         except (StudyError, TypeError, ValueError) as error:

@@ -238,4 +238,8 @@ class Study:
 
 
 def _number(trial: Trial | int) -> int:
-    return trial.number if isinstance(trial, Trial) else trial
+    if isinstance(trial, Trial):
+        return trial.number
+    if int(trial) != float(trial):
+        raise ValueError(f"{trial!r} is not a trial's number")
+    return int(trial)  # a table's row may hold it as a float

@@ -1,7 +1,7 @@
 """Trials, and their passage to and from JSON."""
 
 import math
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping, Set, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,15 +66,25 @@ class Codec:
         return float(value) if self.types.get(name) == "float" else value
 
     def setting(self, values: Mapping[str, Any] | None) -> dict[str, str]:
-        """None stands for an inactive parameter, unless it is a listed value."""
-        return {
-            name: label(value)
-            for name, value in (values or {}).items()
-            if value is not None or "None" in self._listed.get(name, ())
-        }
+        """None and a table's other blanks stand for an inactive parameter, unless they are listed values."""
+        given = {} if values is None else dict(values)
+        return {name: text for name, value in given.items() if (text := self._text(name, value)) is not None}
+
+    def _text(self, name: str, value: Any) -> str | None:
+        text, listed = label(value), self._listed.get(name, {})
+        if text in listed:
+            return text
+        if _is_blank(value):
+            return "None" if "None" in listed else None
+        # A table's row or column makes floats of whole numbers.
+        whole = text.removesuffix(".0")
+        return whole if isinstance(value, float) and whole in listed else text
 
     def result(self, result: Any) -> dict[str, float | None]:
         """Returns outcomes by name, given those, or the objectives in order, or the only one."""
+        if isinstance(result, Set):
+            raise TypeError("a result cannot be a set, which has no order")
+        result = self.named(result)
         if not hasattr(result, "keys"):
             is_list = isinstance(result, Sized) and not isinstance(result, str) and getattr(result, "ndim", 1) > 0
             values = list(result) if is_list else [result]
@@ -84,6 +94,10 @@ class Codec:
         outcomes = {name: _finite(name, value) for name, value in dict(result).items()}
         unmeasured = {f"{name}_se" for name, value in outcomes.items() if value is None}
         return {name: None if name in unmeasured else value for name, value in outcomes.items()}
+
+    def named(self, result: Any) -> Any:
+        """Returns a dict for a named tuple whose fields are outcomes, as their order may not be the study's."""
+        return result._asdict() if set(getattr(result, "_fields", ())) & set(self.outcomes) else result
 
     def records(self, trials: list[Trial]) -> list[dict[str, Any]]:
         """Returns a flat record for each trial, all with the same keys."""
@@ -102,8 +116,12 @@ class Codec:
         ]
 
 
+def _is_blank(value: Any) -> bool:
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
+
+
 def _finite(name: str, value: Any) -> float | None:
     try:
-        return float(value) if value is not None and math.isfinite(value) else None
+        return float(value) if not _is_blank(value) and math.isfinite(value) else None
     except TypeError:
         raise TypeError(f"{name} must be a number, not {value!r:.100}") from None
