@@ -204,3 +204,9 @@ def test_pickling_and_resumed_storage(tmp_path):
 def test_a_mistake_in_the_method():
     with pytest.raises(bolab.StudyError, match='did you mean "ucb"'):
         create(sampling={"method": {"acquisition": "ubc"}}).optimize(bowl, 2)
+
+
+def test_an_older_optuna_is_refused_before_any_trial(monkeypatch):
+    monkeypatch.setattr(optuna, "__version__", "4.5.0")
+    with pytest.raises(ImportError, match="Optuna 5 or later"):
+        bolab.OptunaSampler()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import optuna
 from optuna.samplers import BaseSampler, RandomSampler
 from optuna.study import Study
 
@@ -62,6 +63,8 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
         noisy: bool = False,
         constraints_func: Callable[[Any], Sequence[float]] | None = None,
     ) -> None:
+        if int(optuna.__version__.partition(".")[0]) < 5:
+            raise ImportError(f"OptunaSampler needs Optuna 5 or later, and this is {optuna.__version__}")
         self._seed = os.urandom(8).hex() if seed is None else str(seed)
         self._keys = Definition({"method": method, "noisy": noisy}).keys
         self._constraints_func = constraints_func
