@@ -77,7 +77,7 @@ func (l *library) use(ctx context.Context, name string, work func(*served) error
 	}
 	err = work(s)
 	s.noteStore()
-	l.weigh(borrowed, s.Len())
+	l.weigh(borrowed, s.Weight())
 	return err
 }
 
@@ -135,7 +135,7 @@ func (l *library) takeOldest() (oldest *loan) {
 	return oldest
 }
 
-// weigh notes how many trials a study that is in use has, and closes idle ones while there are too many in all.
+// weigh notes how many trials a study that is in use has in memory, and closes idle ones while there are too many in all.
 func (l *library) weigh(borrowed *loan, trials int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

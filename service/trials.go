@@ -102,6 +102,7 @@ func (s *Service) suggest(r *http.Request, open *served, request study.Request, 
 		batch, err = open.Ask(r.Context(), open.adviser, request)
 		return err
 	})
+	open.Shed(open.adviser)
 	return batch, err
 }
 
@@ -126,8 +127,8 @@ func add(r *http.Request, s *served) (any, error) {
 }
 
 // onTrial returns a handler that works on the trial that the path names.
-func (s *Service) onTrial(handle func(*http.Request, *served, int) (any, error)) handler {
-	return s.onStudy(func(r *http.Request, open *served) (any, error) {
+func onTrial(handle func(*http.Request, *served, int) (any, error)) studyHandler {
+	return func(r *http.Request, open *served) (any, error) {
 		number, _ := strconv.Atoi(r.PathValue("trial"))
 		if number > open.Len() {
 			if _, err := open.Refresh(r.Context()); err != nil {
@@ -138,7 +139,7 @@ func (s *Service) onTrial(handle func(*http.Request, *served, int) (any, error))
 			return nil, refuse(http.StatusNotFound, "there is no trial %.40q; the study has %s", r.PathValue("trial"), view.Count(open.Len(), "trial"))
 		}
 		return handle(r, open, number)
-	})
+	}
 }
 
 func tell(r *http.Request, s *served, number int) (any, error) {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -29,6 +30,11 @@ type Adviser struct {
 	// loop is nil unless it holds the ledger's places as of the last catchUp, under seed.
 	loop *loop.Loop
 	seed uint64
+	// Of the first so many places as are sifted, the loop holds only the kept ones.
+	sifted int
+	kept   []int
+	// identity changes whenever the method's state would lose its meaning.
+	identity string
 }
 
 // NewAdviser checks the study's method, and starts its plugins without waiting
@@ -99,11 +105,14 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 	seed := *cmp.Or(a.spec.Seed, l.header.Seed, new(rand.Uint64()))
 	slices.Sort(l.moved)
 	places := slices.Compact(l.moved)
-	if a.loop == nil || a.seed != seed {
+	if a.loop == nil || a.seed != seed || slices.ContainsFunc(places, a.isSettled) {
+		if l.moved = places; l.shed > 0 {
+			return errShed
+		}
 		if a.loop, err = a.newLoop(a.spec.Task(), seed); err != nil {
 			return err
 		}
-		a.seed, places = seed, make([]int, len(l.places))
+		a.seed, a.identity, a.sifted, a.kept, places = seed, a.identify(seed), 0, nil, make([]int, len(l.places))
 		for i := range places {
 			places[i] = i + 1
 		}
@@ -111,8 +120,8 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 	l.moved = nil
 	for _, place := range places {
 		// A suggestion whose place somebody else took first is overwritten here, and comes again later.
-		if place <= len(a.loop.Trials()) {
-			err = a.loop.Update(place-1, l.atPlace(place))
+		if index := a.index(place); index < len(a.loop.Trials()) {
+			err = a.loop.Update(index, l.atPlace(place))
 		} else {
 			_, err = a.loop.Add(l.atPlace(place))
 		}
@@ -120,24 +129,56 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 			return fmt.Errorf("trial %d: %w", l.places[place-1], err)
 		}
 	}
-	if l.header.Method != a.identity() {
+	if l.header.Method != a.identity {
 		return a.loop.Restore(nil)
 	}
 	return a.loop.Restore(l.header.MethodState)
 }
 
-// saveState puts the method's state in the same write as its suggestions.
-func (a *Adviser) saveState(d *draft, state []byte) {
-	d.header.Seed, d.header.Method, d.header.MethodState = new(a.seed), a.identity(), state
-	d.newHeader = true
+// isSettled reports whether the loop, since it last forgot trials, can no longer take a change at a place.
+func (a *Adviser) isSettled(place int) bool {
+	index := a.index(place)
+	return place <= a.sifted && (index < 0 || a.loop.Trials()[index].Status != core.Pending)
 }
 
-// identity changes whenever the method's state would lose its meaning.
-func (a *Adviser) identity() string {
+// index returns a place's index in the loop, or -1 if that has forgotten it.
+func (a *Adviser) index(place int) int {
+	if place > a.sifted {
+		return len(a.kept) + place - a.sifted - 1
+	}
+	if i, found := slices.BinarySearch(a.kept, place); found {
+		return i
+	}
+	return -1
+}
+
+// forget has the loop free what it can.
+func (a *Adviser) forget() {
+	places := a.kept
+	for len(places) < len(a.loop.Trials()) {
+		a.sifted++
+		places = append(places, a.sifted)
+	}
+	a.kept = nil
+	for _, i := range a.loop.Forget() {
+		a.kept = append(a.kept, places[i])
+	}
+}
+
+// saveState puts the method's state in the same write as its suggestions.
+func (a *Adviser) saveState(d *draft, state []byte) {
+	// The identity covers the seed.
+	if d.header.Method != a.identity || !bytes.Equal(d.header.MethodState, state) {
+		d.header.Seed, d.header.Method, d.header.MethodState = new(a.seed), a.identity, state
+		d.newHeader = true
+	}
+}
+
+func (a *Adviser) identify(seed uint64) string {
 	hash, task := sha256.New(), a.spec.Task()
 	// Text and finite numbers always marshal.
 	_ = json.NewEncoder(hash).Encode([]any{
-		bolab.Digest(), a.method.Record(), task.Space.Parameters(), task.Objectives, task.Constraints, task.Fidelity, task.Costs, a.seed,
+		bolab.Digest(), a.method.Record(), task.Space.Parameters(), task.Objectives, task.Constraints, task.Fidelity, task.Costs, seed,
 	})
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }

@@ -76,11 +76,14 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 		return err
 	}
 	batch.Reaped = append(batch.Reaped, reaped...)
-	s.mu.Lock()
-	started, given := s.ledger.started, s.ledger.keyed(request.Key)
-	s.mu.Unlock()
-	if batch.Trials = given; given != nil {
-		return nil
+	var started int
+	err = s.recalling(ctx, func() (err error) {
+		started = s.ledger.started
+		batch.Trials, err = s.ledger.keyed(request.Key)
+		return err
+	})
+	if err != nil || batch.Trials != nil {
+		return err
 	}
 	p, err := s.plan(ctx, adviser, request, within)
 	if err == nil {
@@ -122,8 +125,8 @@ func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Advis
 			return t
 		}
 		for _, planned := range p.waiting {
-			switch t := d.ledger.trials[planned.Number-1]; {
-			case !d.ledger.waiting[t.Number]:
+			switch t, _ := d.ledger.find(planned.Number); {
+			case !d.ledger.waiting[planned.Number]:
 				return errOvertaken
 			case t.State == store.Lost:
 				trials = append(trials, d.rerun(t, start(t)))

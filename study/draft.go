@@ -26,7 +26,7 @@ func (l *ledger) newDraft() *draft { return &draft{ledger: l, header: l.header} 
 // add gives a new trial its number, and a place unless it has inherited one.
 func (d *draft) add(t Trial) Trial {
 	d.added++
-	t.Number = len(d.ledger.trials) + d.added
+	t.Number = d.ledger.len() + d.added
 	return d.put(t)
 }
 
@@ -47,7 +47,7 @@ func (d *draft) put(t Trial) Trial {
 
 // revise is like put for a stored trial, and keeps whatever it overwrites as a version.
 func (d *draft) revise(t Trial) Trial {
-	old := d.ledger.trials[t.Number-1]
+	old := d.ledger.trial(t.Number)
 	if !old.isOpen() || t.State == store.Retracted || old.Setting.Key() != t.Setting.Key() {
 		d.versions = append(d.versions, store.Version{Trial: old.Number, Content: old.stored(d.ledger.spec.Space).Content, Until: d.ledger.now})
 	}

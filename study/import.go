@@ -41,6 +41,9 @@ func (s *Study) Import(ctx context.Context, path string, options ImportOptions) 
 	}
 	var result Imported
 	err = s.write(ctx, func(d *draft) (err error) {
+		if d.ledger.shed > 0 {
+			return errShed
+		}
 		if err := d.ledger.misfit(s.Location.String()); err != nil {
 			return err
 		}
@@ -207,7 +210,7 @@ func (im *importer) matchNumber(e entry) bool {
 func (im *importer) matchContent(e entry, take func(Trial) (Trial, bool)) bool {
 	t, found := take(e.trial)
 	if found {
-		im.confirm(e, im.ledger.trials[t.Number-1])
+		im.confirm(e, im.ledger.trial(t.Number))
 	}
 	return found
 }

@@ -91,7 +91,7 @@ func (s *Study) job(t Trial) command.Job {
 	if job.Done > 0 {
 		first := t
 		for first.Continues > 0 {
-			first = s.ledger.trials[first.Continues-1]
+			first = s.ledger.trial(first.Continues)
 		}
 		job.Shared = s.folder(first)
 	}

@@ -23,11 +23,14 @@ type ledger struct {
 	skew   time.Duration
 	header store.Header
 	leases []store.Lease
-	// trials is indexed by number less one, and places holds the number at each place.
+	// trials is in the order of their numbers, and places holds the number at each place.
 	trials   []Trial
 	places   []int
 	versions map[int][]store.Version
 	keys     keySet
+	// shed counts the ended trials that are missing from trials, and shedKeys holds their keys in order.
+	shed     int
+	shedKeys []int64
 
 	// moved lists the places whose trials have changed since the method last looked.
 	moved []int
@@ -51,11 +54,14 @@ func newLedger(file *spec.Study) ledger {
 
 // absorb takes in what others have written.
 func (l *ledger) absorb(snapshot store.Snapshot) error {
+	if slices.ContainsFunc(snapshot.Trials, func(t store.Trial) bool { return !l.canPut(t.Number) }) {
+		return errShed
+	}
 	l.trials = slices.Grow(l.trials, len(snapshot.Trials))
 	placed := len(l.places)
 	for _, stored := range snapshot.Trials {
-		if stored.Number < 1 || stored.Number > len(l.trials)+1 {
-			return fmt.Errorf("the store is damaged: it lacks trial %d", len(l.trials)+1)
+		if stored.Number < 1 || stored.Number > l.len()+1 {
+			return fmt.Errorf("the store is damaged: it lacks trial %d", l.len()+1)
 		}
 		if stored.Continues < 0 || stored.Continues >= stored.Number {
 			return fmt.Errorf("the store is damaged: trial %d continues trial %d", stored.Number, stored.Continues)
@@ -96,11 +102,12 @@ func (l *ledger) remember(versions []store.Version) {
 }
 
 func (l *ledger) put(t Trial) {
-	if t.Number > len(l.trials) {
-		l.trials = append(l.trials, Trial{})
+	var old Trial
+	if i, held := l.index(t.Number); held {
+		old, l.trials[i] = l.trials[i], t
+	} else {
+		l.trials = append(l.trials, t)
 	}
-	old := l.trials[t.Number-1]
-	l.trials[t.Number-1] = t
 	l.count(old, -1)
 	l.count(t, 1)
 	delete(l.misfits, t.Number)
@@ -141,19 +148,39 @@ func (l *ledger) needsRerun(t Trial) bool {
 	return t.State == store.Lost && t.Rerun == 0 && t.Setting != nil && (t.Origin != store.Suggested || l.spec.Objection(t.Setting) == "")
 }
 
-// find returns the trial with a number, if there is one.
-func (l *ledger) find(number int) (Trial, bool) {
-	if number < 1 || number > len(l.trials) {
-		return Trial{}, false
+// len returns the number of the last trial.
+func (l *ledger) len() int { return l.shed + len(l.trials) }
+
+// index returns where in trials the one with a number is, if it is there.
+func (l *ledger) index(number int) (int, bool) {
+	if l.shed == 0 {
+		return number - 1, number >= 1 && number <= len(l.trials)
 	}
-	return l.trials[number-1], true
+	return slices.BinarySearchFunc(l.trials, number, func(t Trial, number int) int { return t.Number - number })
+}
+
+// find returns the trial with a number, if there is one and it has not been shed.
+func (l *ledger) find(number int) (Trial, bool) {
+	if i, held := l.index(number); held {
+		return l.trials[i], true
+	}
+	return Trial{}, false
+}
+
+// trial is like find for one that is known to be there.
+func (l *ledger) trial(number int) Trial {
+	t, held := l.find(number)
+	if !held {
+		panic(errShed)
+	}
+	return t
 }
 
 // listed returns the trials whose numbers are in a set, in order.
 func (l *ledger) listed(set map[int]bool) []Trial {
 	var trials []Trial
 	for _, number := range slices.Sorted(maps.Keys(set)) {
-		trials = append(trials, l.trials[number-1])
+		trials = append(trials, l.trial(number))
 	}
 	return trials
 }
@@ -161,7 +188,7 @@ func (l *ledger) listed(set map[int]bool) []Trial {
 func (l *ledger) history(number int) []Trial {
 	var earlier []Trial
 	for _, v := range l.versions[number] {
-		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Continues: l.trials[number-1].Continues, Ended: v.Until}}
+		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Continues: l.trial(number).Continues, Ended: v.Until}}
 		t.Setting, _ = interpret(l.spec, v.Content)
 		earlier = append(earlier, t)
 	}
@@ -170,7 +197,7 @@ func (l *ledger) history(number int) []Trial {
 
 // atPlace returns the trial at a place as the method is to see it.
 func (l *ledger) atPlace(place int) loop.Trial {
-	t := l.trials[l.places[place-1]-1]
+	t := l.trial(l.places[place-1])
 	trial := loop.Trial{Setting: t.Setting, Status: core.Withdrawn}
 	switch {
 	case t.Setting == nil:

@@ -25,13 +25,14 @@ type plan struct {
 }
 
 func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, within *space.Space) (plan, error) {
-	s.mu.Lock()
-	p, wanted := s.ledger.allot(request)
-	var err error
-	if wanted > 0 {
-		err = adviser.catchUp(&s.ledger)
-	}
-	s.mu.Unlock()
+	var p plan
+	var wanted int
+	err := s.recalling(ctx, func() error {
+		if p, wanted = s.ledger.allot(request); wanted == 0 {
+			return nil
+		}
+		return adviser.catchUp(&s.ledger)
+	})
 	for err == nil && len(p.suggested) < wanted {
 		var suggestion loop.Suggestion
 		if suggestion, err = adviser.loop.AskWithin(ctx, within); err != nil {
@@ -61,7 +62,7 @@ func (s *Study) suggested(suggestion loop.Suggestion, owner *Owner) (Trial, floa
 	t = t.withSetting(suggestion.Setting)
 	if suggestion.Continues >= 0 {
 		// A run finds no checkpoint of a trial that was run by hand.
-		if earlier := s.ledger.places[suggestion.Continues]; owner == nil || s.ledger.trials[earlier-1].Owner != "" {
+		if earlier := s.ledger.places[suggestion.Continues]; owner == nil || s.ledger.trial(earlier).Owner != "" {
 			t.Continues = earlier
 		}
 	}

@@ -27,7 +27,7 @@ func (s *Study) Refresh(ctx context.Context) (revision int64, err error) {
 func (s *Study) Len() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.ledger.trials)
+	return s.ledger.len()
 }
 
 // NeedsPool reports whether the method has any part that runs in a plugin.

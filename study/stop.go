@@ -32,7 +32,7 @@ func (s *standing) note(l *ledger, old, t Trial) {
 // follows reports whether t used up some budget, and ended after the last improvement.
 // Below the highest fidelity, a trial has had no chance to make one.
 func (s *standing) follows(l *ledger, t Trial) bool {
-	return s.latest > 0 && t.isSpent() && !t.isOpen() && !l.spec.IsPartial(t.Setting) && byEnd(t, l.trials[s.latest-1]) > 0
+	return s.latest > 0 && t.isSpent() && !t.isOpen() && !l.spec.IsPartial(t.Setting) && byEnd(t, l.trial(s.latest)) > 0
 }
 
 func (s *standing) update(l *ledger) {
@@ -42,7 +42,7 @@ func (s *standing) update(l *ledger) {
 	*s = standing{known: true, front: frontOf(l.spec, l.trials)}
 	for i, t := range s.front {
 		isRepeat := i > 0 && slices.Equal(t.losses(l.spec), s.front[i-1].losses(l.spec))
-		if !isRepeat && !l.spec.IsPartial(t.Setting) && (s.latest == 0 || byEnd(t, l.trials[s.latest-1]) > 0) {
+		if !isRepeat && !l.spec.IsPartial(t.Setting) && (s.latest == 0 || byEnd(t, l.trial(s.latest)) > 0) {
 			s.latest = t.Number
 		}
 	}

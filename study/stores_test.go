@@ -38,7 +38,7 @@ func (h home) open(tb testing.TB, text string) *Study {
 func testStudies(t *testing.T, newURL func(*testing.T) string) {
 	for name, test := range map[string]func(*testing.T, func() home){
 		"others write": testOthersWriteWhileTheMethodThinks, "method state": testMethodStateLastsUntilTheSpaceChanges,
-		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy,
+		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy, "shedding": testSheddingChangesNoAnswer,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, func() home { return home{t.TempDir(), newURL(t)} }) })
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/bolab-project/bolab/study/spec"
@@ -22,6 +23,8 @@ type Study struct {
 	store    store.Store
 	identity identity
 	ledger   ledger
+	// No trial is shed while there are holders, or before there are shedAt.
+	holders, shedAt int
 }
 
 // InputError is a mistake in what the user asked for. Nothing has been changed.
@@ -80,16 +83,16 @@ func (s *Study) connect(ctx context.Context, create bool) (err error) {
 
 // read brings the ledger up to date with the store, which must be connected.
 func (s *Study) read(ctx context.Context) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	snapshot, err := s.store.Read(ctx, s.ledger.revision)
-	if err == nil {
-		err = s.absorb(snapshot)
-	}
-	if err != nil {
-		return err
-	}
-	return s.ledger.misfit(s.Location.String())
+	return s.recalling(ctx, func() error {
+		snapshot, err := s.store.Read(ctx, s.ledger.revision)
+		if err == nil {
+			err = s.absorb(snapshot)
+		}
+		if err != nil {
+			return err
+		}
+		return s.ledger.misfit(s.Location.String())
+	})
 }
 
 // absorb takes in a snapshot, unless it is of another file's study.
@@ -100,14 +103,16 @@ func (s *Study) absorb(snapshot store.Snapshot) error {
 	return s.ledger.absorb(snapshot)
 }
 
-// write stores what edit drafts on an up-to-date ledger, unless it returns an error. If a
-// connection is lost, edit is called again on a fresh draft, and must then start afresh too.
+// write stores what edit drafts on an up-to-date ledger, unless it returns an error. If a connection is
+// lost or a shed trial is needed, edit is called again on a fresh draft, and must then start afresh too.
 func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
 	if err := s.connect(ctx, true); err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	return s.recalling(ctx, func() error { return s.commit(ctx, edit) })
+}
+
+func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
 	var d *draft
 	var change store.Change
 	err := s.store.Write(ctx, s.ledger.revision, func(snapshot store.Snapshot) (store.Change, error) {
@@ -117,6 +122,9 @@ func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
 		d = s.ledger.newDraft()
 		if err := edit(d); err != nil {
 			return store.Change{}, err
+		}
+		if slices.ContainsFunc(d.trials, func(t Trial) bool { return !s.ledger.canPut(t.Number) }) {
+			return store.Change{}, errShed
 		}
 		if s.Location.IsShared() && !s.identity.recorded {
 			d.header, d.newHeader = s.identity.sign(d.header), true
@@ -137,6 +145,7 @@ func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
 func (s *Study) Trials() []Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.ledger.mustBeWhole()
 	trials := make([]Trial, len(s.ledger.trials))
 	copy(trials, s.ledger.trials)
 	d := s.ledger.newDraft()
@@ -152,5 +161,6 @@ func (s *Study) Trials() []Trial {
 func (s *Study) History(number int) []Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.ledger.mustBeWhole()
 	return s.ledger.history(number)
 }

@@ -87,9 +87,12 @@ func (s *Study) writeTrials(ctx context.Context, numbers []int, edit func(*draft
 	}
 	return s.write(ctx, func(d *draft) error {
 		for _, number := range numbers {
-			t, ok := d.ledger.find(number)
-			if !ok {
-				return refuse("there is no trial %d; the last is %d", number, len(d.ledger.trials))
+			if number < 1 || number > d.ledger.len() {
+				return refuse("there is no trial %d; the last is %d", number, d.ledger.len())
+			}
+			t, held := d.ledger.find(number)
+			if !held {
+				return errShed
 			}
 			if err := edit(d, t); err != nil {
 				return err
@@ -112,12 +115,13 @@ func (s *Study) Add(ctx context.Context, r Report) (t Trial, err error) {
 	}
 	unnumbered.AddKey = r.Key
 	err = s.write(ctx, func(d *draft) error {
-		if added := d.ledger.keyed(r.Key); added != nil {
+		added, err := d.ledger.keyed(r.Key)
+		if added != nil {
 			t = added[0]
-		} else {
+		} else if err == nil {
 			t = d.add(unnumbered)
 		}
-		return nil
+		return err
 	})
 	return t, err
 }

@@ -76,6 +76,9 @@ func (s *step) nearest(point []float64) (space.Setting, error) {
 	return open.pick(func(other []float64) float64 { return -s.distance(point, other) }), nil
 }
 
+// gapTrials is the number of the latest trials that fillGap keeps away from.
+const gapTrials = 2000
+
 // fillGap returns a new setting that is far from every trial.
 func (s *step) fillGap() (space.Setting, error) {
 	open, err := s.openSample()
@@ -83,10 +86,10 @@ func (s *step) fillGap() (space.Setting, error) {
 		return nil, err
 	}
 	// More options than these would mostly find the corners.
-	const options, recent = 32, 2000
+	const options = 32
 	order := s.seed.For("gap", 0).Rand().Perm(len(open.settings))
 	tried := s.indices(core.Pending, core.Complete, core.Failed)
-	tried = tried[max(len(tried)-recent, 0):]
+	tried = tried[max(len(tried)-gapTrials, 0):]
 	return open.only(order[:min(len(order), options)]).pick(func(point []float64) float64 {
 		least := math.Inf(1)
 		for _, i := range tried {
@@ -106,7 +109,7 @@ func (l *Loop) distance(a, b []float64) (sum float64) {
 	return sum
 }
 
-func (l *Loop) isNew(setting space.Setting) bool { return l.uses[l.key(setting)] == 0 }
+func (l *Loop) isNew(setting space.Setting) bool { return l.timesTried(l.key(setting)) == 0 }
 
 // isRepeat reports whether suggesting a point would waste a trial.
 func (s *step) isRepeat(point []float64) bool {

@@ -96,10 +96,10 @@ func (s *step) openSample() (*pool, error) {
 	if s.task.Noisy {
 		fewest = math.MaxInt
 		for _, key := range from.keys {
-			fewest = min(fewest, s.uses[key])
+			fewest = min(fewest, s.timesTried(key))
 		}
 	}
-	return from.filter(func(key string) bool { return s.uses[key] == fewest })
+	return from.filter(func(key string) bool { return s.timesTried(key) == fewest })
 }
 
 // filter returns the settings whose keys pass a test, or ErrExhausted if there are none.

@@ -26,15 +26,16 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 		// Another release may have migrated the store since it was opened.
 		row: func() error { return checkVersion(version, t.version) },
 	})
-	collect(s, &snapshot.Leases, func(l *Lease) []any {
+	unchanged := func() bool { return snapshot.Revision == since }
+	collect(s, nil, &snapshot.Leases, func(l *Lease) []any {
 		return []any{&l.Owner, &l.Process, asTime{&l.Renewed}, asTime{&l.Expires}}
 	}, `SELECT owner, process, renewed, expires FROM bolab_leases WHERE study = $1`, t.study)
-	collect(s, &snapshot.Trials, func(t *Trial) []any {
+	collect(s, unchanged, &snapshot.Trials, func(t *Trial) []any {
 		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended},
 			&t.AddKey, &t.AskKey)
 	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended, add_key, ask_key
 		FROM bolab_trials WHERE study = $1 AND revision > $2`, t.study, since)
-	collect(s, &snapshot.Versions, func(v *Version) []any {
+	collect(s, unchanged, &snapshot.Versions, func(v *Version) []any {
 		return append(v.targets(), &v.Trial, asTime{&v.Until})
 	}, `SELECT state, parameters, outcomes, note, trial, replaced
 		FROM bolab_versions WHERE study = $1 AND revision > $2 ORDER BY revision, serial`, t.study, since)
@@ -55,9 +56,9 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 }
 
 // collect appends a record for each row of a query, scanned into its targets.
-func collect[T any](s session, records *[]T, targetsOf func(*T) []any, query string, arguments ...any) {
+func collect[T any](s session, isMoot func() bool, records *[]T, targetsOf func(*T) []any, query string, arguments ...any) {
 	var record, zero T
-	s.add(statement{sql: query, arguments: arguments, targets: targetsOf(&record), row: func() error {
+	s.add(statement{sql: query, arguments: arguments, targets: targetsOf(&record), isMoot: isMoot, row: func() error {
 		if len(*records) == cap(*records) {
 			*records = slices.Grow(*records, len(*records)) // append would grow a long slice by a quarter at a time
 		}

@@ -7,6 +7,8 @@ type statement struct {
 	// targets takes each row of a query, after which row is called if it is not nil.
 	targets []any
 	row     func() error
+	// isMoot, if not nil, tells from the rows of earlier statements that this one has none. A session may then skip it.
+	isMoot func() bool
 }
 
 // session runs statements in order on one connection. As it need not run them

@@ -74,8 +74,8 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 	}
 	// Any sooner, this could change another program's database.
 	if err == nil {
-		// A study is read once and then kept in memory, so only the pages that writes touch are worth caching.
-		execute(f.data, `PRAGMA cache_size = 32`)
+		// A study is seldom read whole, so only the pages that writes touch are worth caching.
+		execute(f.data, `PRAGMA cache_size = 16`)
 		execute(f.data, `PRAGMA cache_spill = OFF`)
 		err = now(f.data, statement{sql: `PRAGMA journal_mode = ` + journal})
 	}

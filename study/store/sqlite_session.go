@@ -28,7 +28,7 @@ func connect(path, options string) (*fileSession, error) {
 }
 
 func (s *fileSession) add(st statement) {
-	if s.err == nil {
+	if s.err == nil && (st.isMoot == nil || !st.isMoot()) {
 		s.err = s.run(st)
 	}
 }
