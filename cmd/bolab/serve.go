@@ -72,6 +72,9 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 	if err := f.chooseStore(command); err != nil {
 		return err
 	}
+	// A thread that waits for the disk is slow to give up its turn, so with one a core the commits of different studies would queue.
+	const leastThreads = 16
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), leastThreads))
 	certificate, err := f.loadCertificate()
 	if err != nil {
 		return usageError{err}
