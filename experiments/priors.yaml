@@ -1,6 +1,6 @@
 # The default with and without a user's belief about the optimum, drawn for each seed as 10% of
 # each range away from it. For beliefs that are 1% away or wrong, replace good by strong or wrong.
-seeds: 10
+seeds: {from: 10, count: 10}
 budget: 50
 problems:
   - {function: branin, prior: good}
