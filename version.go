@@ -18,7 +18,7 @@ const Version = "0.1.0"
 // shared holds the code on which every run depends, and plugins that of the built-in plugins.
 var (
 	//go:embed go.mod core/*.go core/design/*.* core/loop/*.go core/search/*.go core/space/*.go benchmarks/*.go
-	//go:embed internal/lbfgs/*.go internal/linalg/*.go internal/logwarp/*.go internal/normal/*.go internal/simd/*.go internal/simd/*.s
+	//go:embed internal/indexed/*.go internal/lbfgs/*.go internal/linalg/*.go internal/logwarp/*.go internal/normal/*.go internal/simd/*.go internal/simd/*.s
 	//go:embed experiments/run.go experiments/run_driver.go experiments/run_judge.go experiments/problem*.go experiments/results/front.go core/pareto/*.go internal/method/spec.go
 	shared embed.FS
 	//go:embed plugins/acquisition/*.go plugins/bnn/*.go plugins/gp/*.go plugins/optimizer/*.go plugins/randomforest/*.go

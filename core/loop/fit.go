@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // models is what one step knows of the outcomes.
@@ -80,7 +81,7 @@ func (s *step) findBest(ctx context.Context, m *outcomeModel, rivals []int) erro
 	}
 	if s.fidelity == nil {
 		const contenders = 128
-		rivals = pick(rivals, lowest(m.outcomes(rivals), contenders))
+		rivals = indexed.Pick(rivals, indexed.Lowest(m.outcomes(rivals), contenders))
 		if !s.task.Noisy && m.data.Noise == nil {
 			m.best, m.bestTrial = m.Warp.Apply(m.outcomes(rivals[:1])[0]), rivals[0]
 			return nil
@@ -111,7 +112,7 @@ func (l *Loop) prospects(ctx context.Context, m *outcomeModel, trials []int) (co
 		}
 	}
 	if len(unknown) > 0 {
-		p, err := m.predict(ctx, core.Query{X: l.atFullFidelity(pick(trials, unknown))})
+		p, err := m.predict(ctx, core.Query{X: l.atFullFidelity(indexed.Pick(trials, unknown))})
 		if err != nil {
 			return p, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // Schedule says how a method spends effort on a task with a fidelity.
@@ -102,5 +103,5 @@ func (l *ladder) start() int {
 	for r := range due {
 		due[r] = float64(l.standings[r].started+1) * l.price(r)
 	}
-	return lowest(due, 1)[0]
+	return indexed.Lowest(due, 1)[0]
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // promotion returns the move of a setting in the best share of its rung to the next, at a price of at most room.
@@ -110,9 +111,9 @@ func (s *step) order(ctx context.Context, trials []int) ([]int, error) {
 		}
 	}
 	ranks := pareto.Ranks(merits)
-	rows := lowest(make([]float64, len(trials)), len(trials))
+	rows := indexed.Lowest(make([]float64, len(trials)), len(trials))
 	slices.SortStableFunc(rows, func(a, b int) int {
 		return cmp.Or(cmp.Compare(s.violation(trials[a]), s.violation(trials[b])), ranks[a]-ranks[b])
 	})
-	return pick(trials, rows), nil
+	return indexed.Pick(trials, rows), nil
 }

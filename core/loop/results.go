@@ -7,6 +7,7 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // Feasible reports whether a trial is complete, and was measured to meet every constraint.
@@ -31,7 +32,7 @@ func (l *Loop) undominated(trials []int) []int {
 	for row, i := range trials {
 		points[row] = l.losses(i)
 	}
-	return pick(trials, pareto.Front(points))
+	return indexed.Pick(trials, pareto.Front(points))
 }
 
 // rank brings best up to date after a trial has been stored.
@@ -84,22 +85,4 @@ func (l *Loop) values(k int, trials []int) []float64 {
 		values[row] = l.value(k, i)
 	}
 	return values
-}
-
-func pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = values[i]
-	}
-	return picked
-}
-
-// lowest returns the indices of the count lowest values, the lowest first.
-func lowest(values []float64, count int) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), a-b) })
-	return order[:min(count, len(order))]
 }

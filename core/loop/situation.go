@@ -7,6 +7,7 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // situation returns what the acquisition is to know. It has no points if there are no rivals.
@@ -48,7 +49,7 @@ func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals [
 		return o, err
 	}
 	// A result at a low fidelity is a noisy measurement of the one that counts.
-	best := lowest(prediction.Mean, 1)[0]
+	best := indexed.Lowest(prediction.Mean, 1)[0]
 	o.Y, o.Best, o.Noise = prediction.Mean, prediction.Mean[best], o.Noise+prediction.Std[best]*prediction.Std[best]
 	return o, nil
 }
@@ -99,12 +100,12 @@ func (s *step) anchors(m models, situation core.Situation) core.Points {
 		for row, i := range complete {
 			violations[row] = s.violation(i)
 		}
-		return s.atFullFidelity(pick(complete, lowest(violations, count)))
+		return s.atFullFidelity(indexed.Pick(complete, indexed.Lowest(violations, count)))
 	case len(m.objectives) == 1:
-		return situation.X.Select(lowest(situation.Objectives[0].Y[:measured], count))
+		return situation.X.Select(indexed.Lowest(situation.Objectives[0].Y[:measured], count))
 	}
 	front := s.undominated(m.rivals[:measured])
-	return s.atFullFidelity(pick(front, s.seed.For("anchors", 0).Rand().Perm(len(front))[:min(len(front), 4*count)]))
+	return s.atFullFidelity(indexed.Pick(front, s.seed.For("anchors", 0).Rand().Perm(len(front))[:min(len(front), 4*count)]))
 }
 
 // lengthScales returns for each column the shortest of the objectives' length scales, or nil if they have none.

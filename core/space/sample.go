@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // Sample returns legal points spread about uniformly: n of them, or fewer but
@@ -61,7 +62,7 @@ func (r repair) walk(rng *rand.Rand, columns []int, moves int) {
 			k := count - 1 + rng.IntN(len(order)-count+1)
 			order[count-1], order[k] = order[k], order[count-1]
 			if direction := freeDirection(equalities, order[:count]); direction != nil {
-				r.slide(rng, pick(columns, order[:count]), direction)
+				r.slide(rng, indexed.Pick(columns, order[:count]), direction)
 				break
 			}
 		}
@@ -73,24 +74,16 @@ func (r repair) walk(rng *rand.Rand, columns []int, moves int) {
 func freeDirection(normals [][]float64, chosen []int) []float64 {
 	var b basis
 	for _, normal := range normals {
-		b.extend(pick(normal, chosen))
+		b.extend(indexed.Pick(normal, chosen))
 	}
 	last := make([]float64, len(chosen))
 	last[len(last)-1] = 1
 	return b.extend(last)
 }
 
-func pick[T any](values []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for i, k := range indices {
-		picked[i] = values[k]
-	}
-	return picked
-}
-
 // slide moves the point to a random place on a line through it where the inequalities hold.
 func (r repair) slide(rng *rand.Rand, columns []int, direction []float64) {
-	origin := pick(r.point, columns)
+	origin := indexed.Pick(r.point, columns)
 	from, to := math.Inf(-1), math.Inf(1)
 	for i, j := range columns {
 		if direction[i] != 0 {

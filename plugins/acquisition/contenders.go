@@ -1,13 +1,13 @@
 package acquisition
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // Variances of noise, relative to the squared range of the outcomes. Below the first a
@@ -31,7 +31,7 @@ const reach = 3
 // contenders returns at most count of the situation's points: those whose true value is likeliest to be the best.
 func contenders(ctx context.Context, s core.Situation, count int) (core.Points, error) {
 	objective := s.Objectives[0]
-	points := s.X.Select(lowest(objective.Y, max(4*count, 256)))
+	points := s.X.Select(indexed.Lowest(objective.Y, max(4*count, 256)))
 	p, err := objective.Model.Predict(ctx, core.Query{X: points})
 	if err != nil {
 		return core.Points{}, err
@@ -40,7 +40,7 @@ func contenders(ctx context.Context, s core.Situation, count int) (core.Points, 
 	for i, mean := range p.Mean {
 		hopes[i], bar = mean-p.Std[i], min(bar, mean+reach*p.Std[i])
 	}
-	rows := slices.DeleteFunc(lowest(hopes, count), func(i int) bool { return p.Mean[i]-reach*p.Std[i] > bar })
+	rows := slices.DeleteFunc(indexed.Lowest(hopes, count), func(i int) bool { return p.Mean[i]-reach*p.Std[i] > bar })
 	return points.Select(rows), nil
 }
 
@@ -55,9 +55,9 @@ func findLeaders(ctx context.Context, s core.Situation) (leaders, error) {
 	measured := table(s.X.Len(), len(s.Objectives), func(i, k int) float64 { return s.Objectives[k].Y[i] })
 	rows := pareto.Front(measured)
 	if !isNoisy(s, negligibleNoise) {
-		return leaders{points: s.X.Select(rows), values: pick(measured, rows)}, nil
+		return leaders{points: s.X.Select(rows), values: indexed.Pick(measured, rows)}, nil
 	}
-	points := s.X.Select(lowest(pareto.Ranks(measured), max(4*len(rows), 256)))
+	points := s.X.Select(indexed.Lowest(pareto.Ranks(measured), max(4*len(rows), 256)))
 	p, err := predictAll(ctx, s, core.Query{X: points})
 	if err != nil {
 		return leaders{}, err
@@ -66,11 +66,11 @@ func findLeaders(ctx context.Context, s core.Situation) (leaders, error) {
 		return table(points.Len(), len(p), func(i, k int) float64 { return p[k].Mean[i] + deviations*p[k].Std[i] })
 	}
 	hopes, fears := shifted(-reach), shifted(reach)
-	fears = pick(fears, pareto.Front(fears))
-	rows = slices.DeleteFunc(lowest(pareto.Ranks(shifted(-1)), points.Len()), func(i int) bool {
+	fears = indexed.Pick(fears, pareto.Front(fears))
+	rows = slices.DeleteFunc(indexed.Lowest(pareto.Ranks(shifted(-1)), points.Len()), func(i int) bool {
 		return slices.ContainsFunc(fears, func(fear []float64) bool { return pareto.Dominates(fear, hopes[i]) })
 	})
-	return leaders{points: points.Select(rows), values: pick(shifted(0), rows)}, nil
+	return leaders{points: points.Select(rows), values: indexed.Pick(shifted(0), rows)}, nil
 }
 
 func table(rows, cols int, at func(i, k int) float64) [][]float64 {
@@ -82,22 +82,4 @@ func table(rows, cols int, at func(i, k int) float64) [][]float64 {
 		}
 	}
 	return all
-}
-
-func pick(all [][]float64, rows []int) [][]float64 {
-	picked := make([][]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = all[row]
-	}
-	return picked
-}
-
-// lowest returns the indices of the count lowest values, the lowest first.
-func lowest[T cmp.Ordered](values []T, count int) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order[:min(count, len(order))]
 }

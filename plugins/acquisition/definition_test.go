@@ -12,6 +12,7 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // agrees compares a's scores with the mean of its definition over simulated worlds.
@@ -177,7 +178,7 @@ func TestEHVI(t *testing.T) {
 
 func TestParEGO(t *testing.T) {
 	check := func(t *testing.T, a core.Acquisition, s core.Situation, front [][]float64) {
-		r := randomRay(s, pick(front, pareto.Front(front)))
+		r := randomRay(s, indexed.Pick(front, pareto.Front(front)))
 		scalarise := func(values []float64) float64 {
 			return slices.Max(floats.DivTo(values, floats.SubTo(values, values, r.origin), r.step))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // KG is the logarithm of the discrete knowledge gradient (Frazier et al., 2009)
@@ -43,7 +44,7 @@ func (a KG) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) {
 		score, _, _ := improvement(p.Mean[i], p.Std[i])
 		hopes[i] = -score
 	}
-	points.Append(s.Sample.Select(lowest(hopes, a.Points/2)))
+	points.Append(s.Sample.Select(indexed.Lowest(hopes, a.Points/2)))
 	p, err = objective.Model.Predict(ctx, core.Query{X: points})
 	return core.Plan{Scorer: knowledge{means: p.Mean, noise: objective.Noise}, Scale: core.Logarithmic, Against: points}, err
 }
