@@ -1,7 +1,7 @@
 // Package simd holds the raw floating-point kernels under package linalg.
 //
-// Each kernel has an AVX-512, an AVX2 and a portable implementation. The widest
-// one that the processor supports is chosen on first use. The environment
+// Each kernel has an AVX-512, an AVX2, a NEON and a portable implementation. The
+// widest one that the processor supports is chosen on first use. The environment
 // variable BOLAB_SIMD, set to "avx2" or "portable", caps that choice, and the
 // build tag purego leaves the assembly out.
 //

@@ -17,8383 +17,62 @@ DATA maskTable<>+48(SB)/8, $+0
 DATA maskTable<>+56(SB)/8, $+0
 GLOBL maskTable<>(SB), RODATA|NOPTR, $64
 
-// func productAVX2(op int, c Grid, a Grid, b Grid, rows int, cols int, depth int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·productAVX2(SB), NOSPLIT, $0-104
-	MOVQ   c_Origin+8(FP), CX
-	MOVQ   c_RowStep+16(FP), DX
-	IMUL3Q $0x08, DX, DX
-	MOVQ   b_Origin+56(FP), BX
-	MOVQ   b_RowStep+64(FP), SI
-	IMUL3Q $0x08, SI, SI
-	MOVQ   a_ColStep+48(FP), DI
-	IMUL3Q $0x08, DI, DI
-	MOVQ   cols+88(FP), R8
-	MOVQ   a_RowStep+40(FP), R9
-	IMUL3Q $0x08, R9, R9
-	MOVQ   a_RowStep+40(FP), R10
-	IMUL3Q $0x18, R10, R10
-	CMPQ   rows+80(FP), $0x04
-	JEQ    rows4
-	CMPQ   rows+80(FP), $0x03
-	JEQ    rows3
-	CMPQ   rows+80(FP), $0x02
-	JEQ    rows2
-
-rows1:
-	CMPQ R8, $0x10
-	JGT  whole1x3
-	CMPQ R8, $0x0c
-	JGT  whole1x2
-	CMPQ R8, $0x0c
-	JEQ  whole1x3
-	CMPQ R8, $0x08
-	JGT  masked1x3
-	CMPQ R8, $0x08
-	JEQ  whole1x2
-	CMPQ R8, $0x04
-	JGT  masked1x2
-	CMPQ R8, $0x04
-	JEQ  whole1x1
-	CMPQ R8, $0x00
-	JGT  masked1x1
-	JMP  done
-
-masked1x1:
-	LEAQ       (R8), DX
-	MOVQ       $0x00000004, AX
-	CMPQ       DX, AX
-	CMOVQGT    AX, DX
-	NEGQ       DX
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(DX*8), AX
-	MOVQ       CX, DX
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (DX), Y2, Y2
-	MOVQ       a_Origin+32(FP), DX
-	MOVQ       BX, R9
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed2
-	CMPQ       op+0(FP), $0x00
-	JEQ        add1
-	MOVQ       depth+96(FP), R10
-
-repeat4:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R9), Y1, Y1
-	VBROADCASTSD (DX), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat4
-
-summed2:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed3
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (DX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	ADDQ         DI, DX
-	JMP          computed3
-
-add1:
-	MOVQ depth+96(FP), R10
-
-repeat5:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R9), Y1, Y1
-	VBROADCASTSD (DX), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat5
-
-computed3:
-	MOVQ       CX, DX
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y2, Y0, (DX)
-	ADDQ       $0x00000020, CX
-	ADDQ       $0x00000020, BX
-	SUBQ       $0x04, R8
-	JMP        rows1
-
-whole1x1:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y2
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, DX
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed7
-	CMPQ    op+0(FP), $0x00
-	JEQ     add6
-	MOVQ    depth+96(FP), R9
-
-repeat9:
-	VMOVUPD      (DX), Y1
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat9
-
-summed7:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed8
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	ADDQ         DI, AX
-	JMP          computed8
-
-add6:
-	MOVQ depth+96(FP), R9
-
-repeat10:
-	VMOVUPD      (DX), Y1
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat10
-
-computed8:
-	MOVQ    CX, AX
-	VMOVUPD Y2, (AX)
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, BX
-	SUBQ    $0x04, R8
-	JMP     rows1
-
-masked1x2:
-	LEAQ       -4(R8), DX
-	MOVQ       $0x00000004, AX
-	CMPQ       DX, AX
-	CMOVQGT    AX, DX
-	NEGQ       DX
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(DX*8), AX
-	MOVQ       CX, DX
-	VMOVUPD    (DX), Y3
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD 32(DX), Y4, Y4
-	MOVQ       a_Origin+32(FP), DX
-	MOVQ       BX, R9
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed12
-	CMPQ       op+0(FP), $0x00
-	JEQ        add11
-	MOVQ       depth+96(FP), R10
-
-repeat14:
-	VMOVUPD      (R9), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R9), Y2, Y2
-	VBROADCASTSD (DX), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat14
-
-summed12:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed13
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (DX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	ADDQ         DI, DX
-	JMP          computed13
-
-add11:
-	MOVQ depth+96(FP), R10
-
-repeat15:
-	VMOVUPD      (R9), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R9), Y2, Y2
-	VBROADCASTSD (DX), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat15
-
-computed13:
-	MOVQ       CX, DX
-	VMOVUPD    Y3, (DX)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, 32(DX)
-	ADDQ       $0x00000040, CX
-	ADDQ       $0x00000040, BX
-	SUBQ       $0x08, R8
-	JMP        rows1
-
-whole1x2:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y3
-	VMOVUPD 32(AX), Y4
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, DX
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed17
-	CMPQ    op+0(FP), $0x00
-	JEQ     add16
-	MOVQ    depth+96(FP), R9
-
-repeat19:
-	VMOVUPD      (DX), Y1
-	VMOVUPD      32(DX), Y2
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat19
-
-summed17:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed18
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	ADDQ         DI, AX
-	JMP          computed18
-
-add16:
-	MOVQ depth+96(FP), R9
-
-repeat20:
-	VMOVUPD      (DX), Y1
-	VMOVUPD      32(DX), Y2
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat20
-
-computed18:
-	MOVQ    CX, AX
-	VMOVUPD Y3, (AX)
-	VMOVUPD Y4, 32(AX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x08, R8
-	JMP     rows1
-
-masked1x3:
-	LEAQ       -8(R8), DX
-	MOVQ       $0x00000004, AX
-	CMPQ       DX, AX
-	CMOVQGT    AX, DX
-	NEGQ       DX
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(DX*8), AX
-	MOVQ       CX, DX
-	VMOVUPD    (DX), Y4
-	VMOVUPD    32(DX), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 64(DX), Y6, Y6
-	MOVQ       a_Origin+32(FP), DX
-	MOVQ       BX, R9
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed22
-	CMPQ       op+0(FP), $0x00
-	JEQ        add21
-	MOVQ       depth+96(FP), R10
-
-repeat24:
-	VMOVUPD      (R9), Y1
-	VMOVUPD      32(R9), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R9), Y3, Y3
-	VBROADCASTSD (DX), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat24
-
-summed22:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed23
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (DX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	ADDQ         DI, DX
-	JMP          computed23
-
-add21:
-	MOVQ depth+96(FP), R10
-
-repeat25:
-	VMOVUPD      (R9), Y1
-	VMOVUPD      32(R9), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R9), Y3, Y3
-	VBROADCASTSD (DX), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	ADDQ         DI, DX
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          repeat25
-
-computed23:
-	MOVQ       CX, DX
-	VMOVUPD    Y4, (DX)
-	VMOVUPD    Y5, 32(DX)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 64(DX)
-	ADDQ       $0x00000060, CX
-	ADDQ       $0x00000060, BX
-	SUBQ       $0x0c, R8
-	JMP        rows1
-
-whole1x3:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y4
-	VMOVUPD 32(AX), Y5
-	VMOVUPD 64(AX), Y6
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, DX
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed27
-	CMPQ    op+0(FP), $0x00
-	JEQ     add26
-	MOVQ    depth+96(FP), R9
-
-repeat29:
-	VMOVUPD      (DX), Y1
-	VMOVUPD      32(DX), Y2
-	VMOVUPD      64(DX), Y3
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat29
-
-summed27:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed28
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	ADDQ         DI, AX
-	JMP          computed28
-
-add26:
-	MOVQ depth+96(FP), R9
-
-repeat30:
-	VMOVUPD      (DX), Y1
-	VMOVUPD      32(DX), Y2
-	VMOVUPD      64(DX), Y3
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	ADDQ         DI, AX
-	ADDQ         SI, DX
-	DECQ         R9
-	JNZ          repeat30
-
-computed28:
-	MOVQ    CX, AX
-	VMOVUPD Y4, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y6, 64(AX)
-	ADDQ    $0x00000060, CX
-	ADDQ    $0x00000060, BX
-	SUBQ    $0x0c, R8
-	JMP     rows1
-
-rows2:
-	CMPQ R8, $0x10
-	JGT  whole2x3
-	CMPQ R8, $0x0c
-	JGT  whole2x2
-	CMPQ R8, $0x0c
-	JEQ  whole2x3
-	CMPQ R8, $0x08
-	JGT  masked2x3
-	CMPQ R8, $0x08
-	JEQ  whole2x2
-	CMPQ R8, $0x04
-	JGT  masked2x2
-	CMPQ R8, $0x04
-	JEQ  whole2x1
-	CMPQ R8, $0x00
-	JGT  masked2x1
-	JMP  done
-
-masked2x1:
-	LEAQ       (R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R10), Y2, Y2
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R10), Y3, Y3
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed32
-	CMPQ       op+0(FP), $0x00
-	JEQ        add31
-	MOVQ       depth+96(FP), R12
-
-repeat34:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R11), Y1, Y1
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat34
-
-summed32:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed33
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	ADDQ         DI, R10
-	JMP          computed33
-
-add31:
-	MOVQ depth+96(FP), R12
-
-repeat35:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R11), Y1, Y1
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat35
-
-computed33:
-	MOVQ       CX, R10
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y2, Y0, (R10)
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y3, Y0, (R10)
-	ADDQ       $0x00000020, CX
-	ADDQ       $0x00000020, BX
-	SUBQ       $0x04, R8
-	JMP        rows2
-
-whole2x1:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y2
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y3
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed37
-	CMPQ    op+0(FP), $0x00
-	JEQ     add36
-	MOVQ    depth+96(FP), R11
-
-repeat39:
-	VMOVUPD      (R10), Y1
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat39
-
-summed37:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed38
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	ADDQ         DI, AX
-	JMP          computed38
-
-add36:
-	MOVQ depth+96(FP), R11
-
-repeat40:
-	VMOVUPD      (R10), Y1
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat40
-
-computed38:
-	MOVQ    CX, AX
-	VMOVUPD Y2, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y3, (AX)
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, BX
-	SUBQ    $0x04, R8
-	JMP     rows2
-
-masked2x2:
-	LEAQ       -4(R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (R10), Y3
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD 32(R10), Y4, Y4
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 32(R10), Y6, Y6
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed42
-	CMPQ       op+0(FP), $0x00
-	JEQ        add41
-	MOVQ       depth+96(FP), R12
-
-repeat44:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R11), Y2, Y2
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat44
-
-summed42:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed43
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	ADDQ         DI, R10
-	JMP          computed43
-
-add41:
-	MOVQ depth+96(FP), R12
-
-repeat45:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R11), Y2, Y2
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat45
-
-computed43:
-	MOVQ       CX, R10
-	VMOVUPD    Y3, (R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, 32(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y5, (R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 32(R10)
-	ADDQ       $0x00000040, CX
-	ADDQ       $0x00000040, BX
-	SUBQ       $0x08, R8
-	JMP        rows2
-
-whole2x2:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y3
-	VMOVUPD 32(AX), Y4
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y5
-	VMOVUPD 32(AX), Y6
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed47
-	CMPQ    op+0(FP), $0x00
-	JEQ     add46
-	MOVQ    depth+96(FP), R11
-
-repeat49:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat49
-
-summed47:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed48
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	ADDQ         DI, AX
-	JMP          computed48
-
-add46:
-	MOVQ depth+96(FP), R11
-
-repeat50:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat50
-
-computed48:
-	MOVQ    CX, AX
-	VMOVUPD Y3, (AX)
-	VMOVUPD Y4, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y5, (AX)
-	VMOVUPD Y6, 32(AX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x08, R8
-	JMP     rows2
-
-masked2x3:
-	LEAQ       -8(R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (R10), Y4
-	VMOVUPD    32(R10), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 64(R10), Y6, Y6
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y7
-	VMOVUPD    32(R10), Y8
-	VMOVUPD    (AX), Y9
-	VMASKMOVPD 64(R10), Y9, Y9
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed52
-	CMPQ       op+0(FP), $0x00
-	JEQ        add51
-	MOVQ       depth+96(FP), R12
-
-repeat54:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R11), Y3, Y3
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat54
-
-summed52:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed53
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	ADDQ         DI, R10
-	JMP          computed53
-
-add51:
-	MOVQ depth+96(FP), R12
-
-repeat55:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R11), Y3, Y3
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat55
-
-computed53:
-	MOVQ       CX, R10
-	VMOVUPD    Y4, (R10)
-	VMOVUPD    Y5, 32(R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 64(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y7, (R10)
-	VMOVUPD    Y8, 32(R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y9, Y0, 64(R10)
-	ADDQ       $0x00000060, CX
-	ADDQ       $0x00000060, BX
-	SUBQ       $0x0c, R8
-	JMP        rows2
-
-whole2x3:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y4
-	VMOVUPD 32(AX), Y5
-	VMOVUPD 64(AX), Y6
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y7
-	VMOVUPD 32(AX), Y8
-	VMOVUPD 64(AX), Y9
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed57
-	CMPQ    op+0(FP), $0x00
-	JEQ     add56
-	MOVQ    depth+96(FP), R11
-
-repeat59:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VMOVUPD      64(R10), Y3
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat59
-
-summed57:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed58
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	ADDQ         DI, AX
-	JMP          computed58
-
-add56:
-	MOVQ depth+96(FP), R11
-
-repeat60:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VMOVUPD      64(R10), Y3
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat60
-
-computed58:
-	MOVQ    CX, AX
-	VMOVUPD Y4, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y6, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y7, (AX)
-	VMOVUPD Y8, 32(AX)
-	VMOVUPD Y9, 64(AX)
-	ADDQ    $0x00000060, CX
-	ADDQ    $0x00000060, BX
-	SUBQ    $0x0c, R8
-	JMP     rows2
-
-rows3:
-	CMPQ R8, $0x10
-	JGT  whole3x3
-	CMPQ R8, $0x0c
-	JGT  whole3x2
-	CMPQ R8, $0x0c
-	JEQ  whole3x3
-	CMPQ R8, $0x08
-	JGT  masked3x3
-	CMPQ R8, $0x08
-	JEQ  whole3x2
-	CMPQ R8, $0x04
-	JGT  masked3x2
-	CMPQ R8, $0x04
-	JEQ  whole3x1
-	CMPQ R8, $0x00
-	JGT  masked3x1
-	JMP  done
-
-masked3x1:
-	LEAQ       (R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R10), Y2, Y2
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R10), Y3, Y3
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD (R10), Y4, Y4
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed62
-	CMPQ       op+0(FP), $0x00
-	JEQ        add61
-	MOVQ       depth+96(FP), R12
-
-repeat64:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R11), Y1, Y1
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat64
-
-summed62:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed63
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y2, Y4
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y4
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	ADDQ         DI, R10
-	JMP          computed63
-
-add61:
-	MOVQ depth+96(FP), R12
-
-repeat65:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R11), Y1, Y1
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat65
-
-computed63:
-	MOVQ       CX, R10
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y2, Y0, (R10)
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y3, Y0, (R10)
-	ADDQ       DX, R10
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, (R10)
-	ADDQ       $0x00000020, CX
-	ADDQ       $0x00000020, BX
-	SUBQ       $0x04, R8
-	JMP        rows3
-
-whole3x1:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y2
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y3
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y4
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed67
-	CMPQ    op+0(FP), $0x00
-	JEQ     add66
-	MOVQ    depth+96(FP), R11
-
-repeat69:
-	VMOVUPD      (R10), Y1
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat69
-
-summed67:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed68
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y2, Y4
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y4
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	ADDQ         DI, AX
-	JMP          computed68
-
-add66:
-	MOVQ depth+96(FP), R11
-
-repeat70:
-	VMOVUPD      (R10), Y1
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat70
-
-computed68:
-	MOVQ    CX, AX
-	VMOVUPD Y2, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y3, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y4, (AX)
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, BX
-	SUBQ    $0x04, R8
-	JMP     rows3
-
-masked3x2:
-	LEAQ       -4(R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (R10), Y3
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD 32(R10), Y4, Y4
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 32(R10), Y6, Y6
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y7
-	VMOVUPD    (AX), Y8
-	VMASKMOVPD 32(R10), Y8, Y8
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed72
-	CMPQ       op+0(FP), $0x00
-	JEQ        add71
-	MOVQ       depth+96(FP), R12
-
-repeat74:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R11), Y2, Y2
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat74
-
-summed72:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed73
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y7
-	VFNMADD231PD Y0, Y4, Y8
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y5, Y7
-	VFNMADD231PD Y0, Y6, Y8
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	ADDQ         DI, R10
-	JMP          computed73
-
-add71:
-	MOVQ depth+96(FP), R12
-
-repeat75:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R11), Y2, Y2
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat75
-
-computed73:
-	MOVQ       CX, R10
-	VMOVUPD    Y3, (R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, 32(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y5, (R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 32(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y7, (R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y8, Y0, 32(R10)
-	ADDQ       $0x00000040, CX
-	ADDQ       $0x00000040, BX
-	SUBQ       $0x08, R8
-	JMP        rows3
-
-whole3x2:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y3
-	VMOVUPD 32(AX), Y4
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y5
-	VMOVUPD 32(AX), Y6
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y7
-	VMOVUPD 32(AX), Y8
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed77
-	CMPQ    op+0(FP), $0x00
-	JEQ     add76
-	MOVQ    depth+96(FP), R11
-
-repeat79:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat79
-
-summed77:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed78
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y7
-	VFNMADD231PD Y0, Y4, Y8
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y5, Y7
-	VFNMADD231PD Y0, Y6, Y8
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	ADDQ         DI, AX
-	JMP          computed78
-
-add76:
-	MOVQ depth+96(FP), R11
-
-repeat80:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat80
-
-computed78:
-	MOVQ    CX, AX
-	VMOVUPD Y3, (AX)
-	VMOVUPD Y4, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y5, (AX)
-	VMOVUPD Y6, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y7, (AX)
-	VMOVUPD Y8, 32(AX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x08, R8
-	JMP     rows3
-
-masked3x3:
-	LEAQ       -8(R8), R10
-	MOVQ       $0x00000004, AX
-	CMPQ       R10, AX
-	CMOVQGT    AX, R10
-	NEGQ       R10
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R10*8), AX
-	MOVQ       CX, R10
-	VMOVUPD    (R10), Y4
-	VMOVUPD    32(R10), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 64(R10), Y6, Y6
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y7
-	VMOVUPD    32(R10), Y8
-	VMOVUPD    (AX), Y9
-	VMASKMOVPD 64(R10), Y9, Y9
-	ADDQ       DX, R10
-	VMOVUPD    (R10), Y10
-	VMOVUPD    32(R10), Y11
-	VMOVUPD    (AX), Y12
-	VMASKMOVPD 64(R10), Y12, Y12
-	MOVQ       a_Origin+32(FP), R10
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed82
-	CMPQ       op+0(FP), $0x00
-	JEQ        add81
-	MOVQ       depth+96(FP), R12
-
-repeat84:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R11), Y3, Y3
-	VBROADCASTSD (R10), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y10
-	VFNMADD231PD Y0, Y2, Y11
-	VFNMADD231PD Y0, Y3, Y12
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat84
-
-summed82:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed83
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y4, Y10
-	VFNMADD231PD Y0, Y5, Y11
-	VFNMADD231PD Y0, Y6, Y12
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFNMADD231PD Y0, Y7, Y10
-	VFNMADD231PD Y0, Y8, Y11
-	VFNMADD231PD Y0, Y9, Y12
-	ADDQ         DI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VMULPD       Y0, Y12, Y12
-	ADDQ         DI, R10
-	JMP          computed83
-
-add81:
-	MOVQ depth+96(FP), R12
-
-repeat85:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R11), Y3, Y3
-	VBROADCASTSD (R10), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (R10)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	VBROADCASTSD (R10)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y10
-	VFMADD231PD  Y0, Y2, Y11
-	VFMADD231PD  Y0, Y3, Y12
-	ADDQ         DI, R10
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat85
-
-computed83:
-	MOVQ       CX, R10
-	VMOVUPD    Y4, (R10)
-	VMOVUPD    Y5, 32(R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 64(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y7, (R10)
-	VMOVUPD    Y8, 32(R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y9, Y0, 64(R10)
-	ADDQ       DX, R10
-	VMOVUPD    Y10, (R10)
-	VMOVUPD    Y11, 32(R10)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y12, Y0, 64(R10)
-	ADDQ       $0x00000060, CX
-	ADDQ       $0x00000060, BX
-	SUBQ       $0x0c, R8
-	JMP        rows3
-
-whole3x3:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y4
-	VMOVUPD 32(AX), Y5
-	VMOVUPD 64(AX), Y6
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y7
-	VMOVUPD 32(AX), Y8
-	VMOVUPD 64(AX), Y9
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y10
-	VMOVUPD 32(AX), Y11
-	VMOVUPD 64(AX), Y12
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R10
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed87
-	CMPQ    op+0(FP), $0x00
-	JEQ     add86
-	MOVQ    depth+96(FP), R11
-
-repeat89:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VMOVUPD      64(R10), Y3
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y10
-	VFNMADD231PD Y0, Y2, Y11
-	VFNMADD231PD Y0, Y3, Y12
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat89
-
-summed87:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed88
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y4, Y10
-	VFNMADD231PD Y0, Y5, Y11
-	VFNMADD231PD Y0, Y6, Y12
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y7, Y10
-	VFNMADD231PD Y0, Y8, Y11
-	VFNMADD231PD Y0, Y9, Y12
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VMULPD       Y0, Y12, Y12
-	ADDQ         DI, AX
-	JMP          computed88
-
-add86:
-	MOVQ depth+96(FP), R11
-
-repeat90:
-	VMOVUPD      (R10), Y1
-	VMOVUPD      32(R10), Y2
-	VMOVUPD      64(R10), Y3
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y10
-	VFMADD231PD  Y0, Y2, Y11
-	VFMADD231PD  Y0, Y3, Y12
-	ADDQ         DI, AX
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          repeat90
-
-computed88:
-	MOVQ    CX, AX
-	VMOVUPD Y4, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y6, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y7, (AX)
-	VMOVUPD Y8, 32(AX)
-	VMOVUPD Y9, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y10, (AX)
-	VMOVUPD Y11, 32(AX)
-	VMOVUPD Y12, 64(AX)
-	ADDQ    $0x00000060, CX
-	ADDQ    $0x00000060, BX
-	SUBQ    $0x0c, R8
-	JMP     rows3
-
-rows4:
-	CMPQ R8, $0x10
-	JGT  whole4x3
-	CMPQ R8, $0x0c
-	JGT  whole4x2
-	CMPQ R8, $0x0c
-	JEQ  whole4x3
-	CMPQ R8, $0x08
-	JGT  masked4x3
-	CMPQ R8, $0x08
-	JEQ  whole4x2
-	CMPQ R8, $0x04
-	JGT  masked4x2
-	CMPQ R8, $0x04
-	JEQ  whole4x1
-	CMPQ R8, $0x00
-	JGT  masked4x1
-	JMP  done
-
-masked4x1:
-	LEAQ       (R8), R11
-	MOVQ       $0x00000004, AX
-	CMPQ       R11, AX
-	CMOVQGT    AX, R11
-	NEGQ       R11
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R11*8), AX
-	MOVQ       CX, R11
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R11), Y2, Y2
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R11), Y3, Y3
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD (R11), Y4, Y4
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y5
-	VMASKMOVPD (R11), Y5, Y5
-	MOVQ       a_Origin+32(FP), R11
-	MOVQ       BX, R12
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed92
-	CMPQ       op+0(FP), $0x00
-	JEQ        add91
-	MOVQ       depth+96(FP), R13
-
-repeat94:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R12), Y1, Y1
-	VBROADCASTSD (R11), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat94
-
-summed92:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed93
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y2, Y5
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y4
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y4, Y5
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	ADDQ         DI, R11
-	JMP          computed93
-
-add91:
-	MOVQ depth+96(FP), R13
-
-repeat95:
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R12), Y1, Y1
-	VBROADCASTSD (R11), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat95
-
-computed93:
-	MOVQ       CX, R11
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y2, Y0, (R11)
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y3, Y0, (R11)
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, (R11)
-	ADDQ       DX, R11
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y5, Y0, (R11)
-	ADDQ       $0x00000020, CX
-	ADDQ       $0x00000020, BX
-	SUBQ       $0x04, R8
-	JMP        rows4
-
-whole4x1:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y2
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y3
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y4
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y5
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R11
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed97
-	CMPQ    op+0(FP), $0x00
-	JEQ     add96
-	MOVQ    depth+96(FP), R12
-
-repeat99:
-	VMOVUPD      (R11), Y1
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat99
-
-summed97:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed98
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y2, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y2, Y5
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y4
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y4, Y5
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	ADDQ         DI, AX
-	JMP          computed98
-
-add96:
-	MOVQ depth+96(FP), R12
-
-repeat100:
-	VMOVUPD      (R11), Y1
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y2
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat100
-
-computed98:
-	MOVQ    CX, AX
-	VMOVUPD Y2, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y3, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y4, (AX)
-	ADDQ    DX, AX
-	VMOVUPD Y5, (AX)
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, BX
-	SUBQ    $0x04, R8
-	JMP     rows4
-
-masked4x2:
-	LEAQ       -4(R8), R11
-	MOVQ       $0x00000004, AX
-	CMPQ       R11, AX
-	CMOVQGT    AX, R11
-	NEGQ       R11
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R11*8), AX
-	MOVQ       CX, R11
-	VMOVUPD    (R11), Y3
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD 32(R11), Y4, Y4
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 32(R11), Y6, Y6
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y7
-	VMOVUPD    (AX), Y8
-	VMASKMOVPD 32(R11), Y8, Y8
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y9
-	VMOVUPD    (AX), Y10
-	VMASKMOVPD 32(R11), Y10, Y10
-	MOVQ       a_Origin+32(FP), R11
-	MOVQ       BX, R12
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed102
-	CMPQ       op+0(FP), $0x00
-	JEQ        add101
-	MOVQ       depth+96(FP), R13
-
-repeat104:
-	VMOVUPD      (R12), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R12), Y2, Y2
-	VBROADCASTSD (R11), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y9
-	VFNMADD231PD Y0, Y2, Y10
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat104
-
-summed102:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed103
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y7
-	VFNMADD231PD Y0, Y4, Y8
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y3, Y9
-	VFNMADD231PD Y0, Y4, Y10
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y5, Y7
-	VFNMADD231PD Y0, Y6, Y8
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y5, Y9
-	VFNMADD231PD Y0, Y6, Y10
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y7, Y9
-	VFNMADD231PD Y0, Y8, Y10
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y9, Y9
-	VMULPD       Y0, Y10, Y10
-	ADDQ         DI, R11
-	JMP          computed103
-
-add101:
-	MOVQ depth+96(FP), R13
-
-repeat105:
-	VMOVUPD      (R12), Y1
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   32(R12), Y2, Y2
-	VBROADCASTSD (R11), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y9
-	VFMADD231PD  Y0, Y2, Y10
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat105
-
-computed103:
-	MOVQ       CX, R11
-	VMOVUPD    Y3, (R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y4, Y0, 32(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y5, (R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 32(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y7, (R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y8, Y0, 32(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y9, (R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y10, Y0, 32(R11)
-	ADDQ       $0x00000040, CX
-	ADDQ       $0x00000040, BX
-	SUBQ       $0x08, R8
-	JMP        rows4
-
-whole4x2:
-	MOVQ    CX, AX
-	VMOVUPD (AX), Y3
-	VMOVUPD 32(AX), Y4
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y5
-	VMOVUPD 32(AX), Y6
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y7
-	VMOVUPD 32(AX), Y8
-	ADDQ    DX, AX
-	VMOVUPD (AX), Y9
-	VMOVUPD 32(AX), Y10
-	MOVQ    a_Origin+32(FP), AX
-	MOVQ    BX, R11
-	CMPQ    depth+96(FP), $0x00
-	JEQ     summed107
-	CMPQ    op+0(FP), $0x00
-	JEQ     add106
-	MOVQ    depth+96(FP), R12
-
-repeat109:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y3
-	VFNMADD231PD Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y5
-	VFNMADD231PD Y0, Y2, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y9
-	VFNMADD231PD Y0, Y2, Y10
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat109
-
-summed107:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed108
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y3, Y5
-	VFNMADD231PD Y0, Y4, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y3, Y7
-	VFNMADD231PD Y0, Y4, Y8
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y3, Y9
-	VFNMADD231PD Y0, Y4, Y10
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y5, Y7
-	VFNMADD231PD Y0, Y6, Y8
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y5, Y9
-	VFNMADD231PD Y0, Y6, Y10
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y7, Y9
-	VFNMADD231PD Y0, Y8, Y10
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y9, Y9
-	VMULPD       Y0, Y10, Y10
-	ADDQ         DI, AX
-	JMP          computed108
-
-add106:
-	MOVQ depth+96(FP), R12
-
-repeat110:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y3
-	VFMADD231PD  Y0, Y2, Y4
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y5
-	VFMADD231PD  Y0, Y2, Y6
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y9
-	VFMADD231PD  Y0, Y2, Y10
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat110
-
-computed108:
-	MOVQ    CX, AX
-	VMOVUPD Y3, (AX)
-	VMOVUPD Y4, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y5, (AX)
-	VMOVUPD Y6, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y7, (AX)
-	VMOVUPD Y8, 32(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y9, (AX)
-	VMOVUPD Y10, 32(AX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, BX
-	SUBQ    $0x08, R8
-	JMP     rows4
-
-masked4x3:
-	LEAQ       -8(R8), R11
-	MOVQ       $0x00000004, AX
-	CMPQ       R11, AX
-	CMOVQGT    AX, R11
-	NEGQ       R11
-	LEAQ       maskTable<>+0(SB), AX
-	LEAQ       32(AX)(R11*8), AX
-	MOVQ       CX, R11
-	VMOVUPD    (R11), Y4
-	VMOVUPD    32(R11), Y5
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD 64(R11), Y6, Y6
-	PREFETCHT0 96(R11)
-	PREFETCHT0 160(R11)
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y7
-	VMOVUPD    32(R11), Y8
-	VMOVUPD    (AX), Y9
-	VMASKMOVPD 64(R11), Y9, Y9
-	PREFETCHT0 96(R11)
-	PREFETCHT0 160(R11)
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y10
-	VMOVUPD    32(R11), Y11
-	VMOVUPD    (AX), Y12
-	VMASKMOVPD 64(R11), Y12, Y12
-	PREFETCHT0 96(R11)
-	PREFETCHT0 160(R11)
-	ADDQ       DX, R11
-	VMOVUPD    (R11), Y13
-	VMOVUPD    32(R11), Y14
-	VMOVUPD    (AX), Y15
-	VMASKMOVPD 64(R11), Y15, Y15
-	PREFETCHT0 96(R11)
-	PREFETCHT0 160(R11)
-	MOVQ       a_Origin+32(FP), R11
-	MOVQ       BX, R12
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed112
-	CMPQ       op+0(FP), $0x00
-	JEQ        add111
-	MOVQ       depth+96(FP), R13
-
-repeat114:
-	VMOVUPD      (R12), Y1
-	VMOVUPD      32(R12), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R12), Y3, Y3
-	VBROADCASTSD (R11), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y10
-	VFNMADD231PD Y0, Y2, Y11
-	VFNMADD231PD Y0, Y3, Y12
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y13
-	VFNMADD231PD Y0, Y2, Y14
-	VFNMADD231PD Y0, Y3, Y15
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat114
-
-summed112:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed113
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y4, Y10
-	VFNMADD231PD Y0, Y5, Y11
-	VFNMADD231PD Y0, Y6, Y12
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y4, Y13
-	VFNMADD231PD Y0, Y5, Y14
-	VFNMADD231PD Y0, Y6, Y15
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFNMADD231PD Y0, Y7, Y10
-	VFNMADD231PD Y0, Y8, Y11
-	VFNMADD231PD Y0, Y9, Y12
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y7, Y13
-	VFNMADD231PD Y0, Y8, Y14
-	VFNMADD231PD Y0, Y9, Y15
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFNMADD231PD Y0, Y10, Y13
-	VFNMADD231PD Y0, Y11, Y14
-	VFNMADD231PD Y0, Y12, Y15
-	ADDQ         DI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y13, Y13
-	VMULPD       Y0, Y14, Y14
-	VMULPD       Y0, Y15, Y15
-	ADDQ         DI, R11
-	JMP          computed113
-
-add111:
-	MOVQ depth+96(FP), R13
-
-repeat115:
-	VMOVUPD      (R12), Y1
-	VMOVUPD      32(R12), Y2
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   64(R12), Y3, Y3
-	VBROADCASTSD (R11), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (R11)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	VBROADCASTSD (R11)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y10
-	VFMADD231PD  Y0, Y2, Y11
-	VFMADD231PD  Y0, Y3, Y12
-	VBROADCASTSD (R11)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y13
-	VFMADD231PD  Y0, Y2, Y14
-	VFMADD231PD  Y0, Y3, Y15
-	PREFETCHT0   (R11)(R10*8)
-	ADDQ         DI, R11
-	ADDQ         SI, R12
-	DECQ         R13
-	JNZ          repeat115
-
-computed113:
-	MOVQ       CX, R11
-	VMOVUPD    Y4, (R11)
-	VMOVUPD    Y5, 32(R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y6, Y0, 64(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y7, (R11)
-	VMOVUPD    Y8, 32(R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y9, Y0, 64(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y10, (R11)
-	VMOVUPD    Y11, 32(R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y12, Y0, 64(R11)
-	ADDQ       DX, R11
-	VMOVUPD    Y13, (R11)
-	VMOVUPD    Y14, 32(R11)
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y15, Y0, 64(R11)
-	ADDQ       $0x00000060, CX
-	ADDQ       $0x00000060, BX
-	SUBQ       $0x0c, R8
-	JMP        rows4
-
-whole4x3:
-	MOVQ       CX, AX
-	VMOVUPD    (AX), Y4
-	VMOVUPD    32(AX), Y5
-	VMOVUPD    64(AX), Y6
-	PREFETCHT0 96(AX)
-	PREFETCHT0 160(AX)
-	ADDQ       DX, AX
-	VMOVUPD    (AX), Y7
-	VMOVUPD    32(AX), Y8
-	VMOVUPD    64(AX), Y9
-	PREFETCHT0 96(AX)
-	PREFETCHT0 160(AX)
-	ADDQ       DX, AX
-	VMOVUPD    (AX), Y10
-	VMOVUPD    32(AX), Y11
-	VMOVUPD    64(AX), Y12
-	PREFETCHT0 96(AX)
-	PREFETCHT0 160(AX)
-	ADDQ       DX, AX
-	VMOVUPD    (AX), Y13
-	VMOVUPD    32(AX), Y14
-	VMOVUPD    64(AX), Y15
-	PREFETCHT0 96(AX)
-	PREFETCHT0 160(AX)
-	MOVQ       a_Origin+32(FP), AX
-	MOVQ       BX, R11
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed117
-	CMPQ       op+0(FP), $0x00
-	JEQ        add116
-	MOVQ       depth+96(FP), R12
-
-repeat119:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      64(R11), Y3
-	VBROADCASTSD (AX), Y0
-	VFNMADD231PD Y0, Y1, Y4
-	VFNMADD231PD Y0, Y2, Y5
-	VFNMADD231PD Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y1, Y7
-	VFNMADD231PD Y0, Y2, Y8
-	VFNMADD231PD Y0, Y3, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y1, Y10
-	VFNMADD231PD Y0, Y2, Y11
-	VFNMADD231PD Y0, Y3, Y12
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y1, Y13
-	VFNMADD231PD Y0, Y2, Y14
-	VFNMADD231PD Y0, Y3, Y15
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat119
-
-summed117:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed118
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y6, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFNMADD231PD Y0, Y4, Y7
-	VFNMADD231PD Y0, Y5, Y8
-	VFNMADD231PD Y0, Y6, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y4, Y10
-	VFNMADD231PD Y0, Y5, Y11
-	VFNMADD231PD Y0, Y6, Y12
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y4, Y13
-	VFNMADD231PD Y0, Y5, Y14
-	VFNMADD231PD Y0, Y6, Y15
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y8, Y8
-	VMULPD       Y0, Y9, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFNMADD231PD Y0, Y7, Y10
-	VFNMADD231PD Y0, Y8, Y11
-	VFNMADD231PD Y0, Y9, Y12
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y7, Y13
-	VFNMADD231PD Y0, Y8, Y14
-	VFNMADD231PD Y0, Y9, Y15
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R9*2), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y10, Y10
-	VMULPD       Y0, Y11, Y11
-	VMULPD       Y0, Y12, Y12
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFNMADD231PD Y0, Y10, Y13
-	VFNMADD231PD Y0, Y11, Y14
-	VFNMADD231PD Y0, Y12, Y15
-	ADDQ         DI, AX
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (AX)(R10*1), X0, X0
-	VBROADCASTSD X0, Y0
-	VMULPD       Y0, Y13, Y13
-	VMULPD       Y0, Y14, Y14
-	VMULPD       Y0, Y15, Y15
-	ADDQ         DI, AX
-	JMP          computed118
-
-add116:
-	MOVQ depth+96(FP), R12
-
-repeat120:
-	VMOVUPD      (R11), Y1
-	VMOVUPD      32(R11), Y2
-	VMOVUPD      64(R11), Y3
-	VBROADCASTSD (AX), Y0
-	VFMADD231PD  Y0, Y1, Y4
-	VFMADD231PD  Y0, Y2, Y5
-	VFMADD231PD  Y0, Y3, Y6
-	VBROADCASTSD (AX)(R9*1), Y0
-	VFMADD231PD  Y0, Y1, Y7
-	VFMADD231PD  Y0, Y2, Y8
-	VFMADD231PD  Y0, Y3, Y9
-	VBROADCASTSD (AX)(R9*2), Y0
-	VFMADD231PD  Y0, Y1, Y10
-	VFMADD231PD  Y0, Y2, Y11
-	VFMADD231PD  Y0, Y3, Y12
-	VBROADCASTSD (AX)(R10*1), Y0
-	VFMADD231PD  Y0, Y1, Y13
-	VFMADD231PD  Y0, Y2, Y14
-	VFMADD231PD  Y0, Y3, Y15
-	PREFETCHT0   (AX)(R10*8)
-	ADDQ         DI, AX
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          repeat120
-
-computed118:
-	MOVQ    CX, AX
-	VMOVUPD Y4, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y6, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y7, (AX)
-	VMOVUPD Y8, 32(AX)
-	VMOVUPD Y9, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y10, (AX)
-	VMOVUPD Y11, 32(AX)
-	VMOVUPD Y12, 64(AX)
-	ADDQ    DX, AX
-	VMOVUPD Y13, (AX)
-	VMOVUPD Y14, 32(AX)
-	VMOVUPD Y15, 64(AX)
-	ADDQ    $0x00000060, CX
-	ADDQ    $0x00000060, BX
-	SUBQ    $0x0c, R8
-	JMP     rows4
-
-done:
+// func productVector(wide bool, op int, c Grid, a Grid, b Grid, rows int, cols int, depth int)
+// Requires: AVX, AVX2, AVX512F, CMOV, FMA3, MMX+
+TEXT ·productVector(SB), NOSPLIT, $8-112
+	CMPB   wide+0(FP), $0x00
+	JEQ    avx2
+	MOVQ   c_Origin+16(FP), AX
+	MOVQ   c_RowStep+24(FP), CX
+	IMUL3Q $0x00000008, CX, CX
+	MOVQ   b_Origin+64(FP), DX
+	MOVQ   b_RowStep+72(FP), BX
+	IMUL3Q $0x00000008, BX, BX
+	MOVQ   a_ColStep+56(FP), SI
+	IMUL3Q $0x00000008, SI, SI
+	MOVQ   cols+96(FP), DI
+	MOVQ   a_RowStep+48(FP), R8
+	IMUL3Q $0x00000008, R8, R8
+	MOVQ   a_RowStep+48(FP), R9
+	IMUL3Q $0x00000018, R9, R9
+	MOVQ   a_RowStep+48(FP), R10
+	IMUL3Q $0x00000028, R10, R10
+	MOVQ   a_RowStep+48(FP), R11
+	IMUL3Q $0x00000038, R11, R11
+	CMPQ   rows+88(FP), $0x00000008
+	JEQ    avx512_rows8
+	CMPQ   rows+88(FP), $0x00000001
+	JEQ    avx512_rows1
+	CMPQ   rows+88(FP), $0x00000002
+	JEQ    avx512_rows2
+	CMPQ   rows+88(FP), $0x00000003
+	JEQ    avx512_rows3
+	CMPQ   rows+88(FP), $0x00000004
+	JEQ    avx512_rows4
+	CMPQ   rows+88(FP), $0x00000005
+	JEQ    avx512_rows5
+	CMPQ   rows+88(FP), $0x00000006
+	JEQ    avx512_rows6
+	CMPQ   rows+88(FP), $0x00000007
+	JEQ    avx512_rows7
+
+avx512_rows8:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked8x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked8x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked8x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked8x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked8x1
 	VZEROUPPER
 	RET
 
-// func distancesAVX2(dst Grid, a Grid, bT Grid, weight *float64, limit *float64, rows int, cols int, dims int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·distancesAVX2(SB), NOSPLIT, $0-112
-	SHLQ    $0x03, dst_RowStep+8(FP)
-	MOVQ    dst_Origin+0(FP), CX
-	SHLQ    $0x03, a_RowStep+32(FP)
-	MOVQ    a_Origin+24(FP), DX
-	SHLQ    $0x03, bT_RowStep+56(FP)
-	MOVQ    bT_Origin+48(FP), BX
-	MOVQ    weight+72(FP), SI
-	MOVQ    limit+80(FP), DI
-	MOVQ    cols+96(FP), R8
-	MOVQ    cols+96(FP), R9
-	ANDQ    $-4, R8
-	SUBQ    R8, R9
-	MOVQ    $0x00000004, AX
-	CMPQ    R9, AX
-	CMOVQGT AX, R9
-	NEGQ    R9
-	LEAQ    maskTable<>+0(SB), AX
-	LEAQ    32(AX)(R9*8), AX
-	MOVQ    rows+88(FP), R9
-
-rows1:
-	CMPQ  R9, $0x04
-	JLT   rowsDone2
-	XORQ  R10, R10
-	TESTQ R8, R8
-	JZ    tail4
-
-vectors3:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	MOVQ   BX, R12
-	XORQ   R11, R11
-
-dims6:
-	VMOVUPD      (R12)(R10*8), Y5
-	VBROADCASTSD (SI)(R11*8), Y6
-	VBROADCASTSD (DI)(R11*8), Y7
-	LEAQ         (DX)(R11*8), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y1
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y2
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y3
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y4
-	ADDQ         bT_RowStep+56(FP), R12
-	INCQ         R11
-	CMPQ         R11, dims+104(FP)
-	JLT          dims6
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y1, (R11)
-	ADDQ         dst_RowStep+8(FP), R11
-	VMOVUPD      Y2, (R11)
-	ADDQ         dst_RowStep+8(FP), R11
-	VMOVUPD      Y3, (R11)
-	ADDQ         dst_RowStep+8(FP), R11
-	VMOVUPD      Y4, (R11)
-	ADDQ         $0x04, R10
-	CMPQ         R10, R8
-	JLT          vectors3
-
-tail4:
-	CMPQ   R10, cols+96(FP)
-	JGE    rowDone5
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	MOVQ   BX, R12
-	XORQ   R11, R11
-
-dims7:
-	VMOVUPD      (AX), Y5
-	VMASKMOVPD   (R12)(R10*8), Y5, Y5
-	VBROADCASTSD (SI)(R11*8), Y6
-	VBROADCASTSD (DI)(R11*8), Y7
-	LEAQ         (DX)(R11*8), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y1
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y2
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y3
-	ADDQ         a_RowStep+32(FP), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y7, Y0
-	VFMADD231PD  Y0, Y6, Y4
-	ADDQ         bT_RowStep+56(FP), R12
-	INCQ         R11
-	CMPQ         R11, dims+104(FP)
-	JLT          dims7
-	LEAQ         (CX)(R10*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y1, Y0, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y2, Y0, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y4, Y0, (R10)
-
-rowDone5:
-	MOVQ   dst_RowStep+8(FP), R10
-	IMUL3Q $0x04, R10, R10
-	ADDQ   R10, CX
-	MOVQ   a_RowStep+32(FP), R10
-	IMUL3Q $0x04, R10, R10
-	ADDQ   R10, DX
-	SUBQ   $0x04, R9
-	JMP    rows1
-
-rowsDone2:
-rows8:
-	CMPQ  R9, $0x01
-	JLT   rowsDone9
-	XORQ  R10, R10
-	TESTQ R8, R8
-	JZ    tail11
-
-vectors10:
-	VXORPD Y1, Y1, Y1
-	MOVQ   BX, R12
-	XORQ   R11, R11
-
-dims13:
-	VMOVUPD      (R12)(R10*8), Y2
-	VBROADCASTSD (SI)(R11*8), Y3
-	VBROADCASTSD (DI)(R11*8), Y4
-	LEAQ         (DX)(R11*8), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y2, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y4, Y0
-	VFMADD231PD  Y0, Y3, Y1
-	ADDQ         bT_RowStep+56(FP), R12
-	INCQ         R11
-	CMPQ         R11, dims+104(FP)
-	JLT          dims13
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y1, (R11)
-	ADDQ         $0x04, R10
-	CMPQ         R10, R8
-	JLT          vectors10
-
-tail11:
-	CMPQ   R10, cols+96(FP)
-	JGE    rowDone12
-	VXORPD Y1, Y1, Y1
-	MOVQ   BX, R12
-	XORQ   R11, R11
-
-dims14:
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   (R12)(R10*8), Y2, Y2
-	VBROADCASTSD (SI)(R11*8), Y3
-	VBROADCASTSD (DI)(R11*8), Y4
-	LEAQ         (DX)(R11*8), R13
-	VBROADCASTSD (R13), Y0
-	VSUBPD       Y2, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y4, Y0
-	VFMADD231PD  Y0, Y3, Y1
-	ADDQ         bT_RowStep+56(FP), R12
-	INCQ         R11
-	CMPQ         R11, dims+104(FP)
-	JLT          dims14
-	LEAQ         (CX)(R10*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y1, Y0, (R10)
-
-rowDone12:
-	MOVQ   dst_RowStep+8(FP), R10
-	IMUL3Q $0x01, R10, R10
-	ADDQ   R10, CX
-	MOVQ   a_RowStep+32(FP), R10
-	IMUL3Q $0x01, R10, R10
-	ADDQ   R10, DX
-	SUBQ   $0x01, R9
-	JMP    rows8
-
-rowsDone9:
-	VZEROUPPER
-	RET
-
-// func distanceSumsAVX2(sums *[4]Lanes, w Grid, a Grid, bT Grid, limit *float64, rows int, cols int, dims int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-112
-	SHLQ         $0x03, w_RowStep+16(FP)
-	MOVQ         w_Origin+8(FP), CX
-	SHLQ         $0x03, a_RowStep+40(FP)
-	MOVQ         a_Origin+32(FP), DX
-	SHLQ         $0x03, bT_RowStep+64(FP)
-	MOVQ         bT_Origin+56(FP), BX
-	MOVQ         cols+96(FP), SI
-	MOVQ         cols+96(FP), DI
-	ANDQ         $-4, SI
-	SUBQ         SI, DI
-	MOVQ         $0x00000004, AX
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	NEGQ         DI
-	LEAQ         maskTable<>+0(SB), AX
-	LEAQ         32(AX)(DI*8), AX
-	CMPQ         dims+104(FP), $0x04
-	JNE          fewer1
-	MOVQ         limit+80(FP), DI
-	VBROADCASTSD (DI), Y1
-	VBROADCASTSD 8(DI), Y2
-	VBROADCASTSD 16(DI), Y3
-	VBROADCASTSD 24(DI), Y4
-	XORQ         DI, DI
-	TESTQ        SI, SI
-	JZ           tail3
-
-vectors2:
-	LEAQ    (BX)(DI*8), R8
-	VMOVUPD (R8), Y5
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y6
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y7
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y8
-	MOVQ    sums+0(FP), R8
-	MOVQ    DI, R9
-	ANDQ    $0x07, R9
-	LEAQ    (R8)(R9*8), R10
-	VMOVUPD (R10), Y9
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y10
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y11
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y12
-	MOVQ    CX, R10
-	MOVQ    DX, R11
-	MOVQ    rows+88(FP), R12
-
-repeat5:
-	VMOVUPD      (R10)(DI*8), Y13
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y13, Y9
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y6, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y13, Y10
-	VBROADCASTSD 16(R11), Y0
-	VSUBPD       Y7, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y3, Y0
-	VFMADD231PD  Y0, Y13, Y11
-	VBROADCASTSD 24(R11), Y0
-	VSUBPD       Y8, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y4, Y0
-	VFMADD231PD  Y0, Y13, Y12
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat5
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD      Y9, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y10, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y11, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y12, (R8)
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JLT          vectors2
-
-tail3:
-	CMPQ       DI, cols+96(FP)
-	JGE        rowDone4
-	LEAQ       (BX)(DI*8), R8
-	VMOVUPD    (AX), Y5
-	VMASKMOVPD (R8), Y5, Y5
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD (R8), Y6, Y6
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y7
-	VMASKMOVPD (R8), Y7, Y7
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y8
-	VMASKMOVPD (R8), Y8, Y8
-	MOVQ       sums+0(FP), R8
-	MOVQ       DI, R9
-	ANDQ       $0x07, R9
-	LEAQ       (R8)(R9*8), R10
-	VMOVUPD    (R10), Y9
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y10
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y11
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y12
-	MOVQ       CX, R10
-	MOVQ       DX, R11
-	MOVQ       rows+88(FP), R12
-
-repeat6:
-	VMOVUPD      (AX), Y13
-	VMASKMOVPD   (R10)(DI*8), Y13, Y13
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y13, Y9
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y6, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y13, Y10
-	VBROADCASTSD 16(R11), Y0
-	VSUBPD       Y7, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y3, Y0
-	VFMADD231PD  Y0, Y13, Y11
-	VBROADCASTSD 24(R11), Y0
-	VSUBPD       Y8, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y4, Y0
-	VFMADD231PD  Y0, Y13, Y12
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat6
-	LEAQ         (R8)(R9*8), DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y10, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y11, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y12, Y0, (DI)
-
-rowDone4:
-fewer1:
-	CMPQ         dims+104(FP), $0x03
-	JNE          fewer7
-	MOVQ         limit+80(FP), DI
-	VBROADCASTSD (DI), Y1
-	VBROADCASTSD 8(DI), Y2
-	VBROADCASTSD 16(DI), Y3
-	XORQ         DI, DI
-	TESTQ        SI, SI
-	JZ           tail9
-
-vectors8:
-	LEAQ    (BX)(DI*8), R8
-	VMOVUPD (R8), Y4
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y5
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y6
-	MOVQ    sums+0(FP), R8
-	MOVQ    DI, R9
-	ANDQ    $0x07, R9
-	LEAQ    (R8)(R9*8), R10
-	VMOVUPD (R10), Y7
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y8
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y9
-	MOVQ    CX, R10
-	MOVQ    DX, R11
-	MOVQ    rows+88(FP), R12
-
-repeat11:
-	VMOVUPD      (R10)(DI*8), Y10
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y4, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y10, Y8
-	VBROADCASTSD 16(R11), Y0
-	VSUBPD       Y6, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y3, Y0
-	VFMADD231PD  Y0, Y10, Y9
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat11
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD      Y7, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y8, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y9, (R8)
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JLT          vectors8
-
-tail9:
-	CMPQ       DI, cols+96(FP)
-	JGE        rowDone10
-	LEAQ       (BX)(DI*8), R8
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD (R8), Y4, Y4
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y5
-	VMASKMOVPD (R8), Y5, Y5
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y6
-	VMASKMOVPD (R8), Y6, Y6
-	MOVQ       sums+0(FP), R8
-	MOVQ       DI, R9
-	ANDQ       $0x07, R9
-	LEAQ       (R8)(R9*8), R10
-	VMOVUPD    (R10), Y7
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y8
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y9
-	MOVQ       CX, R10
-	MOVQ       DX, R11
-	MOVQ       rows+88(FP), R12
-
-repeat12:
-	VMOVUPD      (AX), Y10
-	VMASKMOVPD   (R10)(DI*8), Y10, Y10
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y4, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y5, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y10, Y8
-	VBROADCASTSD 16(R11), Y0
-	VSUBPD       Y6, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y3, Y0
-	VFMADD231PD  Y0, Y10, Y9
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat12
-	LEAQ         (R8)(R9*8), DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y7, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y8, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (DI)
-
-rowDone10:
-fewer7:
-	CMPQ         dims+104(FP), $0x02
-	JNE          fewer13
-	MOVQ         limit+80(FP), DI
-	VBROADCASTSD (DI), Y1
-	VBROADCASTSD 8(DI), Y2
-	XORQ         DI, DI
-	TESTQ        SI, SI
-	JZ           tail15
-
-vectors14:
-	LEAQ    (BX)(DI*8), R8
-	VMOVUPD (R8), Y3
-	ADDQ    bT_RowStep+64(FP), R8
-	VMOVUPD (R8), Y4
-	MOVQ    sums+0(FP), R8
-	MOVQ    DI, R9
-	ANDQ    $0x07, R9
-	LEAQ    (R8)(R9*8), R10
-	VMOVUPD (R10), Y5
-	ADDQ    $0x40, R10
-	VMOVUPD (R10), Y6
-	MOVQ    CX, R10
-	MOVQ    DX, R11
-	MOVQ    rows+88(FP), R12
-
-repeat17:
-	VMOVUPD      (R10)(DI*8), Y7
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y3, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y7, Y5
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y4, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y7, Y6
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat17
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD      Y5, (R8)
-	ADDQ         $0x40, R8
-	VMOVUPD      Y6, (R8)
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JLT          vectors14
-
-tail15:
-	CMPQ       DI, cols+96(FP)
-	JGE        rowDone16
-	LEAQ       (BX)(DI*8), R8
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R8), Y3, Y3
-	ADDQ       bT_RowStep+64(FP), R8
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD (R8), Y4, Y4
-	MOVQ       sums+0(FP), R8
-	MOVQ       DI, R9
-	ANDQ       $0x07, R9
-	LEAQ       (R8)(R9*8), R10
-	VMOVUPD    (R10), Y5
-	ADDQ       $0x40, R10
-	VMOVUPD    (R10), Y6
-	MOVQ       CX, R10
-	MOVQ       DX, R11
-	MOVQ       rows+88(FP), R12
-
-repeat18:
-	VMOVUPD      (AX), Y7
-	VMASKMOVPD   (R10)(DI*8), Y7, Y7
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y3, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y7, Y5
-	VBROADCASTSD 8(R11), Y0
-	VSUBPD       Y4, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y2, Y0
-	VFMADD231PD  Y0, Y7, Y6
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat18
-	LEAQ         (R8)(R9*8), DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y5, Y0, (DI)
-	ADDQ         $0x40, DI
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y6, Y0, (DI)
-
-rowDone16:
-fewer13:
-	CMPQ         dims+104(FP), $0x01
-	JNE          fewer19
-	MOVQ         limit+80(FP), DI
-	VBROADCASTSD (DI), Y1
-	XORQ         DI, DI
-	TESTQ        SI, SI
-	JZ           tail21
-
-vectors20:
-	LEAQ    (BX)(DI*8), R8
-	VMOVUPD (R8), Y2
-	MOVQ    sums+0(FP), R8
-	MOVQ    DI, R9
-	ANDQ    $0x07, R9
-	LEAQ    (R8)(R9*8), R10
-	VMOVUPD (R10), Y3
-	MOVQ    CX, R10
-	MOVQ    DX, R11
-	MOVQ    rows+88(FP), R12
-
-repeat23:
-	VMOVUPD      (R10)(DI*8), Y4
-	VBROADCASTSD (R11), Y0
-	VSUBPD       Y2, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y4, Y3
-	ADDQ         w_RowStep+16(FP), R10
-	ADDQ         a_RowStep+40(FP), R11
-	DECQ         R12
-	JNZ          repeat23
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD      Y3, (R8)
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JLT          vectors20
-
-tail21:
-	CMPQ       DI, cols+96(FP)
-	JGE        rowDone22
-	LEAQ       (BX)(DI*8), BX
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (BX), Y2, Y2
-	MOVQ       sums+0(FP), BX
-	MOVQ       DI, SI
-	ANDQ       $0x07, SI
-	LEAQ       (BX)(SI*8), R8
-	VMOVUPD    (R8), Y3
-	MOVQ       DX, DX
-	MOVQ       rows+88(FP), R8
-
-repeat24:
-	VMOVUPD      (AX), Y4
-	VMASKMOVPD   (CX)(DI*8), Y4, Y4
-	VBROADCASTSD (DX), Y0
-	VSUBPD       Y2, Y0, Y0
-	VMULPD       Y0, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VFMADD231PD  Y0, Y4, Y3
-	ADDQ         w_RowStep+16(FP), CX
-	ADDQ         a_RowStep+40(FP), DX
-	DECQ         R8
-	JNZ          repeat24
-	LEAQ         (BX)(SI*8), CX
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (CX)
-
-rowDone22:
-fewer19:
-	VZEROUPPER
-	RET
-
-// func decayAVX2(value Grid, slope Grid, r2 Grid, curve *Curve, table *expTable, rows int, cols int)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·decayAVX2(SB), NOSPLIT, $0-104
-	SHLQ    $0x03, value_RowStep+8(FP)
-	MOVQ    value_Origin+0(FP), CX
-	SHLQ    $0x03, slope_RowStep+32(FP)
-	MOVQ    slope_Origin+24(FP), DX
-	SHLQ    $0x03, r2_RowStep+56(FP)
-	MOVQ    r2_Origin+48(FP), BX
-	MOVQ    curve+72(FP), SI
-	MOVQ    table+80(FP), DI
-	MOVQ    cols+96(FP), R8
-	MOVQ    cols+96(FP), R9
-	ANDQ    $-4, R8
-	SUBQ    R8, R9
-	MOVQ    $0x00000004, AX
-	CMPQ    R9, AX
-	CMOVQGT AX, R9
-	NEGQ    R9
-	LEAQ    maskTable<>+0(SB), AX
-	LEAQ    32(AX)(R9*8), AX
-	MOVQ    rows+88(FP), R9
-
-rows1:
-	CMPQ  R9, $0x03
-	JLT   rowsDone2
-	XORQ  R10, R10
-	TESTQ R8, R8
-	JZ    tail4
-
-vectors3:
-	LEAQ    (BX)(R10*8), R11
-	VMOVUPD (R11), Y1
-	ADDQ    r2_RowStep+56(FP), R11
-	VMOVUPD (R11), Y2
-	ADDQ    r2_RowStep+56(FP), R11
-	VMOVUPD (R11), Y3
-	CMPB    (SI), $0x00
-	JEQ     rooted6
-	VSQRTPD Y1, Y1
-	VSQRTPD Y2, Y2
-	VSQRTPD Y3, Y3
-
-rooted6:
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD 16(DI), Y13
-	VBROADCASTSD (DI), Y0
-	VMINPD       Y1, Y0, Y7
-	VMINPD       Y2, Y0, Y8
-	VMINPD       Y3, Y0, Y9
-	VBROADCASTSD 8(DI), Y0
-	VMOVAPD      Y13, Y4
-	VFMADD231PD  Y0, Y7, Y4
-	VSUBPD       Y13, Y4, Y10
-	VMOVAPD      Y13, Y5
-	VFMADD231PD  Y0, Y8, Y5
-	VSUBPD       Y13, Y5, Y11
-	VMOVAPD      Y13, Y6
-	VFMADD231PD  Y0, Y9, Y6
-	VSUBPD       Y13, Y6, Y12
-	VBROADCASTSD (DI), Y0
-	VCMPPD       $0x05, Y1, Y0, Y1
-	VPSLLQ       $0x34, Y4, Y4
-	VANDPD       Y1, Y4, Y4
-	VMOVAPD      Y7, Y1
-	VCMPPD       $0x05, Y2, Y0, Y2
-	VPSLLQ       $0x34, Y5, Y5
-	VANDPD       Y2, Y5, Y5
-	VMOVAPD      Y8, Y2
-	VCMPPD       $0x05, Y3, Y0, Y3
-	VPSLLQ       $0x34, Y6, Y6
-	VANDPD       Y3, Y6, Y6
-	VMOVAPD      Y9, Y3
-	VBROADCASTSD 24(DI), Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VFMADD231PD  Y0, Y11, Y8
-	VFMADD231PD  Y0, Y12, Y9
-	VBROADCASTSD 32(DI), Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VFMADD231PD  Y0, Y11, Y8
-	VFMADD231PD  Y0, Y12, Y9
-	VBROADCASTSD 40(DI), Y0
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 48(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 56(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 64(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 72(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 80(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 88(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 96(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 104(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 112(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 120(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 128(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 136(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 144(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VMULPD       Y12, Y6, Y6
-	VBROADCASTSD 32(SI), Y0
-	VMOVAPD      Y0, Y7
-	VMOVAPD      Y0, Y8
-	VMOVAPD      Y0, Y9
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VBROADCASTSD 16(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y7, (R11)
-	ADDQ         value_RowStep+8(FP), R11
-	VMOVUPD      Y8, (R11)
-	ADDQ         value_RowStep+8(FP), R11
-	VMOVUPD      Y9, (R11)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed7
-	VBROADCASTSD 56(SI), Y0
-	VMOVAPD      Y0, Y7
-	VMOVAPD      Y0, Y8
-	VMOVAPD      Y0, Y9
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	LEAQ         (DX)(R10*8), R11
-	VMOVUPD      Y7, (R11)
-	ADDQ         slope_RowStep+32(FP), R11
-	VMOVUPD      Y8, (R11)
-	ADDQ         slope_RowStep+32(FP), R11
-	VMOVUPD      Y9, (R11)
-
-decayed7:
-	ADDQ $0x04, R10
-	CMPQ R10, R8
-	JLT  vectors3
-
-tail4:
-	CMPQ       R10, cols+96(FP)
-	JGE        rowDone5
-	LEAQ       (BX)(R10*8), R11
-	VMOVUPD    (AX), Y1
-	VMASKMOVPD (R11), Y1, Y1
-	ADDQ       r2_RowStep+56(FP), R11
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R11), Y2, Y2
-	ADDQ       r2_RowStep+56(FP), R11
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R11), Y3, Y3
-	CMPB       (SI), $0x00
-	JEQ        rooted8
-	VSQRTPD    Y1, Y1
-	VSQRTPD    Y2, Y2
-	VSQRTPD    Y3, Y3
-
-rooted8:
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD 16(DI), Y13
-	VBROADCASTSD (DI), Y0
-	VMINPD       Y1, Y0, Y7
-	VMINPD       Y2, Y0, Y8
-	VMINPD       Y3, Y0, Y9
-	VBROADCASTSD 8(DI), Y0
-	VMOVAPD      Y13, Y4
-	VFMADD231PD  Y0, Y7, Y4
-	VSUBPD       Y13, Y4, Y10
-	VMOVAPD      Y13, Y5
-	VFMADD231PD  Y0, Y8, Y5
-	VSUBPD       Y13, Y5, Y11
-	VMOVAPD      Y13, Y6
-	VFMADD231PD  Y0, Y9, Y6
-	VSUBPD       Y13, Y6, Y12
-	VBROADCASTSD (DI), Y0
-	VCMPPD       $0x05, Y1, Y0, Y1
-	VPSLLQ       $0x34, Y4, Y4
-	VANDPD       Y1, Y4, Y4
-	VMOVAPD      Y7, Y1
-	VCMPPD       $0x05, Y2, Y0, Y2
-	VPSLLQ       $0x34, Y5, Y5
-	VANDPD       Y2, Y5, Y5
-	VMOVAPD      Y8, Y2
-	VCMPPD       $0x05, Y3, Y0, Y3
-	VPSLLQ       $0x34, Y6, Y6
-	VANDPD       Y3, Y6, Y6
-	VMOVAPD      Y9, Y3
-	VBROADCASTSD 24(DI), Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VFMADD231PD  Y0, Y11, Y8
-	VFMADD231PD  Y0, Y12, Y9
-	VBROADCASTSD 32(DI), Y0
-	VFMADD231PD  Y0, Y10, Y7
-	VFMADD231PD  Y0, Y11, Y8
-	VFMADD231PD  Y0, Y12, Y9
-	VBROADCASTSD 40(DI), Y0
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 48(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 56(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 64(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 72(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 80(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 88(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 96(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 104(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 112(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 120(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 128(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 136(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VBROADCASTSD 144(DI), Y0
-	VFMADD213PD  Y0, Y7, Y10
-	VFMADD213PD  Y0, Y8, Y11
-	VFMADD213PD  Y0, Y9, Y12
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y11, Y5, Y5
-	VMULPD       Y12, Y6, Y6
-	VBROADCASTSD 32(SI), Y0
-	VMOVAPD      Y0, Y7
-	VMOVAPD      Y0, Y8
-	VMOVAPD      Y0, Y9
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VBROADCASTSD 16(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y7, Y0, (R11)
-	ADDQ         value_RowStep+8(FP), R11
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y8, Y0, (R11)
-	ADDQ         value_RowStep+8(FP), R11
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R11)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed9
-	VBROADCASTSD 56(SI), Y0
-	VMOVAPD      Y0, Y7
-	VMOVAPD      Y0, Y8
-	VMOVAPD      Y0, Y9
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y1, Y7
-	VFMADD213PD  Y0, Y2, Y8
-	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y7, Y0, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y8, Y0, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R10)
-
-decayed9:
-rowDone5:
-	MOVQ   value_RowStep+8(FP), R10
-	IMUL3Q $0x03, R10, R10
-	ADDQ   R10, CX
-	MOVQ   slope_RowStep+32(FP), R10
-	IMUL3Q $0x03, R10, R10
-	ADDQ   R10, DX
-	MOVQ   r2_RowStep+56(FP), R10
-	IMUL3Q $0x03, R10, R10
-	ADDQ   R10, BX
-	SUBQ   $0x03, R9
-	JMP    rows1
-
-rowsDone2:
-rows10:
-	CMPQ  R9, $0x01
-	JLT   rowsDone11
-	XORQ  R10, R10
-	TESTQ R8, R8
-	JZ    tail13
-
-vectors12:
-	LEAQ    (BX)(R10*8), R11
-	VMOVUPD (R11), Y1
-	CMPB    (SI), $0x00
-	JEQ     rooted15
-	VSQRTPD Y1, Y1
-
-rooted15:
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VBROADCASTSD 16(DI), Y5
-	VBROADCASTSD (DI), Y0
-	VMINPD       Y1, Y0, Y3
-	VBROADCASTSD 8(DI), Y0
-	VMOVAPD      Y5, Y2
-	VFMADD231PD  Y0, Y3, Y2
-	VSUBPD       Y5, Y2, Y4
-	VBROADCASTSD (DI), Y0
-	VCMPPD       $0x05, Y1, Y0, Y1
-	VPSLLQ       $0x34, Y2, Y2
-	VANDPD       Y1, Y2, Y2
-	VMOVAPD      Y3, Y1
-	VBROADCASTSD 24(DI), Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VBROADCASTSD 32(DI), Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VBROADCASTSD 40(DI), Y0
-	VMOVAPD      Y0, Y4
-	VBROADCASTSD 48(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 56(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 64(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 72(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 80(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 88(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 96(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 104(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 112(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 120(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 128(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 136(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 144(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VMULPD       Y4, Y2, Y2
-	VBROADCASTSD 32(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VBROADCASTSD 16(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y3, (R11)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed16
-	VBROADCASTSD 56(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
-	LEAQ         (DX)(R10*8), R11
-	VMOVUPD      Y3, (R11)
-
-decayed16:
-	ADDQ $0x04, R10
-	CMPQ R10, R8
-	JLT  vectors12
-
-tail13:
-	CMPQ       R10, cols+96(FP)
-	JGE        rowDone14
-	LEAQ       (BX)(R10*8), R11
-	VMOVUPD    (AX), Y1
-	VMASKMOVPD (R11), Y1, Y1
-	CMPB       (SI), $0x00
-	JEQ        rooted17
-	VSQRTPD    Y1, Y1
-
-rooted17:
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VBROADCASTSD 16(DI), Y5
-	VBROADCASTSD (DI), Y0
-	VMINPD       Y1, Y0, Y3
-	VBROADCASTSD 8(DI), Y0
-	VMOVAPD      Y5, Y2
-	VFMADD231PD  Y0, Y3, Y2
-	VSUBPD       Y5, Y2, Y4
-	VBROADCASTSD (DI), Y0
-	VCMPPD       $0x05, Y1, Y0, Y1
-	VPSLLQ       $0x34, Y2, Y2
-	VANDPD       Y1, Y2, Y2
-	VMOVAPD      Y3, Y1
-	VBROADCASTSD 24(DI), Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VBROADCASTSD 32(DI), Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VBROADCASTSD 40(DI), Y0
-	VMOVAPD      Y0, Y4
-	VBROADCASTSD 48(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 56(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 64(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 72(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 80(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 88(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 96(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 104(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 112(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 120(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 128(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 136(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VBROADCASTSD 144(DI), Y0
-	VFMADD213PD  Y0, Y3, Y4
-	VMULPD       Y4, Y2, Y2
-	VBROADCASTSD 32(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VBROADCASTSD 16(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
-	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R11)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed18
-	VBROADCASTSD 56(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
-	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R10)
-
-decayed18:
-rowDone14:
-	MOVQ   value_RowStep+8(FP), R10
-	IMUL3Q $0x01, R10, R10
-	ADDQ   R10, CX
-	MOVQ   slope_RowStep+32(FP), R10
-	IMUL3Q $0x01, R10, R10
-	ADDQ   R10, DX
-	MOVQ   r2_RowStep+56(FP), R10
-	IMUL3Q $0x01, R10, R10
-	ADDQ   R10, BX
-	SUBQ   $0x01, R9
-	JMP    rows10
-
-rowsDone11:
-	VZEROUPPER
-	RET
-
-// func mulElemAVX2(dst Grid, a Grid, b Grid, rows int, cols int)
-// Requires: AVX, CMOV
-TEXT ·mulElemAVX2(SB), NOSPLIT, $0-88
-	SHLQ    $0x03, dst_RowStep+8(FP)
-	MOVQ    dst_Origin+0(FP), CX
-	SHLQ    $0x03, a_RowStep+32(FP)
-	MOVQ    a_Origin+24(FP), DX
-	SHLQ    $0x03, b_RowStep+56(FP)
-	MOVQ    b_Origin+48(FP), BX
-	MOVQ    cols+80(FP), SI
-	MOVQ    cols+80(FP), DI
-	ANDQ    $-4, SI
-	SUBQ    SI, DI
-	MOVQ    $0x00000004, AX
-	CMPQ    DI, AX
-	CMOVQGT AX, DI
-	NEGQ    DI
-	LEAQ    maskTable<>+0(SB), AX
-	LEAQ    32(AX)(DI*8), AX
-	MOVQ    rows+72(FP), DI
-
-rows1:
-	CMPQ  DI, $0x02
-	JLT   rowsDone2
-	XORQ  R8, R8
-	TESTQ SI, SI
-	JZ    tail4
-
-vectors3:
-	LEAQ    (DX)(R8*8), R9
-	VMOVUPD (R9), Y1
-	ADDQ    a_RowStep+32(FP), R9
-	VMOVUPD (R9), Y2
-	LEAQ    (BX)(R8*8), R9
-	VMOVUPD (R9), Y3
-	ADDQ    b_RowStep+56(FP), R9
-	VMOVUPD (R9), Y4
-	VMULPD  Y3, Y1, Y1
-	VMULPD  Y4, Y2, Y2
-	LEAQ    (CX)(R8*8), R9
-	VMOVUPD Y1, (R9)
-	ADDQ    dst_RowStep+8(FP), R9
-	VMOVUPD Y2, (R9)
-	ADDQ    $0x04, R8
-	CMPQ    R8, SI
-	JLT     vectors3
-
-tail4:
-	CMPQ       R8, cols+80(FP)
-	JGE        rowDone5
-	LEAQ       (DX)(R8*8), R9
-	VMOVUPD    (AX), Y1
-	VMASKMOVPD (R9), Y1, Y1
-	ADDQ       a_RowStep+32(FP), R9
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R9), Y2, Y2
-	LEAQ       (BX)(R8*8), R9
-	VMOVUPD    (AX), Y3
-	VMASKMOVPD (R9), Y3, Y3
-	ADDQ       b_RowStep+56(FP), R9
-	VMOVUPD    (AX), Y4
-	VMASKMOVPD (R9), Y4, Y4
-	VMULPD     Y3, Y1, Y1
-	VMULPD     Y4, Y2, Y2
-	LEAQ       (CX)(R8*8), R8
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y1, Y0, (R8)
-	ADDQ       dst_RowStep+8(FP), R8
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y2, Y0, (R8)
-
-rowDone5:
-	MOVQ   dst_RowStep+8(FP), R8
-	IMUL3Q $0x02, R8, R8
-	ADDQ   R8, CX
-	MOVQ   a_RowStep+32(FP), R8
-	IMUL3Q $0x02, R8, R8
-	ADDQ   R8, DX
-	MOVQ   b_RowStep+56(FP), R8
-	IMUL3Q $0x02, R8, R8
-	ADDQ   R8, BX
-	SUBQ   $0x02, DI
-	JMP    rows1
-
-rowsDone2:
-rows6:
-	CMPQ  DI, $0x01
-	JLT   rowsDone7
-	XORQ  R8, R8
-	TESTQ SI, SI
-	JZ    tail9
-
-vectors8:
-	LEAQ    (DX)(R8*8), R9
-	VMOVUPD (R9), Y1
-	LEAQ    (BX)(R8*8), R9
-	VMOVUPD (R9), Y2
-	VMULPD  Y2, Y1, Y1
-	LEAQ    (CX)(R8*8), R9
-	VMOVUPD Y1, (R9)
-	ADDQ    $0x04, R8
-	CMPQ    R8, SI
-	JLT     vectors8
-
-tail9:
-	CMPQ       R8, cols+80(FP)
-	JGE        rowDone10
-	LEAQ       (DX)(R8*8), R9
-	VMOVUPD    (AX), Y1
-	VMASKMOVPD (R9), Y1, Y1
-	LEAQ       (BX)(R8*8), R9
-	VMOVUPD    (AX), Y2
-	VMASKMOVPD (R9), Y2, Y2
-	VMULPD     Y2, Y1, Y1
-	LEAQ       (CX)(R8*8), R8
-	VMOVUPD    (AX), Y0
-	VMASKMOVPD Y1, Y0, (R8)
-
-rowDone10:
-	MOVQ   dst_RowStep+8(FP), R8
-	IMUL3Q $0x01, R8, R8
-	ADDQ   R8, CX
-	MOVQ   a_RowStep+32(FP), R8
-	IMUL3Q $0x01, R8, R8
-	ADDQ   R8, DX
-	MOVQ   b_RowStep+56(FP), R8
-	IMUL3Q $0x01, R8, R8
-	ADDQ   R8, BX
-	SUBQ   $0x01, DI
-	JMP    rows6
-
-rowsDone7:
-	VZEROUPPER
-	RET
-
-// func columnSquaresAVX2(sums *float64, a Grid, rows int, cols int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·columnSquaresAVX2(SB), NOSPLIT, $0-48
-	MOVQ    sums+0(FP), CX
-	SHLQ    $0x03, a_RowStep+16(FP)
-	MOVQ    a_Origin+8(FP), DX
-	MOVQ    cols+40(FP), BX
-	MOVQ    cols+40(FP), SI
-	ANDQ    $-4, BX
-	SUBQ    BX, SI
-	MOVQ    $0x00000004, AX
-	CMPQ    SI, AX
-	CMOVQGT AX, SI
-	NEGQ    SI
-	LEAQ    maskTable<>+0(SB), AX
-	LEAQ    32(AX)(SI*8), AX
-	MOVQ    rows+32(FP), SI
-
-rows1:
-	CMPQ  SI, $0x08
-	JLT   rowsDone2
-	XORQ  DI, DI
-	TESTQ BX, BX
-	JZ    tail4
-
-vectors3:
-	VMOVUPD     (CX)(DI*8), Y1
-	LEAQ        (DX)(DI*8), R8
-	VMOVUPD     (R8), Y2
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y3
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y4
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y5
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y6
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y7
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y8
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (R8), Y9
-	VFMADD231PD Y2, Y2, Y1
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y1
-	VFMADD231PD Y5, Y5, Y1
-	VFMADD231PD Y6, Y6, Y1
-	VFMADD231PD Y7, Y7, Y1
-	VFMADD231PD Y8, Y8, Y1
-	VFMADD231PD Y9, Y9, Y1
-	VMOVUPD     Y1, (CX)(DI*8)
-	ADDQ        $0x04, DI
-	CMPQ        DI, BX
-	JLT         vectors3
-
-tail4:
-	CMPQ        DI, cols+40(FP)
-	JGE         rowDone5
-	VMOVUPD     (AX), Y1
-	VMASKMOVPD  (CX)(DI*8), Y1, Y1
-	LEAQ        (DX)(DI*8), R8
-	VMOVUPD     (AX), Y2
-	VMASKMOVPD  (R8), Y2, Y2
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y3
-	VMASKMOVPD  (R8), Y3, Y3
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y4
-	VMASKMOVPD  (R8), Y4, Y4
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y5
-	VMASKMOVPD  (R8), Y5, Y5
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y6
-	VMASKMOVPD  (R8), Y6, Y6
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y7
-	VMASKMOVPD  (R8), Y7, Y7
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y8
-	VMASKMOVPD  (R8), Y8, Y8
-	ADDQ        a_RowStep+16(FP), R8
-	VMOVUPD     (AX), Y9
-	VMASKMOVPD  (R8), Y9, Y9
-	VFMADD231PD Y2, Y2, Y1
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y1
-	VFMADD231PD Y5, Y5, Y1
-	VFMADD231PD Y6, Y6, Y1
-	VFMADD231PD Y7, Y7, Y1
-	VFMADD231PD Y8, Y8, Y1
-	VFMADD231PD Y9, Y9, Y1
-	VMOVUPD     (AX), Y0
-	VMASKMOVPD  Y1, Y0, (CX)(DI*8)
-
-rowDone5:
-	MOVQ   a_RowStep+16(FP), DI
-	IMUL3Q $0x08, DI, DI
-	ADDQ   DI, DX
-	SUBQ   $0x08, SI
-	JMP    rows1
-
-rowsDone2:
-rows6:
-	CMPQ  SI, $0x01
-	JLT   rowsDone7
-	XORQ  DI, DI
-	TESTQ BX, BX
-	JZ    tail9
-
-vectors8:
-	VMOVUPD     (CX)(DI*8), Y1
-	LEAQ        (DX)(DI*8), R8
-	VMOVUPD     (R8), Y2
-	VFMADD231PD Y2, Y2, Y1
-	VMOVUPD     Y1, (CX)(DI*8)
-	ADDQ        $0x04, DI
-	CMPQ        DI, BX
-	JLT         vectors8
-
-tail9:
-	CMPQ        DI, cols+40(FP)
-	JGE         rowDone10
-	VMOVUPD     (AX), Y1
-	VMASKMOVPD  (CX)(DI*8), Y1, Y1
-	LEAQ        (DX)(DI*8), R8
-	VMOVUPD     (AX), Y2
-	VMASKMOVPD  (R8), Y2, Y2
-	VFMADD231PD Y2, Y2, Y1
-	VMOVUPD     (AX), Y0
-	VMASKMOVPD  Y1, Y0, (CX)(DI*8)
-
-rowDone10:
-	MOVQ   a_RowStep+16(FP), DI
-	IMUL3Q $0x01, DI, DI
-	ADDQ   DI, DX
-	SUBQ   $0x01, SI
-	JMP    rows6
-
-rowsDone7:
-	VZEROUPPER
-	RET
-
-// func dotAVX2(a *float64, b *float64, n int) float64
-// Requires: AVX, CMOV, FMA3
-TEXT ·dotAVX2(SB), NOSPLIT, $0-32
-	MOVQ   a+0(FP), CX
-	MOVQ   b+8(FP), DX
-	MOVQ   n+16(FP), BX
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-
-whole:
-	CMPQ        BX, $0x10
-	JLT         tail
-	VMOVUPD     (CX), Y5
-	VMOVUPD     (DX), Y6
-	VFMADD231PD Y5, Y6, Y1
-	VMOVUPD     32(CX), Y5
-	VMOVUPD     32(DX), Y6
-	VFMADD231PD Y5, Y6, Y2
-	VMOVUPD     64(CX), Y5
-	VMOVUPD     64(DX), Y6
-	VFMADD231PD Y5, Y6, Y3
-	VMOVUPD     96(CX), Y5
-	VMOVUPD     96(DX), Y6
-	VFMADD231PD Y5, Y6, Y4
-	ADDQ        $0x00000080, CX
-	ADDQ        $0x00000080, DX
-	SUBQ        $0x10, BX
-	JMP         whole
-
-tail:
-	TESTQ       BX, BX
-	JLE         reduce
-	MOVQ        BX, SI
-	MOVQ        $0x00000004, AX
-	CMPQ        SI, AX
-	CMOVQGT     AX, SI
-	NEGQ        SI
-	LEAQ        maskTable<>+0(SB), AX
-	LEAQ        32(AX)(SI*8), AX
-	VMOVUPD     (AX), Y5
-	VMASKMOVPD  (CX), Y5, Y5
-	VMOVUPD     (AX), Y6
-	VMASKMOVPD  (DX), Y6, Y6
-	VFMADD231PD Y5, Y6, Y1
-	SUBQ        $0x04, BX
-	TESTQ       BX, BX
-	JLE         reduce
-	MOVQ        BX, SI
-	MOVQ        $0x00000004, AX
-	CMPQ        SI, AX
-	CMOVQGT     AX, SI
-	NEGQ        SI
-	LEAQ        maskTable<>+0(SB), AX
-	LEAQ        32(AX)(SI*8), AX
-	VMOVUPD     (AX), Y5
-	VMASKMOVPD  32(CX), Y5, Y5
-	VMOVUPD     (AX), Y6
-	VMASKMOVPD  32(DX), Y6, Y6
-	VFMADD231PD Y5, Y6, Y2
-	SUBQ        $0x04, BX
-	TESTQ       BX, BX
-	JLE         reduce
-	MOVQ        BX, SI
-	MOVQ        $0x00000004, AX
-	CMPQ        SI, AX
-	CMOVQGT     AX, SI
-	NEGQ        SI
-	LEAQ        maskTable<>+0(SB), AX
-	LEAQ        32(AX)(SI*8), AX
-	VMOVUPD     (AX), Y5
-	VMASKMOVPD  64(CX), Y5, Y5
-	VMOVUPD     (AX), Y6
-	VMASKMOVPD  64(DX), Y6, Y6
-	VFMADD231PD Y5, Y6, Y3
-	SUBQ        $0x04, BX
-	TESTQ       BX, BX
-	JLE         reduce
-	MOVQ        BX, SI
-	MOVQ        $0x00000004, AX
-	CMPQ        SI, AX
-	CMOVQGT     AX, SI
-	NEGQ        SI
-	LEAQ        maskTable<>+0(SB), AX
-	LEAQ        32(AX)(SI*8), AX
-	VMOVUPD     (AX), Y5
-	VMASKMOVPD  96(CX), Y5, Y5
-	VMOVUPD     (AX), Y6
-	VMASKMOVPD  96(DX), Y6, Y6
-	VFMADD231PD Y5, Y6, Y4
-	SUBQ        $0x04, BX
-
-reduce:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X1
-	VUNPCKHPD    X1, X1, X0
-	VADDSD       X0, X1, X1
-	VMOVSD       X1, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// func waveAVX2(sine Grid, cosine Grid, turns Grid, table *waveTable, rows int, cols int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·waveAVX2(SB), NOSPLIT, $0-96
-	SHLQ    $0x03, sine_RowStep+8(FP)
-	MOVQ    sine_Origin+0(FP), CX
-	SHLQ    $0x03, cosine_RowStep+32(FP)
-	MOVQ    cosine_Origin+24(FP), DX
-	SHLQ    $0x03, turns_RowStep+56(FP)
-	MOVQ    turns_Origin+48(FP), BX
-	MOVQ    table+72(FP), SI
-	MOVQ    cols+88(FP), DI
-	MOVQ    cols+88(FP), R8
-	ANDQ    $-4, DI
-	SUBQ    DI, R8
-	MOVQ    $0x00000004, AX
-	CMPQ    R8, AX
-	CMOVQGT AX, R8
-	NEGQ    R8
-	LEAQ    maskTable<>+0(SB), AX
-	LEAQ    32(AX)(R8*8), AX
-	MOVQ    rows+80(FP), R8
-
-rows1:
-	CMPQ  R8, $0x04
-	JLT   rowsDone2
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail4
-
-vectors3:
-	LEAQ         (BX)(R9*8), R10
-	VMOVUPD      (R10), Y1
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (R10), Y2
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (R10), Y3
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (R10), Y4
-	VBROADCASTSD (SI), Y0
-	VADDPD       Y0, Y1, Y5
-	VSUBPD       Y0, Y5, Y5
-	VSUBPD       Y5, Y1, Y1
-	VADDPD       Y0, Y2, Y6
-	VSUBPD       Y0, Y6, Y6
-	VSUBPD       Y6, Y2, Y2
-	VADDPD       Y0, Y3, Y7
-	VSUBPD       Y0, Y7, Y7
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y0, Y4, Y8
-	VSUBPD       Y0, Y8, Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y1, Y1, Y5
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y2, Y2, Y6
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y3, Y3, Y7
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y4, Y4, Y8
-	VBROADCASTSD 16(SI), Y0
-	VMOVAPD      Y0, Y9
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 32(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 56(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 64(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 72(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 80(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 88(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 96(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 104(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 112(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 120(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VMULPD       Y1, Y9, Y9
-	VMULPD       Y2, Y10, Y10
-	VMULPD       Y3, Y11, Y11
-	VMULPD       Y4, Y12, Y12
-	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      Y9, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      Y10, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      Y11, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      Y12, (R10)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved6
-	VBROADCASTSD 128(SI), Y0
-	VMOVAPD      Y0, Y9
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 136(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 144(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 152(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 160(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 168(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 176(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 184(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 192(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 200(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 208(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 216(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 224(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 232(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	LEAQ         (DX)(R9*8), R10
-	VMOVUPD      Y9, (R10)
-	ADDQ         cosine_RowStep+32(FP), R10
-	VMOVUPD      Y10, (R10)
-	ADDQ         cosine_RowStep+32(FP), R10
-	VMOVUPD      Y11, (R10)
-	ADDQ         cosine_RowStep+32(FP), R10
-	VMOVUPD      Y12, (R10)
-
-waved6:
-	ADDQ $0x04, R9
-	CMPQ R9, DI
-	JLT  vectors3
-
-tail4:
-	CMPQ         R9, cols+88(FP)
-	JGE          rowDone5
-	LEAQ         (BX)(R9*8), R10
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R10), Y1, Y1
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (AX), Y2
-	VMASKMOVPD   (R10), Y2, Y2
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (AX), Y3
-	VMASKMOVPD   (R10), Y3, Y3
-	ADDQ         turns_RowStep+56(FP), R10
-	VMOVUPD      (AX), Y4
-	VMASKMOVPD   (R10), Y4, Y4
-	VBROADCASTSD (SI), Y0
-	VADDPD       Y0, Y1, Y5
-	VSUBPD       Y0, Y5, Y5
-	VSUBPD       Y5, Y1, Y1
-	VADDPD       Y0, Y2, Y6
-	VSUBPD       Y0, Y6, Y6
-	VSUBPD       Y6, Y2, Y2
-	VADDPD       Y0, Y3, Y7
-	VSUBPD       Y0, Y7, Y7
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y0, Y4, Y8
-	VSUBPD       Y0, Y8, Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y1, Y1, Y5
-	VMULPD       Y0, Y2, Y2
-	VMULPD       Y2, Y2, Y6
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y3, Y3, Y7
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y4, Y4, Y8
-	VBROADCASTSD 16(SI), Y0
-	VMOVAPD      Y0, Y9
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 32(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 56(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 64(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 72(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 80(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 88(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 96(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 104(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 112(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 120(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VMULPD       Y1, Y9, Y9
-	VMULPD       Y2, Y10, Y10
-	VMULPD       Y3, Y11, Y11
-	VMULPD       Y4, Y12, Y12
-	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y10, Y0, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y11, Y0, (R10)
-	ADDQ         sine_RowStep+8(FP), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y12, Y0, (R10)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved7
-	VBROADCASTSD 128(SI), Y0
-	VMOVAPD      Y0, Y9
-	VMOVAPD      Y0, Y10
-	VMOVAPD      Y0, Y11
-	VMOVAPD      Y0, Y12
-	VBROADCASTSD 136(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 144(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 152(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 160(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 168(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 176(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 184(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 192(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 200(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 208(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 216(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 224(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	VBROADCASTSD 232(SI), Y0
-	VFMADD213PD  Y0, Y5, Y9
-	VFMADD213PD  Y0, Y6, Y10
-	VFMADD213PD  Y0, Y7, Y11
-	VFMADD213PD  Y0, Y8, Y12
-	LEAQ         (DX)(R9*8), R9
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y10, Y0, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y11, Y0, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y12, Y0, (R9)
-
-waved7:
-rowDone5:
-	MOVQ   sine_RowStep+8(FP), R9
-	IMUL3Q $0x04, R9, R9
-	ADDQ   R9, CX
-	MOVQ   cosine_RowStep+32(FP), R9
-	IMUL3Q $0x04, R9, R9
-	ADDQ   R9, DX
-	MOVQ   turns_RowStep+56(FP), R9
-	IMUL3Q $0x04, R9, R9
-	ADDQ   R9, BX
-	SUBQ   $0x04, R8
-	JMP    rows1
-
-rowsDone2:
-rows8:
-	CMPQ  R8, $0x01
-	JLT   rowsDone9
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail11
-
-vectors10:
-	LEAQ         (BX)(R9*8), R10
-	VMOVUPD      (R10), Y1
-	VBROADCASTSD (SI), Y0
-	VADDPD       Y0, Y1, Y2
-	VSUBPD       Y0, Y2, Y2
-	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD 16(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 32(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 56(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 64(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 72(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 80(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 88(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 96(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 104(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 112(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 120(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VMULPD       Y1, Y3, Y3
-	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      Y3, (R10)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved13
-	VBROADCASTSD 128(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 136(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 144(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 152(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 160(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 168(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 176(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 184(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 192(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 200(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 208(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 216(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 224(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 232(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	LEAQ         (DX)(R9*8), R10
-	VMOVUPD      Y3, (R10)
-
-waved13:
-	ADDQ $0x04, R9
-	CMPQ R9, DI
-	JLT  vectors10
-
-tail11:
-	CMPQ         R9, cols+88(FP)
-	JGE          rowDone12
-	LEAQ         (BX)(R9*8), R10
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   (R10), Y1, Y1
-	VBROADCASTSD (SI), Y0
-	VADDPD       Y0, Y1, Y2
-	VSUBPD       Y0, Y2, Y2
-	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD 8(SI), Y0
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD 16(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 24(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 32(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 40(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 48(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 56(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 64(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 72(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 80(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 88(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 96(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 104(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 112(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 120(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VMULPD       Y1, Y3, Y3
-	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R10)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved14
-	VBROADCASTSD 128(SI), Y0
-	VMOVAPD      Y0, Y3
-	VBROADCASTSD 136(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 144(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 152(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 160(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 168(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 176(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 184(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 192(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 200(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 208(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 216(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 224(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD 232(SI), Y0
-	VFMADD213PD  Y0, Y2, Y3
-	LEAQ         (DX)(R9*8), R9
-	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R9)
-
-waved14:
-rowDone12:
-	MOVQ   sine_RowStep+8(FP), R9
-	IMUL3Q $0x01, R9, R9
-	ADDQ   R9, CX
-	MOVQ   cosine_RowStep+32(FP), R9
-	IMUL3Q $0x01, R9, R9
-	ADDQ   R9, DX
-	MOVQ   turns_RowStep+56(FP), R9
-	IMUL3Q $0x01, R9, R9
-	ADDQ   R9, BX
-	SUBQ   $0x01, R8
-	JMP    rows8
-
-rowsDone9:
-	VZEROUPPER
-	RET
-
-// func productAVX512(op int, c Grid, a Grid, b Grid, rows int, cols int, depth int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·productAVX512(SB), NOSPLIT, $0-104
-	MOVQ   c_Origin+8(FP), AX
-	MOVQ   c_RowStep+16(FP), CX
-	IMUL3Q $0x08, CX, CX
-	MOVQ   b_Origin+56(FP), DX
-	MOVQ   b_RowStep+64(FP), BX
-	IMUL3Q $0x08, BX, BX
-	MOVQ   a_ColStep+48(FP), SI
-	IMUL3Q $0x08, SI, SI
-	MOVQ   cols+88(FP), DI
-	MOVQ   a_RowStep+40(FP), R8
-	IMUL3Q $0x08, R8, R8
-	MOVQ   a_RowStep+40(FP), R9
-	IMUL3Q $0x18, R9, R9
-	MOVQ   a_RowStep+40(FP), R10
-	IMUL3Q $0x28, R10, R10
-	MOVQ   a_RowStep+40(FP), R11
-	IMUL3Q $0x38, R11, R11
-	CMPQ   rows+80(FP), $0x08
-	JEQ    rows8
-	CMPQ   rows+80(FP), $0x07
-	JEQ    rows7
-	CMPQ   rows+80(FP), $0x06
-	JEQ    rows6
-	CMPQ   rows+80(FP), $0x05
-	JEQ    rows5
-	CMPQ   rows+80(FP), $0x04
-	JEQ    rows4
-	CMPQ   rows+80(FP), $0x03
-	JEQ    rows3
-	CMPQ   rows+80(FP), $0x02
-	JEQ    rows2
-
-rows1:
-	CMPQ DI, $0x20
-	JGT  masked1x3
-	CMPQ DI, $0x18
-	JGT  masked1x2
-	CMPQ DI, $0x10
-	JGT  masked1x3
-	CMPQ DI, $0x08
-	JGT  masked1x2
-	CMPQ DI, $0x00
-	JGT  masked1x1
-	JMP  done
-
-masked1x1:
-	LEAQ      (DI), CX
-	MOVQ      $0x00000008, R8
-	CMPQ      CX, R8
-	CMOVQGT   R8, CX
-	XORQ      R8, R8
-	BTSQ      CX, R8
-	DECQ      R8
-	KMOVW     R8, K1
-	MOVQ      AX, CX
-	VMOVUPD.Z (CX), K1, Z2
-	MOVQ      a_Origin+32(FP), CX
-	MOVQ      DX, R8
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed2
-	CMPQ      op+0(FP), $0x00
-	JEQ       add1
-	MOVQ      depth+96(FP), R9
-
-repeat4:
-	VMOVUPD.Z    (R8), K1, Z1
-	VBROADCASTSD (CX), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat4
-
-summed2:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed3
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (CX), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	ADDQ         SI, CX
-	JMP          computed3
-
-add1:
-	MOVQ depth+96(FP), R9
-
-repeat5:
-	VMOVUPD.Z    (R8), K1, Z1
-	VBROADCASTSD (CX), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat5
-
-computed3:
-	MOVQ    AX, CX
-	VMOVUPD Z2, K1, (CX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows1
-
-masked1x2:
-	LEAQ      -8(DI), CX
-	MOVQ      $0x00000008, R8
-	CMPQ      CX, R8
-	CMOVQGT   R8, CX
-	XORQ      R8, R8
-	BTSQ      CX, R8
-	DECQ      R8
-	KMOVW     R8, K1
-	MOVQ      AX, CX
-	VMOVUPD   (CX), Z3
-	VMOVUPD.Z 64(CX), K1, Z4
-	MOVQ      a_Origin+32(FP), CX
-	MOVQ      DX, R8
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed7
-	CMPQ      op+0(FP), $0x00
-	JEQ       add6
-	MOVQ      depth+96(FP), R9
-
-repeat9:
-	VMOVUPD      (R8), Z1
-	VMOVUPD.Z    64(R8), K1, Z2
-	VBROADCASTSD (CX), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat9
-
-summed7:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed8
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (CX), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	ADDQ         SI, CX
-	JMP          computed8
-
-add6:
-	MOVQ depth+96(FP), R9
-
-repeat10:
-	VMOVUPD      (R8), Z1
-	VMOVUPD.Z    64(R8), K1, Z2
-	VBROADCASTSD (CX), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat10
-
-computed8:
-	MOVQ    AX, CX
-	VMOVUPD Z3, (CX)
-	VMOVUPD Z4, K1, 64(CX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows1
-
-masked1x3:
-	LEAQ      -16(DI), CX
-	MOVQ      $0x00000008, R8
-	CMPQ      CX, R8
-	CMOVQGT   R8, CX
-	XORQ      R8, R8
-	BTSQ      CX, R8
-	DECQ      R8
-	KMOVW     R8, K1
-	MOVQ      AX, CX
-	VMOVUPD   (CX), Z4
-	VMOVUPD   64(CX), Z5
-	VMOVUPD.Z 128(CX), K1, Z6
-	MOVQ      a_Origin+32(FP), CX
-	MOVQ      DX, R8
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed12
-	CMPQ      op+0(FP), $0x00
-	JEQ       add11
-	MOVQ      depth+96(FP), R9
-
-repeat14:
-	VMOVUPD      (R8), Z1
-	VMOVUPD      64(R8), Z2
-	VMOVUPD.Z    128(R8), K1, Z3
-	VBROADCASTSD (CX), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat14
-
-summed12:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed13
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (CX), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	ADDQ         SI, CX
-	JMP          computed13
-
-add11:
-	MOVQ depth+96(FP), R9
-
-repeat15:
-	VMOVUPD      (R8), Z1
-	VMOVUPD      64(R8), Z2
-	VMOVUPD.Z    128(R8), K1, Z3
-	VBROADCASTSD (CX), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	ADDQ         SI, CX
-	ADDQ         BX, R8
-	DECQ         R9
-	JNZ          repeat15
-
-computed13:
-	MOVQ    AX, CX
-	VMOVUPD Z4, (CX)
-	VMOVUPD Z5, 64(CX)
-	VMOVUPD Z6, K1, 128(CX)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows1
-
-rows2:
-	CMPQ DI, $0x20
-	JGT  masked2x3
-	CMPQ DI, $0x18
-	JGT  masked2x2
-	CMPQ DI, $0x10
-	JGT  masked2x3
-	CMPQ DI, $0x08
-	JGT  masked2x2
-	CMPQ DI, $0x00
-	JGT  masked2x1
-	JMP  done
-
-masked2x1:
-	LEAQ      (DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD.Z (R9), K1, Z2
-	ADDQ      CX, R9
-	VMOVUPD.Z (R9), K1, Z3
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed17
-	CMPQ      op+0(FP), $0x00
-	JEQ       add16
-	MOVQ      depth+96(FP), R11
-
-repeat19:
-	VMOVUPD.Z    (R10), K1, Z1
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat19
-
-summed17:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed18
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	ADDQ         SI, R9
-	JMP          computed18
-
-add16:
-	MOVQ depth+96(FP), R11
-
-repeat20:
-	VMOVUPD.Z    (R10), K1, Z1
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat20
-
-computed18:
-	MOVQ    AX, R9
-	VMOVUPD Z2, K1, (R9)
-	ADDQ    CX, R9
-	VMOVUPD Z3, K1, (R9)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows2
-
-masked2x2:
-	LEAQ      -8(DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD   (R9), Z3
-	VMOVUPD.Z 64(R9), K1, Z4
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z5
-	VMOVUPD.Z 64(R9), K1, Z6
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed22
-	CMPQ      op+0(FP), $0x00
-	JEQ       add21
-	MOVQ      depth+96(FP), R11
-
-repeat24:
-	VMOVUPD      (R10), Z1
-	VMOVUPD.Z    64(R10), K1, Z2
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat24
-
-summed22:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed23
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	ADDQ         SI, R9
-	JMP          computed23
-
-add21:
-	MOVQ depth+96(FP), R11
-
-repeat25:
-	VMOVUPD      (R10), Z1
-	VMOVUPD.Z    64(R10), K1, Z2
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat25
-
-computed23:
-	MOVQ    AX, R9
-	VMOVUPD Z3, (R9)
-	VMOVUPD Z4, K1, 64(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z5, (R9)
-	VMOVUPD Z6, K1, 64(R9)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows2
-
-masked2x3:
-	LEAQ      -16(DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD   (R9), Z4
-	VMOVUPD   64(R9), Z5
-	VMOVUPD.Z 128(R9), K1, Z6
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z7
-	VMOVUPD   64(R9), Z8
-	VMOVUPD.Z 128(R9), K1, Z9
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed27
-	CMPQ      op+0(FP), $0x00
-	JEQ       add26
-	MOVQ      depth+96(FP), R11
-
-repeat29:
-	VMOVUPD      (R10), Z1
-	VMOVUPD      64(R10), Z2
-	VMOVUPD.Z    128(R10), K1, Z3
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat29
-
-summed27:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed28
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	ADDQ         SI, R9
-	JMP          computed28
-
-add26:
-	MOVQ depth+96(FP), R11
-
-repeat30:
-	VMOVUPD      (R10), Z1
-	VMOVUPD      64(R10), Z2
-	VMOVUPD.Z    128(R10), K1, Z3
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat30
-
-computed28:
-	MOVQ    AX, R9
-	VMOVUPD Z4, (R9)
-	VMOVUPD Z5, 64(R9)
-	VMOVUPD Z6, K1, 128(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z7, (R9)
-	VMOVUPD Z8, 64(R9)
-	VMOVUPD Z9, K1, 128(R9)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows2
-
-rows3:
-	CMPQ DI, $0x20
-	JGT  masked3x3
-	CMPQ DI, $0x18
-	JGT  masked3x2
-	CMPQ DI, $0x10
-	JGT  masked3x3
-	CMPQ DI, $0x08
-	JGT  masked3x2
-	CMPQ DI, $0x00
-	JGT  masked3x1
-	JMP  done
-
-masked3x1:
-	LEAQ      (DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD.Z (R9), K1, Z2
-	ADDQ      CX, R9
-	VMOVUPD.Z (R9), K1, Z3
-	ADDQ      CX, R9
-	VMOVUPD.Z (R9), K1, Z4
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed32
-	CMPQ      op+0(FP), $0x00
-	JEQ       add31
-	MOVQ      depth+96(FP), R11
-
-repeat34:
-	VMOVUPD.Z    (R10), K1, Z1
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat34
-
-summed32:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed33
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	ADDQ         SI, R9
-	JMP          computed33
-
-add31:
-	MOVQ depth+96(FP), R11
-
-repeat35:
-	VMOVUPD.Z    (R10), K1, Z1
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat35
-
-computed33:
-	MOVQ    AX, R9
-	VMOVUPD Z2, K1, (R9)
-	ADDQ    CX, R9
-	VMOVUPD Z3, K1, (R9)
-	ADDQ    CX, R9
-	VMOVUPD Z4, K1, (R9)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows3
-
-masked3x2:
-	LEAQ      -8(DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD   (R9), Z3
-	VMOVUPD.Z 64(R9), K1, Z4
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z5
-	VMOVUPD.Z 64(R9), K1, Z6
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z7
-	VMOVUPD.Z 64(R9), K1, Z8
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed37
-	CMPQ      op+0(FP), $0x00
-	JEQ       add36
-	MOVQ      depth+96(FP), R11
-
-repeat39:
-	VMOVUPD      (R10), Z1
-	VMOVUPD.Z    64(R10), K1, Z2
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat39
-
-summed37:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed38
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	ADDQ         SI, R9
-	JMP          computed38
-
-add36:
-	MOVQ depth+96(FP), R11
-
-repeat40:
-	VMOVUPD      (R10), Z1
-	VMOVUPD.Z    64(R10), K1, Z2
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat40
-
-computed38:
-	MOVQ    AX, R9
-	VMOVUPD Z3, (R9)
-	VMOVUPD Z4, K1, 64(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z5, (R9)
-	VMOVUPD Z6, K1, 64(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z7, (R9)
-	VMOVUPD Z8, K1, 64(R9)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows3
-
-masked3x3:
-	LEAQ      -16(DI), R9
-	MOVQ      $0x00000008, R10
-	CMPQ      R9, R10
-	CMOVQGT   R10, R9
-	XORQ      R10, R10
-	BTSQ      R9, R10
-	DECQ      R10
-	KMOVW     R10, K1
-	MOVQ      AX, R9
-	VMOVUPD   (R9), Z4
-	VMOVUPD   64(R9), Z5
-	VMOVUPD.Z 128(R9), K1, Z6
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z7
-	VMOVUPD   64(R9), Z8
-	VMOVUPD.Z 128(R9), K1, Z9
-	ADDQ      CX, R9
-	VMOVUPD   (R9), Z10
-	VMOVUPD   64(R9), Z11
-	VMOVUPD.Z 128(R9), K1, Z12
-	MOVQ      a_Origin+32(FP), R9
-	MOVQ      DX, R10
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed42
-	CMPQ      op+0(FP), $0x00
-	JEQ       add41
-	MOVQ      depth+96(FP), R11
-
-repeat44:
-	VMOVUPD      (R10), Z1
-	VMOVUPD      64(R10), Z2
-	VMOVUPD.Z    128(R10), K1, Z3
-	VBROADCASTSD (R9), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z10
-	VFNMADD231PD Z0, Z2, Z11
-	VFNMADD231PD Z0, Z3, Z12
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat44
-
-summed42:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed43
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z4, Z10
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFNMADD231PD Z0, Z7, Z10
-	VFNMADD231PD Z0, Z8, Z11
-	VFNMADD231PD Z0, Z9, Z12
-	ADDQ         SI, R9
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R9)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z10, Z10
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	ADDQ         SI, R9
-	JMP          computed43
-
-add41:
-	MOVQ depth+96(FP), R11
-
-repeat45:
-	VMOVUPD      (R10), Z1
-	VMOVUPD      64(R10), Z2
-	VMOVUPD.Z    128(R10), K1, Z3
-	VBROADCASTSD (R9), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R9)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R9)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	ADDQ         SI, R9
-	ADDQ         BX, R10
-	DECQ         R11
-	JNZ          repeat45
-
-computed43:
-	MOVQ    AX, R9
-	VMOVUPD Z4, (R9)
-	VMOVUPD Z5, 64(R9)
-	VMOVUPD Z6, K1, 128(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z7, (R9)
-	VMOVUPD Z8, 64(R9)
-	VMOVUPD Z9, K1, 128(R9)
-	ADDQ    CX, R9
-	VMOVUPD Z10, (R9)
-	VMOVUPD Z11, 64(R9)
-	VMOVUPD Z12, K1, 128(R9)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows3
-
-rows4:
-	CMPQ DI, $0x20
-	JGT  masked4x3
-	CMPQ DI, $0x18
-	JGT  masked4x2
-	CMPQ DI, $0x10
-	JGT  masked4x3
-	CMPQ DI, $0x08
-	JGT  masked4x2
-	CMPQ DI, $0x00
-	JGT  masked4x1
-	JMP  done
-
-masked4x1:
-	LEAQ      (DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD.Z (R10), K1, Z2
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z3
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z4
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z5
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed47
-	CMPQ      op+0(FP), $0x00
-	JEQ       add46
-	MOVQ      depth+96(FP), R12
-
-repeat49:
-	VMOVUPD.Z    (R11), K1, Z1
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat49
-
-summed47:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed48
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z2, Z5
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z5
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	ADDQ         SI, R10
-	JMP          computed48
-
-add46:
-	MOVQ depth+96(FP), R12
-
-repeat50:
-	VMOVUPD.Z    (R11), K1, Z1
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat50
-
-computed48:
-	MOVQ    AX, R10
-	VMOVUPD Z2, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z3, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z4, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z5, K1, (R10)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows4
-
-masked4x2:
-	LEAQ      -8(DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD   (R10), Z3
-	VMOVUPD.Z 64(R10), K1, Z4
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z5
-	VMOVUPD.Z 64(R10), K1, Z6
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z7
-	VMOVUPD.Z 64(R10), K1, Z8
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z9
-	VMOVUPD.Z 64(R10), K1, Z10
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed52
-	CMPQ      op+0(FP), $0x00
-	JEQ       add51
-	MOVQ      depth+96(FP), R12
-
-repeat54:
-	VMOVUPD      (R11), Z1
-	VMOVUPD.Z    64(R11), K1, Z2
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	VFNMADD231PD Z0, Z2, Z10
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat54
-
-summed52:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed53
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	VFNMADD231PD Z0, Z4, Z10
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	VFNMADD231PD Z0, Z6, Z10
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	VFNMADD231PD Z0, Z8, Z10
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	VMULPD       Z0, Z10, Z10
-	ADDQ         SI, R10
-	JMP          computed53
-
-add51:
-	MOVQ depth+96(FP), R12
-
-repeat55:
-	VMOVUPD      (R11), Z1
-	VMOVUPD.Z    64(R11), K1, Z2
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	VFMADD231PD  Z0, Z2, Z10
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat55
-
-computed53:
-	MOVQ    AX, R10
-	VMOVUPD Z3, (R10)
-	VMOVUPD Z4, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z5, (R10)
-	VMOVUPD Z6, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z7, (R10)
-	VMOVUPD Z8, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z9, (R10)
-	VMOVUPD Z10, K1, 64(R10)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows4
-
-masked4x3:
-	LEAQ      -16(DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD   (R10), Z4
-	VMOVUPD   64(R10), Z5
-	VMOVUPD.Z 128(R10), K1, Z6
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z7
-	VMOVUPD   64(R10), Z8
-	VMOVUPD.Z 128(R10), K1, Z9
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z10
-	VMOVUPD   64(R10), Z11
-	VMOVUPD.Z 128(R10), K1, Z12
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z13
-	VMOVUPD   64(R10), Z14
-	VMOVUPD.Z 128(R10), K1, Z15
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed57
-	CMPQ      op+0(FP), $0x00
-	JEQ       add56
-	MOVQ      depth+96(FP), R12
-
-repeat59:
-	VMOVUPD      (R11), Z1
-	VMOVUPD      64(R11), Z2
-	VMOVUPD.Z    128(R11), K1, Z3
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z10
-	VFNMADD231PD Z0, Z2, Z11
-	VFNMADD231PD Z0, Z3, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VFNMADD231PD Z0, Z3, Z15
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat59
-
-summed57:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed58
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z4, Z10
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z13
-	VFNMADD231PD Z0, Z5, Z14
-	VFNMADD231PD Z0, Z6, Z15
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z7, Z10
-	VFNMADD231PD Z0, Z8, Z11
-	VFNMADD231PD Z0, Z9, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VFNMADD231PD Z0, Z9, Z15
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z10, Z10
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z10, Z13
-	VFNMADD231PD Z0, Z11, Z14
-	VFNMADD231PD Z0, Z12, Z15
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VMULPD       Z0, Z15, Z15
-	ADDQ         SI, R10
-	JMP          computed58
-
-add56:
-	MOVQ depth+96(FP), R12
-
-repeat60:
-	VMOVUPD      (R11), Z1
-	VMOVUPD      64(R11), Z2
-	VMOVUPD.Z    128(R11), K1, Z3
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VFMADD231PD  Z0, Z3, Z15
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat60
-
-computed58:
-	MOVQ    AX, R10
-	VMOVUPD Z4, (R10)
-	VMOVUPD Z5, 64(R10)
-	VMOVUPD Z6, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z7, (R10)
-	VMOVUPD Z8, 64(R10)
-	VMOVUPD Z9, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z10, (R10)
-	VMOVUPD Z11, 64(R10)
-	VMOVUPD Z12, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z13, (R10)
-	VMOVUPD Z14, 64(R10)
-	VMOVUPD Z15, K1, 128(R10)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows4
-
-rows5:
-	CMPQ DI, $0x20
-	JGT  masked5x3
-	CMPQ DI, $0x18
-	JGT  masked5x2
-	CMPQ DI, $0x10
-	JGT  masked5x3
-	CMPQ DI, $0x08
-	JGT  masked5x2
-	CMPQ DI, $0x00
-	JGT  masked5x1
-	JMP  done
-
-masked5x1:
-	LEAQ      (DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD.Z (R10), K1, Z2
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z3
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z4
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z5
-	ADDQ      CX, R10
-	VMOVUPD.Z (R10), K1, Z6
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed62
-	CMPQ      op+0(FP), $0x00
-	JEQ       add61
-	MOVQ      depth+96(FP), R12
-
-repeat64:
-	VMOVUPD.Z    (R11), K1, Z1
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z6
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat64
-
-summed62:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed63
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z2, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z2, Z6
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z6
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z6
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z6
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z6, Z6
-	ADDQ         SI, R10
-	JMP          computed63
-
-add61:
-	MOVQ depth+96(FP), R12
-
-repeat65:
-	VMOVUPD.Z    (R11), K1, Z1
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z6
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat65
-
-computed63:
-	MOVQ    AX, R10
-	VMOVUPD Z2, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z3, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z4, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z5, K1, (R10)
-	ADDQ    CX, R10
-	VMOVUPD Z6, K1, (R10)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows5
-
-masked5x2:
-	LEAQ      -8(DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD   (R10), Z3
-	VMOVUPD.Z 64(R10), K1, Z4
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z5
-	VMOVUPD.Z 64(R10), K1, Z6
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z7
-	VMOVUPD.Z 64(R10), K1, Z8
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z9
-	VMOVUPD.Z 64(R10), K1, Z10
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z11
-	VMOVUPD.Z 64(R10), K1, Z12
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed67
-	CMPQ      op+0(FP), $0x00
-	JEQ       add66
-	MOVQ      depth+96(FP), R12
-
-repeat69:
-	VMOVUPD      (R11), Z1
-	VMOVUPD.Z    64(R11), K1, Z2
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	VFNMADD231PD Z0, Z2, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z11
-	VFNMADD231PD Z0, Z2, Z12
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat69
-
-summed67:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed68
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	VFNMADD231PD Z0, Z4, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z11
-	VFNMADD231PD Z0, Z4, Z12
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	VFNMADD231PD Z0, Z6, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	VFNMADD231PD Z0, Z8, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z11
-	VFNMADD231PD Z0, Z8, Z12
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	VMULPD       Z0, Z10, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z9, Z11
-	VFNMADD231PD Z0, Z10, Z12
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	ADDQ         SI, R10
-	JMP          computed68
-
-add66:
-	MOVQ depth+96(FP), R12
-
-repeat70:
-	VMOVUPD      (R11), Z1
-	VMOVUPD.Z    64(R11), K1, Z2
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	VFMADD231PD  Z0, Z2, Z10
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z11
-	VFMADD231PD  Z0, Z2, Z12
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat70
-
-computed68:
-	MOVQ    AX, R10
-	VMOVUPD Z3, (R10)
-	VMOVUPD Z4, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z5, (R10)
-	VMOVUPD Z6, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z7, (R10)
-	VMOVUPD Z8, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z9, (R10)
-	VMOVUPD Z10, K1, 64(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z11, (R10)
-	VMOVUPD Z12, K1, 64(R10)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows5
-
-masked5x3:
-	LEAQ      -16(DI), R10
-	MOVQ      $0x00000008, R11
-	CMPQ      R10, R11
-	CMOVQGT   R11, R10
-	XORQ      R11, R11
-	BTSQ      R10, R11
-	DECQ      R11
-	KMOVW     R11, K1
-	MOVQ      AX, R10
-	VMOVUPD   (R10), Z4
-	VMOVUPD   64(R10), Z5
-	VMOVUPD.Z 128(R10), K1, Z6
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z7
-	VMOVUPD   64(R10), Z8
-	VMOVUPD.Z 128(R10), K1, Z9
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z10
-	VMOVUPD   64(R10), Z11
-	VMOVUPD.Z 128(R10), K1, Z12
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z13
-	VMOVUPD   64(R10), Z14
-	VMOVUPD.Z 128(R10), K1, Z15
-	ADDQ      CX, R10
-	VMOVUPD   (R10), Z16
-	VMOVUPD   64(R10), Z17
-	VMOVUPD.Z 128(R10), K1, Z18
-	MOVQ      a_Origin+32(FP), R10
-	MOVQ      DX, R11
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed72
-	CMPQ      op+0(FP), $0x00
-	JEQ       add71
-	MOVQ      depth+96(FP), R12
-
-repeat74:
-	VMOVUPD      (R11), Z1
-	VMOVUPD      64(R11), Z2
-	VMOVUPD.Z    128(R11), K1, Z3
-	VBROADCASTSD (R10), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z10
-	VFNMADD231PD Z0, Z2, Z11
-	VFNMADD231PD Z0, Z3, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VFNMADD231PD Z0, Z3, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z16
-	VFNMADD231PD Z0, Z2, Z17
-	VFNMADD231PD Z0, Z3, Z18
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat74
-
-summed72:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed73
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z4, Z10
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z13
-	VFNMADD231PD Z0, Z5, Z14
-	VFNMADD231PD Z0, Z6, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z16
-	VFNMADD231PD Z0, Z5, Z17
-	VFNMADD231PD Z0, Z6, Z18
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFNMADD231PD Z0, Z7, Z10
-	VFNMADD231PD Z0, Z8, Z11
-	VFNMADD231PD Z0, Z9, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VFNMADD231PD Z0, Z9, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z16
-	VFNMADD231PD Z0, Z8, Z17
-	VFNMADD231PD Z0, Z9, Z18
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z10, Z10
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFNMADD231PD Z0, Z10, Z13
-	VFNMADD231PD Z0, Z11, Z14
-	VFNMADD231PD Z0, Z12, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z10, Z16
-	VFNMADD231PD Z0, Z11, Z17
-	VFNMADD231PD Z0, Z12, Z18
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VMULPD       Z0, Z15, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFNMADD231PD Z0, Z13, Z16
-	VFNMADD231PD Z0, Z14, Z17
-	VFNMADD231PD Z0, Z15, Z18
-	ADDQ         SI, R10
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R10)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z16, Z16
-	VMULPD       Z0, Z17, Z17
-	VMULPD       Z0, Z18, Z18
-	ADDQ         SI, R10
-	JMP          computed73
-
-add71:
-	MOVQ depth+96(FP), R12
-
-repeat75:
-	VMOVUPD      (R11), Z1
-	VMOVUPD      64(R11), Z2
-	VMOVUPD.Z    128(R11), K1, Z3
-	VBROADCASTSD (R10), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R10)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R10)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	VBROADCASTSD (R10)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VFMADD231PD  Z0, Z3, Z15
-	VBROADCASTSD (R10)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z16
-	VFMADD231PD  Z0, Z2, Z17
-	VFMADD231PD  Z0, Z3, Z18
-	ADDQ         SI, R10
-	ADDQ         BX, R11
-	DECQ         R12
-	JNZ          repeat75
-
-computed73:
-	MOVQ    AX, R10
-	VMOVUPD Z4, (R10)
-	VMOVUPD Z5, 64(R10)
-	VMOVUPD Z6, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z7, (R10)
-	VMOVUPD Z8, 64(R10)
-	VMOVUPD Z9, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z10, (R10)
-	VMOVUPD Z11, 64(R10)
-	VMOVUPD Z12, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z13, (R10)
-	VMOVUPD Z14, 64(R10)
-	VMOVUPD Z15, K1, 128(R10)
-	ADDQ    CX, R10
-	VMOVUPD Z16, (R10)
-	VMOVUPD Z17, 64(R10)
-	VMOVUPD Z18, K1, 128(R10)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows5
-
-rows6:
-	CMPQ DI, $0x20
-	JGT  masked6x3
-	CMPQ DI, $0x18
-	JGT  masked6x2
-	CMPQ DI, $0x10
-	JGT  masked6x3
-	CMPQ DI, $0x08
-	JGT  masked6x2
-	CMPQ DI, $0x00
-	JGT  masked6x1
-	JMP  done
-
-masked6x1:
-	LEAQ      (DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD.Z (R11), K1, Z2
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z3
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z4
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z5
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z7
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed77
-	CMPQ      op+0(FP), $0x00
-	JEQ       add76
-	MOVQ      depth+96(FP), R13
-
-repeat79:
-	VMOVUPD.Z    (R12), K1, Z1
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat79
-
-summed77:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed78
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z2, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z2, Z7
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z6, Z7
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	ADDQ         SI, R11
-	JMP          computed78
-
-add76:
-	MOVQ depth+96(FP), R13
-
-repeat80:
-	VMOVUPD.Z    (R12), K1, Z1
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat80
-
-computed78:
-	MOVQ    AX, R11
-	VMOVUPD Z2, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z3, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z4, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z5, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z6, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, K1, (R11)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows6
-
-masked6x2:
-	LEAQ      -8(DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD   (R11), Z3
-	VMOVUPD.Z 64(R11), K1, Z4
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z5
-	VMOVUPD.Z 64(R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z7
-	VMOVUPD.Z 64(R11), K1, Z8
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z9
-	VMOVUPD.Z 64(R11), K1, Z10
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z11
-	VMOVUPD.Z 64(R11), K1, Z12
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z13
-	VMOVUPD.Z 64(R11), K1, Z14
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed82
-	CMPQ      op+0(FP), $0x00
-	JEQ       add81
-	MOVQ      depth+96(FP), R13
-
-repeat84:
-	VMOVUPD      (R12), Z1
-	VMOVUPD.Z    64(R12), K1, Z2
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	VFNMADD231PD Z0, Z2, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z11
-	VFNMADD231PD Z0, Z2, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat84
-
-summed82:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed83
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	VFNMADD231PD Z0, Z4, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z11
-	VFNMADD231PD Z0, Z4, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z13
-	VFNMADD231PD Z0, Z4, Z14
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	VFNMADD231PD Z0, Z6, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z13
-	VFNMADD231PD Z0, Z6, Z14
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	VFNMADD231PD Z0, Z8, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z11
-	VFNMADD231PD Z0, Z8, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	VMULPD       Z0, Z10, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z9, Z11
-	VFNMADD231PD Z0, Z10, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z9, Z13
-	VFNMADD231PD Z0, Z10, Z14
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z11, Z13
-	VFNMADD231PD Z0, Z12, Z14
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	ADDQ         SI, R11
-	JMP          computed83
-
-add81:
-	MOVQ depth+96(FP), R13
-
-repeat85:
-	VMOVUPD      (R12), Z1
-	VMOVUPD.Z    64(R12), K1, Z2
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	VFMADD231PD  Z0, Z2, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z11
-	VFMADD231PD  Z0, Z2, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat85
-
-computed83:
-	MOVQ    AX, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z5, (R11)
-	VMOVUPD Z6, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, (R11)
-	VMOVUPD Z8, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z11, (R11)
-	VMOVUPD Z12, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z13, (R11)
-	VMOVUPD Z14, K1, 64(R11)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows6
-
-masked6x3:
-	LEAQ      -16(DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD   (R11), Z4
-	VMOVUPD   64(R11), Z5
-	VMOVUPD.Z 128(R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z7
-	VMOVUPD   64(R11), Z8
-	VMOVUPD.Z 128(R11), K1, Z9
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z10
-	VMOVUPD   64(R11), Z11
-	VMOVUPD.Z 128(R11), K1, Z12
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z13
-	VMOVUPD   64(R11), Z14
-	VMOVUPD.Z 128(R11), K1, Z15
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z16
-	VMOVUPD   64(R11), Z17
-	VMOVUPD.Z 128(R11), K1, Z18
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z19
-	VMOVUPD   64(R11), Z20
-	VMOVUPD.Z 128(R11), K1, Z21
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed87
-	CMPQ      op+0(FP), $0x00
-	JEQ       add86
-	MOVQ      depth+96(FP), R13
-
-repeat89:
-	VMOVUPD      (R12), Z1
-	VMOVUPD      64(R12), Z2
-	VMOVUPD.Z    128(R12), K1, Z3
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z10
-	VFNMADD231PD Z0, Z2, Z11
-	VFNMADD231PD Z0, Z3, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VFNMADD231PD Z0, Z3, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z16
-	VFNMADD231PD Z0, Z2, Z17
-	VFNMADD231PD Z0, Z3, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z19
-	VFNMADD231PD Z0, Z2, Z20
-	VFNMADD231PD Z0, Z3, Z21
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat89
-
-summed87:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed88
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z4, Z10
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z13
-	VFNMADD231PD Z0, Z5, Z14
-	VFNMADD231PD Z0, Z6, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z16
-	VFNMADD231PD Z0, Z5, Z17
-	VFNMADD231PD Z0, Z6, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z4, Z19
-	VFNMADD231PD Z0, Z5, Z20
-	VFNMADD231PD Z0, Z6, Z21
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z7, Z10
-	VFNMADD231PD Z0, Z8, Z11
-	VFNMADD231PD Z0, Z9, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VFNMADD231PD Z0, Z9, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z16
-	VFNMADD231PD Z0, Z8, Z17
-	VFNMADD231PD Z0, Z9, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z7, Z19
-	VFNMADD231PD Z0, Z8, Z20
-	VFNMADD231PD Z0, Z9, Z21
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z10, Z10
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z10, Z13
-	VFNMADD231PD Z0, Z11, Z14
-	VFNMADD231PD Z0, Z12, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z10, Z16
-	VFNMADD231PD Z0, Z11, Z17
-	VFNMADD231PD Z0, Z12, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z10, Z19
-	VFNMADD231PD Z0, Z11, Z20
-	VFNMADD231PD Z0, Z12, Z21
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VMULPD       Z0, Z15, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z13, Z16
-	VFNMADD231PD Z0, Z14, Z17
-	VFNMADD231PD Z0, Z15, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z13, Z19
-	VFNMADD231PD Z0, Z14, Z20
-	VFNMADD231PD Z0, Z15, Z21
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z16, Z16
-	VMULPD       Z0, Z17, Z17
-	VMULPD       Z0, Z18, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z16, Z19
-	VFNMADD231PD Z0, Z17, Z20
-	VFNMADD231PD Z0, Z18, Z21
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z19, Z19
-	VMULPD       Z0, Z20, Z20
-	VMULPD       Z0, Z21, Z21
-	ADDQ         SI, R11
-	JMP          computed88
-
-add86:
-	MOVQ depth+96(FP), R13
-
-repeat90:
-	VMOVUPD      (R12), Z1
-	VMOVUPD      64(R12), Z2
-	VMOVUPD.Z    128(R12), K1, Z3
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VFMADD231PD  Z0, Z3, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z16
-	VFMADD231PD  Z0, Z2, Z17
-	VFMADD231PD  Z0, Z3, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z19
-	VFMADD231PD  Z0, Z2, Z20
-	VFMADD231PD  Z0, Z3, Z21
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat90
-
-computed88:
-	MOVQ    AX, R11
-	VMOVUPD Z4, (R11)
-	VMOVUPD Z5, 64(R11)
-	VMOVUPD Z6, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, (R11)
-	VMOVUPD Z8, 64(R11)
-	VMOVUPD Z9, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z10, (R11)
-	VMOVUPD Z11, 64(R11)
-	VMOVUPD Z12, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z13, (R11)
-	VMOVUPD Z14, 64(R11)
-	VMOVUPD Z15, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z16, (R11)
-	VMOVUPD Z17, 64(R11)
-	VMOVUPD Z18, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z19, (R11)
-	VMOVUPD Z20, 64(R11)
-	VMOVUPD Z21, K1, 128(R11)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows6
-
-rows7:
-	CMPQ DI, $0x20
-	JGT  masked7x3
-	CMPQ DI, $0x18
-	JGT  masked7x2
-	CMPQ DI, $0x10
-	JGT  masked7x3
-	CMPQ DI, $0x08
-	JGT  masked7x2
-	CMPQ DI, $0x00
-	JGT  masked7x1
-	JMP  done
-
-masked7x1:
-	LEAQ      (DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD.Z (R11), K1, Z2
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z3
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z4
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z5
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z7
-	ADDQ      CX, R11
-	VMOVUPD.Z (R11), K1, Z8
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed92
-	CMPQ      op+0(FP), $0x00
-	JEQ       add91
-	MOVQ      depth+96(FP), R13
-
-repeat94:
-	VMOVUPD.Z    (R12), K1, Z1
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z1, Z8
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat94
-
-summed92:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed93
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z2, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z2, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z2, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z3, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z4, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z5, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z6, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z6, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z7, Z8
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z8, Z8
-	ADDQ         SI, R11
-	JMP          computed93
-
-add91:
-	MOVQ depth+96(FP), R13
-
-repeat95:
-	VMOVUPD.Z    (R12), K1, Z1
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z6
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z8
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat95
-
-computed93:
-	MOVQ    AX, R11
-	VMOVUPD Z2, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z3, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z4, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z5, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z6, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, K1, (R11)
-	ADDQ    CX, R11
-	VMOVUPD Z8, K1, (R11)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows7
-
-masked7x2:
-	LEAQ      -8(DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD   (R11), Z3
-	VMOVUPD.Z 64(R11), K1, Z4
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z5
-	VMOVUPD.Z 64(R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z7
-	VMOVUPD.Z 64(R11), K1, Z8
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z9
-	VMOVUPD.Z 64(R11), K1, Z10
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z11
-	VMOVUPD.Z 64(R11), K1, Z12
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z13
-	VMOVUPD.Z 64(R11), K1, Z14
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z15
-	VMOVUPD.Z 64(R11), K1, Z16
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed97
-	CMPQ      op+0(FP), $0x00
-	JEQ       add96
-	MOVQ      depth+96(FP), R13
-
-repeat99:
-	VMOVUPD      (R12), Z1
-	VMOVUPD.Z    64(R12), K1, Z2
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	VFNMADD231PD Z0, Z2, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z11
-	VFNMADD231PD Z0, Z2, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z1, Z15
-	VFNMADD231PD Z0, Z2, Z16
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat99
-
-summed97:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed98
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	VFNMADD231PD Z0, Z4, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z11
-	VFNMADD231PD Z0, Z4, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z13
-	VFNMADD231PD Z0, Z4, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z3, Z15
-	VFNMADD231PD Z0, Z4, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	VFNMADD231PD Z0, Z6, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z13
-	VFNMADD231PD Z0, Z6, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z5, Z15
-	VFNMADD231PD Z0, Z6, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	VFNMADD231PD Z0, Z8, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z11
-	VFNMADD231PD Z0, Z8, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z7, Z15
-	VFNMADD231PD Z0, Z8, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	VMULPD       Z0, Z10, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z9, Z11
-	VFNMADD231PD Z0, Z10, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z9, Z13
-	VFNMADD231PD Z0, Z10, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z9, Z15
-	VFNMADD231PD Z0, Z10, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z11, Z13
-	VFNMADD231PD Z0, Z12, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z11, Z15
-	VFNMADD231PD Z0, Z12, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z13, Z15
-	VFNMADD231PD Z0, Z14, Z16
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z15, Z15
-	VMULPD       Z0, Z16, Z16
-	ADDQ         SI, R11
-	JMP          computed98
-
-add96:
-	MOVQ depth+96(FP), R13
-
-repeat100:
-	VMOVUPD      (R12), Z1
-	VMOVUPD.Z    64(R12), K1, Z2
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	VFMADD231PD  Z0, Z2, Z10
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z11
-	VFMADD231PD  Z0, Z2, Z12
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z15
-	VFMADD231PD  Z0, Z2, Z16
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat100
-
-computed98:
-	MOVQ    AX, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z5, (R11)
-	VMOVUPD Z6, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, (R11)
-	VMOVUPD Z8, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z11, (R11)
-	VMOVUPD Z12, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z13, (R11)
-	VMOVUPD Z14, K1, 64(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z15, (R11)
-	VMOVUPD Z16, K1, 64(R11)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows7
-
-masked7x3:
-	LEAQ      -16(DI), R11
-	MOVQ      $0x00000008, R12
-	CMPQ      R11, R12
-	CMOVQGT   R12, R11
-	XORQ      R12, R12
-	BTSQ      R11, R12
-	DECQ      R12
-	KMOVW     R12, K1
-	MOVQ      AX, R11
-	VMOVUPD   (R11), Z4
-	VMOVUPD   64(R11), Z5
-	VMOVUPD.Z 128(R11), K1, Z6
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z7
-	VMOVUPD   64(R11), Z8
-	VMOVUPD.Z 128(R11), K1, Z9
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z10
-	VMOVUPD   64(R11), Z11
-	VMOVUPD.Z 128(R11), K1, Z12
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z13
-	VMOVUPD   64(R11), Z14
-	VMOVUPD.Z 128(R11), K1, Z15
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z16
-	VMOVUPD   64(R11), Z17
-	VMOVUPD.Z 128(R11), K1, Z18
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z19
-	VMOVUPD   64(R11), Z20
-	VMOVUPD.Z 128(R11), K1, Z21
-	ADDQ      CX, R11
-	VMOVUPD   (R11), Z22
-	VMOVUPD   64(R11), Z23
-	VMOVUPD.Z 128(R11), K1, Z24
-	MOVQ      a_Origin+32(FP), R11
-	MOVQ      DX, R12
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed102
-	CMPQ      op+0(FP), $0x00
-	JEQ       add101
-	MOVQ      depth+96(FP), R13
-
-repeat104:
-	VMOVUPD      (R12), Z1
-	VMOVUPD      64(R12), Z2
-	VMOVUPD.Z    128(R12), K1, Z3
-	VBROADCASTSD (R11), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VFNMADD231PD Z0, Z2, Z5
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VFNMADD231PD Z0, Z3, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z10
-	VFNMADD231PD Z0, Z2, Z11
-	VFNMADD231PD Z0, Z3, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VFNMADD231PD Z0, Z3, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z16
-	VFNMADD231PD Z0, Z2, Z17
-	VFNMADD231PD Z0, Z3, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z19
-	VFNMADD231PD Z0, Z2, Z20
-	VFNMADD231PD Z0, Z3, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z1, Z22
-	VFNMADD231PD Z0, Z2, Z23
-	VFNMADD231PD Z0, Z3, Z24
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat104
-
-summed102:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed103
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VFNMADD231PD Z0, Z5, Z8
-	VFNMADD231PD Z0, Z6, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z4, Z10
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z13
-	VFNMADD231PD Z0, Z5, Z14
-	VFNMADD231PD Z0, Z6, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z16
-	VFNMADD231PD Z0, Z5, Z17
-	VFNMADD231PD Z0, Z6, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z4, Z19
-	VFNMADD231PD Z0, Z5, Z20
-	VFNMADD231PD Z0, Z6, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z4, Z22
-	VFNMADD231PD Z0, Z5, Z23
-	VFNMADD231PD Z0, Z6, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VMULPD       Z0, Z9, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFNMADD231PD Z0, Z7, Z10
-	VFNMADD231PD Z0, Z8, Z11
-	VFNMADD231PD Z0, Z9, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VFNMADD231PD Z0, Z9, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z16
-	VFNMADD231PD Z0, Z8, Z17
-	VFNMADD231PD Z0, Z9, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z7, Z19
-	VFNMADD231PD Z0, Z8, Z20
-	VFNMADD231PD Z0, Z9, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z7, Z22
-	VFNMADD231PD Z0, Z8, Z23
-	VFNMADD231PD Z0, Z9, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z10, Z10
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFNMADD231PD Z0, Z10, Z13
-	VFNMADD231PD Z0, Z11, Z14
-	VFNMADD231PD Z0, Z12, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z10, Z16
-	VFNMADD231PD Z0, Z11, Z17
-	VFNMADD231PD Z0, Z12, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z10, Z19
-	VFNMADD231PD Z0, Z11, Z20
-	VFNMADD231PD Z0, Z12, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z10, Z22
-	VFNMADD231PD Z0, Z11, Z23
-	VFNMADD231PD Z0, Z12, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VMULPD       Z0, Z15, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFNMADD231PD Z0, Z13, Z16
-	VFNMADD231PD Z0, Z14, Z17
-	VFNMADD231PD Z0, Z15, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z13, Z19
-	VFNMADD231PD Z0, Z14, Z20
-	VFNMADD231PD Z0, Z15, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z13, Z22
-	VFNMADD231PD Z0, Z14, Z23
-	VFNMADD231PD Z0, Z15, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z16, Z16
-	VMULPD       Z0, Z17, Z17
-	VMULPD       Z0, Z18, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFNMADD231PD Z0, Z16, Z19
-	VFNMADD231PD Z0, Z17, Z20
-	VFNMADD231PD Z0, Z18, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z16, Z22
-	VFNMADD231PD Z0, Z17, Z23
-	VFNMADD231PD Z0, Z18, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z19, Z19
-	VMULPD       Z0, Z20, Z20
-	VMULPD       Z0, Z21, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFNMADD231PD Z0, Z19, Z22
-	VFNMADD231PD Z0, Z20, Z23
-	VFNMADD231PD Z0, Z21, Z24
-	ADDQ         SI, R11
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R11)(R9*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z22, Z22
-	VMULPD       Z0, Z23, Z23
-	VMULPD       Z0, Z24, Z24
-	ADDQ         SI, R11
-	JMP          computed103
-
-add101:
-	MOVQ depth+96(FP), R13
-
-repeat105:
-	VMOVUPD      (R12), Z1
-	VMOVUPD      64(R12), Z2
-	VMOVUPD.Z    128(R12), K1, Z3
-	VBROADCASTSD (R11), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R11)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R11)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	VBROADCASTSD (R11)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VFMADD231PD  Z0, Z3, Z15
-	VBROADCASTSD (R11)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z16
-	VFMADD231PD  Z0, Z2, Z17
-	VFMADD231PD  Z0, Z3, Z18
-	VBROADCASTSD (R11)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z19
-	VFMADD231PD  Z0, Z2, Z20
-	VFMADD231PD  Z0, Z3, Z21
-	VBROADCASTSD (R11)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z22
-	VFMADD231PD  Z0, Z2, Z23
-	VFMADD231PD  Z0, Z3, Z24
-	ADDQ         SI, R11
-	ADDQ         BX, R12
-	DECQ         R13
-	JNZ          repeat105
-
-computed103:
-	MOVQ    AX, R11
-	VMOVUPD Z4, (R11)
-	VMOVUPD Z5, 64(R11)
-	VMOVUPD Z6, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z7, (R11)
-	VMOVUPD Z8, 64(R11)
-	VMOVUPD Z9, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z10, (R11)
-	VMOVUPD Z11, 64(R11)
-	VMOVUPD Z12, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z13, (R11)
-	VMOVUPD Z14, 64(R11)
-	VMOVUPD Z15, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z16, (R11)
-	VMOVUPD Z17, 64(R11)
-	VMOVUPD Z18, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z19, (R11)
-	VMOVUPD Z20, 64(R11)
-	VMOVUPD Z21, K1, 128(R11)
-	ADDQ    CX, R11
-	VMOVUPD Z22, (R11)
-	VMOVUPD Z23, 64(R11)
-	VMOVUPD Z24, K1, 128(R11)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows7
-
-rows8:
-	CMPQ DI, $0x20
-	JGT  masked8x3
-	CMPQ DI, $0x18
-	JGT  masked8x2
-	CMPQ DI, $0x10
-	JGT  masked8x3
-	CMPQ DI, $0x08
-	JGT  masked8x2
-	CMPQ DI, $0x00
-	JGT  masked8x1
-	JMP  done
-
-masked8x1:
-	LEAQ      (DI), R12
-	MOVQ      $0x00000008, R13
-	CMPQ      R12, R13
-	CMOVQGT   R13, R12
-	XORQ      R13, R13
-	BTSQ      R12, R13
-	DECQ      R13
-	KMOVW     R13, K1
-	MOVQ      AX, R12
-	VMOVUPD.Z (R12), K1, Z2
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z3
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z4
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z5
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z6
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z7
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z8
-	ADDQ      CX, R12
-	VMOVUPD.Z (R12), K1, Z9
-	MOVQ      a_Origin+32(FP), R12
-	MOVQ      DX, R13
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed107
-	CMPQ      op+0(FP), $0x00
-	JEQ       add106
-	MOVQ      depth+96(FP), R14
-
-repeat109:
-	VMOVUPD.Z    (R13), K1, Z1
-	VBROADCASTSD (R12), Z0
-	VFNMADD231PD Z0, Z1, Z2
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z4
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z1, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	PREFETCHT0   (R12)(R9*8)
-	ADDQ         SI, R12
-	ADDQ         BX, R13
-	DECQ         R14
-	JNZ          repeat109
-
-summed107:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed108
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFNMADD231PD Z0, Z2, Z3
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z2, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z2, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z2, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z4
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z3, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z4, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z4, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z4, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z5, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z6, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z6, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z7, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R9*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z8, Z9
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R11*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	ADDQ         SI, R12
-	JMP          computed108
-
-add106:
-	MOVQ depth+96(FP), R14
-
-repeat110:
-	VMOVUPD.Z    (R13), K1, Z1
-	VBROADCASTSD (R12), Z0
-	VFMADD231PD  Z0, Z1, Z2
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z6
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z8
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	PREFETCHT0   (R12)(R9*8)
-	ADDQ         SI, R12
-	ADDQ         BX, R13
-	DECQ         R14
-	JNZ          repeat110
-
-computed108:
-	MOVQ    AX, R12
-	VMOVUPD Z2, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z3, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z4, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z5, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z6, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z7, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z8, K1, (R12)
-	ADDQ    CX, R12
-	VMOVUPD Z9, K1, (R12)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, DI
-	JMP     rows8
-
-masked8x2:
-	LEAQ      -8(DI), R12
-	MOVQ      $0x00000008, R13
-	CMPQ      R12, R13
-	CMOVQGT   R13, R12
-	XORQ      R13, R13
-	BTSQ      R12, R13
-	DECQ      R13
-	KMOVW     R13, K1
-	MOVQ      AX, R12
-	VMOVUPD   (R12), Z3
-	VMOVUPD.Z 64(R12), K1, Z4
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z5
-	VMOVUPD.Z 64(R12), K1, Z6
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z7
-	VMOVUPD.Z 64(R12), K1, Z8
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z9
-	VMOVUPD.Z 64(R12), K1, Z10
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z11
-	VMOVUPD.Z 64(R12), K1, Z12
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z13
-	VMOVUPD.Z 64(R12), K1, Z14
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z15
-	VMOVUPD.Z 64(R12), K1, Z16
-	ADDQ      CX, R12
-	VMOVUPD   (R12), Z17
-	VMOVUPD.Z 64(R12), K1, Z18
-	MOVQ      a_Origin+32(FP), R12
-	MOVQ      DX, R13
-	CMPQ      depth+96(FP), $0x00
-	JEQ       summed112
-	CMPQ      op+0(FP), $0x00
-	JEQ       add111
-	MOVQ      depth+96(FP), R14
-
-repeat114:
-	VMOVUPD      (R13), Z1
-	VMOVUPD.Z    64(R13), K1, Z2
-	VBROADCASTSD (R12), Z0
-	VFNMADD231PD Z0, Z1, Z3
-	VFNMADD231PD Z0, Z2, Z4
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFNMADD231PD Z0, Z1, Z5
-	VFNMADD231PD Z0, Z2, Z6
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z1, Z7
-	VFNMADD231PD Z0, Z2, Z8
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z1, Z9
-	VFNMADD231PD Z0, Z2, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z1, Z11
-	VFNMADD231PD Z0, Z2, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z1, Z13
-	VFNMADD231PD Z0, Z2, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z1, Z15
-	VFNMADD231PD Z0, Z2, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z1, Z17
-	VFNMADD231PD Z0, Z2, Z18
-	PREFETCHT0   (R12)(R9*8)
-	ADDQ         SI, R12
-	ADDQ         BX, R13
-	DECQ         R14
-	JNZ          repeat114
-
-summed112:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed113
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z3, Z3
-	VMULPD       Z0, Z4, Z4
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFNMADD231PD Z0, Z3, Z5
-	VFNMADD231PD Z0, Z4, Z6
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z3, Z7
-	VFNMADD231PD Z0, Z4, Z8
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z3, Z9
-	VFNMADD231PD Z0, Z4, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z3, Z11
-	VFNMADD231PD Z0, Z4, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z3, Z13
-	VFNMADD231PD Z0, Z4, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z3, Z15
-	VFNMADD231PD Z0, Z4, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z3, Z17
-	VFNMADD231PD Z0, Z4, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFNMADD231PD Z0, Z5, Z7
-	VFNMADD231PD Z0, Z6, Z8
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z5, Z9
-	VFNMADD231PD Z0, Z6, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z5, Z11
-	VFNMADD231PD Z0, Z6, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z5, Z13
-	VFNMADD231PD Z0, Z6, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z5, Z15
-	VFNMADD231PD Z0, Z6, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z5, Z17
-	VFNMADD231PD Z0, Z6, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFNMADD231PD Z0, Z7, Z9
-	VFNMADD231PD Z0, Z8, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z7, Z11
-	VFNMADD231PD Z0, Z8, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z7, Z13
-	VFNMADD231PD Z0, Z8, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z7, Z15
-	VFNMADD231PD Z0, Z8, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z7, Z17
-	VFNMADD231PD Z0, Z8, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R9*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z9, Z9
-	VMULPD       Z0, Z10, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFNMADD231PD Z0, Z9, Z11
-	VFNMADD231PD Z0, Z10, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z9, Z13
-	VFNMADD231PD Z0, Z10, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z9, Z15
-	VFNMADD231PD Z0, Z10, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z9, Z17
-	VFNMADD231PD Z0, Z10, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R8*4), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z11, Z11
-	VMULPD       Z0, Z12, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFNMADD231PD Z0, Z11, Z13
-	VFNMADD231PD Z0, Z12, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z11, Z15
-	VFNMADD231PD Z0, Z12, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z11, Z17
-	VFNMADD231PD Z0, Z12, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R10*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z13, Z13
-	VMULPD       Z0, Z14, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFNMADD231PD Z0, Z13, Z15
-	VFNMADD231PD Z0, Z14, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z13, Z17
-	VFNMADD231PD Z0, Z14, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R9*2), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z15, Z15
-	VMULPD       Z0, Z16, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFNMADD231PD Z0, Z15, Z17
-	VFNMADD231PD Z0, Z16, Z18
-	ADDQ         SI, R12
-	VMOVSD       one<>+0(SB), X0
-	VDIVSD       (R12)(R11*1), X0, X0
-	VBROADCASTSD X0, Z0
-	VMULPD       Z0, Z17, Z17
-	VMULPD       Z0, Z18, Z18
-	ADDQ         SI, R12
-	JMP          computed113
-
-add111:
-	MOVQ depth+96(FP), R14
-
-repeat115:
-	VMOVUPD      (R13), Z1
-	VMOVUPD.Z    64(R13), K1, Z2
-	VBROADCASTSD (R12), Z0
-	VFMADD231PD  Z0, Z1, Z3
-	VFMADD231PD  Z0, Z2, Z4
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z5
-	VFMADD231PD  Z0, Z2, Z6
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z9
-	VFMADD231PD  Z0, Z2, Z10
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z11
-	VFMADD231PD  Z0, Z2, Z12
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z15
-	VFMADD231PD  Z0, Z2, Z16
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFMADD231PD  Z0, Z1, Z17
-	VFMADD231PD  Z0, Z2, Z18
-	PREFETCHT0   (R12)(R9*8)
-	ADDQ         SI, R12
-	ADDQ         BX, R13
-	DECQ         R14
-	JNZ          repeat115
-
-computed113:
-	MOVQ    AX, R12
-	VMOVUPD Z3, (R12)
-	VMOVUPD Z4, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z5, (R12)
-	VMOVUPD Z6, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z7, (R12)
-	VMOVUPD Z8, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z9, (R12)
-	VMOVUPD Z10, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z11, (R12)
-	VMOVUPD Z12, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z13, (R12)
-	VMOVUPD Z14, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z15, (R12)
-	VMOVUPD Z16, K1, 64(R12)
-	ADDQ    CX, R12
-	VMOVUPD Z17, (R12)
-	VMOVUPD Z18, K1, 64(R12)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x10, DI
-	JMP     rows8
-
-masked8x3:
-	LEAQ       -16(DI), R12
+avx512_masked8x3:
+	MOVQ       DI, R12
+	SUBQ       $0x00000010, R12
 	MOVQ       $0x00000008, R13
 	CMPQ       R12, R13
 	CMOVQGT    R13, R12
@@ -8457,15 +136,61 @@ masked8x3:
 	PREFETCHT0 192(R12)
 	PREFETCHT0 256(R12)
 	PREFETCHT0 320(R12)
-	MOVQ       a_Origin+32(FP), R12
+	MOVQ       a_Origin+40(FP), R12
 	MOVQ       DX, R13
-	CMPQ       depth+96(FP), $0x00
-	JEQ        summed117
-	CMPQ       op+0(FP), $0x00
-	JEQ        add116
-	MOVQ       depth+96(FP), R14
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx512_skip2
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx512_skip3
+	MOVQ       depth+104(FP), R14
 
-repeat119:
+avx512_repeat4:
+	VMOVUPD      (R13), Z1
+	VMOVUPD      64(R13), Z2
+	VMOVUPD.Z    128(R13), K1, Z3
+	VBROADCASTSD (R12), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VFMADD231PD  Z0, Z3, Z15
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z16
+	VFMADD231PD  Z0, Z2, Z17
+	VFMADD231PD  Z0, Z3, Z18
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z19
+	VFMADD231PD  Z0, Z2, Z20
+	VFMADD231PD  Z0, Z3, Z21
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z22
+	VFMADD231PD  Z0, Z2, Z23
+	VFMADD231PD  Z0, Z3, Z24
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFMADD231PD  Z0, Z1, Z25
+	VFMADD231PD  Z0, Z2, Z26
+	VFMADD231PD  Z0, Z3, Z27
+	PREFETCHT0   (R12)(R9*8)
+	ADDQ         SI, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          avx512_repeat4
+	JMP          avx512_computed1
+
+avx512_skip3:
+	MOVQ depth+104(FP), R14
+
+avx512_repeat5:
 	VMOVUPD      (R13), Z1
 	VMOVUPD      64(R13), Z2
 	VMOVUPD.Z    128(R13), K1, Z3
@@ -8505,11 +230,11 @@ repeat119:
 	ADDQ         SI, R12
 	ADDQ         BX, R13
 	DECQ         R14
-	JNZ          repeat119
+	JNZ          avx512_repeat5
 
-summed117:
-	CMPQ         op+0(FP), $0x02
-	JNE          computed118
+avx512_skip2:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed1
 	VMOVSD       one<>+0(SB), X0
 	VDIVSD       (R12), X0, X0
 	VBROADCASTSD X0, Z0
@@ -8678,54 +403,8 @@ summed117:
 	VMULPD       Z0, Z26, Z26
 	VMULPD       Z0, Z27, Z27
 	ADDQ         SI, R12
-	JMP          computed118
 
-add116:
-	MOVQ depth+96(FP), R14
-
-repeat120:
-	VMOVUPD      (R13), Z1
-	VMOVUPD      64(R13), Z2
-	VMOVUPD.Z    128(R13), K1, Z3
-	VBROADCASTSD (R12), Z0
-	VFMADD231PD  Z0, Z1, Z4
-	VFMADD231PD  Z0, Z2, Z5
-	VFMADD231PD  Z0, Z3, Z6
-	VBROADCASTSD (R12)(R8*1), Z0
-	VFMADD231PD  Z0, Z1, Z7
-	VFMADD231PD  Z0, Z2, Z8
-	VFMADD231PD  Z0, Z3, Z9
-	VBROADCASTSD (R12)(R8*2), Z0
-	VFMADD231PD  Z0, Z1, Z10
-	VFMADD231PD  Z0, Z2, Z11
-	VFMADD231PD  Z0, Z3, Z12
-	VBROADCASTSD (R12)(R9*1), Z0
-	VFMADD231PD  Z0, Z1, Z13
-	VFMADD231PD  Z0, Z2, Z14
-	VFMADD231PD  Z0, Z3, Z15
-	VBROADCASTSD (R12)(R8*4), Z0
-	VFMADD231PD  Z0, Z1, Z16
-	VFMADD231PD  Z0, Z2, Z17
-	VFMADD231PD  Z0, Z3, Z18
-	VBROADCASTSD (R12)(R10*1), Z0
-	VFMADD231PD  Z0, Z1, Z19
-	VFMADD231PD  Z0, Z2, Z20
-	VFMADD231PD  Z0, Z3, Z21
-	VBROADCASTSD (R12)(R9*2), Z0
-	VFMADD231PD  Z0, Z1, Z22
-	VFMADD231PD  Z0, Z2, Z23
-	VFMADD231PD  Z0, Z3, Z24
-	VBROADCASTSD (R12)(R11*1), Z0
-	VFMADD231PD  Z0, Z1, Z25
-	VFMADD231PD  Z0, Z2, Z26
-	VFMADD231PD  Z0, Z3, Z27
-	PREFETCHT0   (R12)(R9*8)
-	ADDQ         SI, R12
-	ADDQ         BX, R13
-	DECQ         R14
-	JNZ          repeat120
-
-computed118:
+avx512_computed1:
 	MOVQ    AX, R12
 	VMOVUPD Z4, (R12)
 	VMOVUPD Z5, 64(R12)
@@ -8760,28 +439,7577 @@ computed118:
 	VMOVUPD Z27, K1, 128(R12)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, DI
-	JMP     rows8
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows8
 
-done:
+avx512_masked8x2:
+	MOVQ      DI, R12
+	SUBQ      $0x00000008, R12
+	MOVQ      $0x00000008, R13
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	XORQ      R13, R13
+	BTSQ      R12, R13
+	DECQ      R13
+	KMOVW     R13, K1
+	MOVQ      AX, R12
+	VMOVUPD   (R12), Z3
+	VMOVUPD.Z 64(R12), K1, Z4
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z5
+	VMOVUPD.Z 64(R12), K1, Z6
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z7
+	VMOVUPD.Z 64(R12), K1, Z8
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z9
+	VMOVUPD.Z 64(R12), K1, Z10
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z11
+	VMOVUPD.Z 64(R12), K1, Z12
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z13
+	VMOVUPD.Z 64(R12), K1, Z14
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z15
+	VMOVUPD.Z 64(R12), K1, Z16
+	ADDQ      CX, R12
+	VMOVUPD   (R12), Z17
+	VMOVUPD.Z 64(R12), K1, Z18
+	MOVQ      a_Origin+40(FP), R12
+	MOVQ      DX, R13
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip7
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip8
+	MOVQ      depth+104(FP), R14
+
+avx512_repeat9:
+	VMOVUPD      (R13), Z1
+	VMOVUPD.Z    64(R13), K1, Z2
+	VBROADCASTSD (R12), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	VFMADD231PD  Z0, Z2, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z11
+	VFMADD231PD  Z0, Z2, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z15
+	VFMADD231PD  Z0, Z2, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFMADD231PD  Z0, Z1, Z17
+	VFMADD231PD  Z0, Z2, Z18
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R8, R15
+	PREFETCHT0   (R12)(R15*1)
+	ADDQ         SI, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          avx512_repeat9
+	JMP          avx512_computed6
+
+avx512_skip8:
+	MOVQ depth+104(FP), R14
+
+avx512_repeat10:
+	VMOVUPD      (R13), Z1
+	VMOVUPD.Z    64(R13), K1, Z2
+	VBROADCASTSD (R12), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	VFNMADD231PD Z0, Z2, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z11
+	VFNMADD231PD Z0, Z2, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z1, Z15
+	VFNMADD231PD Z0, Z2, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z1, Z17
+	VFNMADD231PD Z0, Z2, Z18
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R8, R15
+	PREFETCHT0   (R12)(R15*1)
+	ADDQ         SI, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          avx512_repeat10
+
+avx512_skip7:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed6
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	VFNMADD231PD Z0, Z4, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z11
+	VFNMADD231PD Z0, Z4, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z13
+	VFNMADD231PD Z0, Z4, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z3, Z15
+	VFNMADD231PD Z0, Z4, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z3, Z17
+	VFNMADD231PD Z0, Z4, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	VFNMADD231PD Z0, Z6, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z13
+	VFNMADD231PD Z0, Z6, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z5, Z15
+	VFNMADD231PD Z0, Z6, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z5, Z17
+	VFNMADD231PD Z0, Z6, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	VFNMADD231PD Z0, Z8, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z11
+	VFNMADD231PD Z0, Z8, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z7, Z15
+	VFNMADD231PD Z0, Z8, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z7, Z17
+	VFNMADD231PD Z0, Z8, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z9, Z11
+	VFNMADD231PD Z0, Z10, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z9, Z13
+	VFNMADD231PD Z0, Z10, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z9, Z15
+	VFNMADD231PD Z0, Z10, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z9, Z17
+	VFNMADD231PD Z0, Z10, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z11, Z13
+	VFNMADD231PD Z0, Z12, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z11, Z15
+	VFNMADD231PD Z0, Z12, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z11, Z17
+	VFNMADD231PD Z0, Z12, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z13, Z15
+	VFNMADD231PD Z0, Z14, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z13, Z17
+	VFNMADD231PD Z0, Z14, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z15, Z15
+	VMULPD       Z0, Z16, Z16
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z15, Z17
+	VFNMADD231PD Z0, Z16, Z18
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R11*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z17, Z17
+	VMULPD       Z0, Z18, Z18
+	ADDQ         SI, R12
+
+avx512_computed6:
+	MOVQ    AX, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z5, (R12)
+	VMOVUPD Z6, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z7, (R12)
+	VMOVUPD Z8, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z11, (R12)
+	VMOVUPD Z12, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z13, (R12)
+	VMOVUPD Z14, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z15, (R12)
+	VMOVUPD Z16, K1, 64(R12)
+	ADDQ    CX, R12
+	VMOVUPD Z17, (R12)
+	VMOVUPD Z18, K1, 64(R12)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows8
+
+avx512_masked8x1:
+	MOVQ      DI, R12
+	SUBQ      $0x00000000, R12
+	MOVQ      $0x00000008, R13
+	CMPQ      R12, R13
+	CMOVQGT   R13, R12
+	XORQ      R13, R13
+	BTSQ      R12, R13
+	DECQ      R13
+	KMOVW     R13, K1
+	MOVQ      AX, R12
+	VMOVUPD.Z (R12), K1, Z2
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z3
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z4
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z5
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z6
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z7
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z8
+	ADDQ      CX, R12
+	VMOVUPD.Z (R12), K1, Z9
+	MOVQ      a_Origin+40(FP), R12
+	MOVQ      DX, R13
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip12
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip13
+	MOVQ      depth+104(FP), R14
+
+avx512_repeat14:
+	VMOVUPD.Z    (R13), K1, Z1
+	VBROADCASTSD (R12), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R8, R15
+	PREFETCHT0   (R12)(R15*1)
+	ADDQ         SI, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          avx512_repeat14
+	JMP          avx512_computed11
+
+avx512_skip13:
+	MOVQ depth+104(FP), R14
+
+avx512_repeat15:
+	VMOVUPD.Z    (R13), K1, Z1
+	VBROADCASTSD (R12), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z1, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R8, R15
+	PREFETCHT0   (R12)(R15*1)
+	ADDQ         SI, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          avx512_repeat15
+
+avx512_skip12:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R12)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z2, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z2, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z2, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R12)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z3, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R12)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z4, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSD (R12)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z5, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R12)(R10*1), Z0
+	VFNMADD231PD Z0, Z6, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z6, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSD (R12)(R9*2), Z0
+	VFNMADD231PD Z0, Z7, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R12)(R11*1), Z0
+	VFNMADD231PD Z0, Z8, Z9
+	ADDQ         SI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R11*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	ADDQ         SI, R12
+
+avx512_computed11:
+	MOVQ    AX, R12
+	VMOVUPD Z2, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z3, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z4, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z5, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z6, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z7, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z8, K1, (R12)
+	ADDQ    CX, R12
+	VMOVUPD Z9, K1, (R12)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows8
+
+avx512_rows7:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked7x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked7x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked7x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked7x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked7x1
 	VZEROUPPER
 	RET
 
-// func distancesAVX512(dst Grid, a Grid, bT Grid, weight *float64, limit *float64, rows int, cols int, dims int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·distancesAVX512(SB), NOSPLIT, $0-112
-	SHLQ    $0x03, dst_RowStep+8(FP)
-	MOVQ    dst_Origin+0(FP), AX
-	SHLQ    $0x03, a_RowStep+32(FP)
-	MOVQ    a_Origin+24(FP), CX
-	SHLQ    $0x03, bT_RowStep+56(FP)
-	MOVQ    bT_Origin+48(FP), DX
-	MOVQ    weight+72(FP), BX
-	MOVQ    limit+80(FP), SI
-	MOVQ    cols+96(FP), DI
-	MOVQ    cols+96(FP), R8
-	ANDQ    $-8, DI
-	SUBQ    DI, R8
+avx512_masked7x3:
+	MOVQ      DI, R11
+	SUBQ      $0x00000010, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD   (R11), Z4
+	VMOVUPD   64(R11), Z5
+	VMOVUPD.Z 128(R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z7
+	VMOVUPD   64(R11), Z8
+	VMOVUPD.Z 128(R11), K1, Z9
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z10
+	VMOVUPD   64(R11), Z11
+	VMOVUPD.Z 128(R11), K1, Z12
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z13
+	VMOVUPD   64(R11), Z14
+	VMOVUPD.Z 128(R11), K1, Z15
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z16
+	VMOVUPD   64(R11), Z17
+	VMOVUPD.Z 128(R11), K1, Z18
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z19
+	VMOVUPD   64(R11), Z20
+	VMOVUPD.Z 128(R11), K1, Z21
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z22
+	VMOVUPD   64(R11), Z23
+	VMOVUPD.Z 128(R11), K1, Z24
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip17
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip18
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat19:
+	VMOVUPD      (R12), Z1
+	VMOVUPD      64(R12), Z2
+	VMOVUPD.Z    128(R12), K1, Z3
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VFMADD231PD  Z0, Z3, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z16
+	VFMADD231PD  Z0, Z2, Z17
+	VFMADD231PD  Z0, Z3, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z19
+	VFMADD231PD  Z0, Z2, Z20
+	VFMADD231PD  Z0, Z3, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z22
+	VFMADD231PD  Z0, Z2, Z23
+	VFMADD231PD  Z0, Z3, Z24
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat19
+	JMP          avx512_computed16
+
+avx512_skip18:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat20:
+	VMOVUPD      (R12), Z1
+	VMOVUPD      64(R12), Z2
+	VMOVUPD.Z    128(R12), K1, Z3
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z10
+	VFNMADD231PD Z0, Z2, Z11
+	VFNMADD231PD Z0, Z3, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VFNMADD231PD Z0, Z3, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z16
+	VFNMADD231PD Z0, Z2, Z17
+	VFNMADD231PD Z0, Z3, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z19
+	VFNMADD231PD Z0, Z2, Z20
+	VFNMADD231PD Z0, Z3, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z1, Z22
+	VFNMADD231PD Z0, Z2, Z23
+	VFNMADD231PD Z0, Z3, Z24
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat20
+
+avx512_skip17:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed16
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z4, Z10
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z13
+	VFNMADD231PD Z0, Z5, Z14
+	VFNMADD231PD Z0, Z6, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z16
+	VFNMADD231PD Z0, Z5, Z17
+	VFNMADD231PD Z0, Z6, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z4, Z19
+	VFNMADD231PD Z0, Z5, Z20
+	VFNMADD231PD Z0, Z6, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z4, Z22
+	VFNMADD231PD Z0, Z5, Z23
+	VFNMADD231PD Z0, Z6, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z7, Z10
+	VFNMADD231PD Z0, Z8, Z11
+	VFNMADD231PD Z0, Z9, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VFNMADD231PD Z0, Z9, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z16
+	VFNMADD231PD Z0, Z8, Z17
+	VFNMADD231PD Z0, Z9, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z7, Z19
+	VFNMADD231PD Z0, Z8, Z20
+	VFNMADD231PD Z0, Z9, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z7, Z22
+	VFNMADD231PD Z0, Z8, Z23
+	VFNMADD231PD Z0, Z9, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z10, Z10
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z10, Z13
+	VFNMADD231PD Z0, Z11, Z14
+	VFNMADD231PD Z0, Z12, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z10, Z16
+	VFNMADD231PD Z0, Z11, Z17
+	VFNMADD231PD Z0, Z12, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z10, Z19
+	VFNMADD231PD Z0, Z11, Z20
+	VFNMADD231PD Z0, Z12, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z10, Z22
+	VFNMADD231PD Z0, Z11, Z23
+	VFNMADD231PD Z0, Z12, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VMULPD       Z0, Z15, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z13, Z16
+	VFNMADD231PD Z0, Z14, Z17
+	VFNMADD231PD Z0, Z15, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z13, Z19
+	VFNMADD231PD Z0, Z14, Z20
+	VFNMADD231PD Z0, Z15, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z13, Z22
+	VFNMADD231PD Z0, Z14, Z23
+	VFNMADD231PD Z0, Z15, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z16, Z16
+	VMULPD       Z0, Z17, Z17
+	VMULPD       Z0, Z18, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z16, Z19
+	VFNMADD231PD Z0, Z17, Z20
+	VFNMADD231PD Z0, Z18, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z16, Z22
+	VFNMADD231PD Z0, Z17, Z23
+	VFNMADD231PD Z0, Z18, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z19, Z19
+	VMULPD       Z0, Z20, Z20
+	VMULPD       Z0, Z21, Z21
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z19, Z22
+	VFNMADD231PD Z0, Z20, Z23
+	VFNMADD231PD Z0, Z21, Z24
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z22, Z22
+	VMULPD       Z0, Z23, Z23
+	VMULPD       Z0, Z24, Z24
+	ADDQ         SI, R11
+
+avx512_computed16:
+	MOVQ    AX, R11
+	VMOVUPD Z4, (R11)
+	VMOVUPD Z5, 64(R11)
+	VMOVUPD Z6, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, (R11)
+	VMOVUPD Z8, 64(R11)
+	VMOVUPD Z9, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z10, (R11)
+	VMOVUPD Z11, 64(R11)
+	VMOVUPD Z12, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z13, (R11)
+	VMOVUPD Z14, 64(R11)
+	VMOVUPD Z15, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z16, (R11)
+	VMOVUPD Z17, 64(R11)
+	VMOVUPD Z18, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z19, (R11)
+	VMOVUPD Z20, 64(R11)
+	VMOVUPD Z21, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z22, (R11)
+	VMOVUPD Z23, 64(R11)
+	VMOVUPD Z24, K1, 128(R11)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows7
+
+avx512_masked7x2:
+	MOVQ      DI, R11
+	SUBQ      $0x00000008, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD   (R11), Z3
+	VMOVUPD.Z 64(R11), K1, Z4
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z5
+	VMOVUPD.Z 64(R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z7
+	VMOVUPD.Z 64(R11), K1, Z8
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z9
+	VMOVUPD.Z 64(R11), K1, Z10
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z11
+	VMOVUPD.Z 64(R11), K1, Z12
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z13
+	VMOVUPD.Z 64(R11), K1, Z14
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z15
+	VMOVUPD.Z 64(R11), K1, Z16
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip22
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip23
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat24:
+	VMOVUPD      (R12), Z1
+	VMOVUPD.Z    64(R12), K1, Z2
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	VFMADD231PD  Z0, Z2, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z11
+	VFMADD231PD  Z0, Z2, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z15
+	VFMADD231PD  Z0, Z2, Z16
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat24
+	JMP          avx512_computed21
+
+avx512_skip23:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat25:
+	VMOVUPD      (R12), Z1
+	VMOVUPD.Z    64(R12), K1, Z2
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	VFNMADD231PD Z0, Z2, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z11
+	VFNMADD231PD Z0, Z2, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z1, Z15
+	VFNMADD231PD Z0, Z2, Z16
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat25
+
+avx512_skip22:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed21
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	VFNMADD231PD Z0, Z4, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z11
+	VFNMADD231PD Z0, Z4, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z13
+	VFNMADD231PD Z0, Z4, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z3, Z15
+	VFNMADD231PD Z0, Z4, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	VFNMADD231PD Z0, Z6, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z13
+	VFNMADD231PD Z0, Z6, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z5, Z15
+	VFNMADD231PD Z0, Z6, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	VFNMADD231PD Z0, Z8, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z11
+	VFNMADD231PD Z0, Z8, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z7, Z15
+	VFNMADD231PD Z0, Z8, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z9, Z11
+	VFNMADD231PD Z0, Z10, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z9, Z13
+	VFNMADD231PD Z0, Z10, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z9, Z15
+	VFNMADD231PD Z0, Z10, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z11, Z13
+	VFNMADD231PD Z0, Z12, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z11, Z15
+	VFNMADD231PD Z0, Z12, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z13, Z15
+	VFNMADD231PD Z0, Z14, Z16
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z15, Z15
+	VMULPD       Z0, Z16, Z16
+	ADDQ         SI, R11
+
+avx512_computed21:
+	MOVQ    AX, R11
+	VMOVUPD Z3, (R11)
+	VMOVUPD Z4, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z5, (R11)
+	VMOVUPD Z6, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, (R11)
+	VMOVUPD Z8, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z9, (R11)
+	VMOVUPD Z10, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z11, (R11)
+	VMOVUPD Z12, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z13, (R11)
+	VMOVUPD Z14, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z15, (R11)
+	VMOVUPD Z16, K1, 64(R11)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows7
+
+avx512_masked7x1:
+	MOVQ      DI, R11
+	SUBQ      $0x00000000, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD.Z (R11), K1, Z2
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z3
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z4
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z5
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z7
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z8
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip27
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip28
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat29:
+	VMOVUPD.Z    (R12), K1, Z1
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFMADD231PD  Z0, Z1, Z8
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat29
+	JMP          avx512_computed26
+
+avx512_skip28:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat30:
+	VMOVUPD.Z    (R12), K1, Z1
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z1, Z8
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat30
+
+avx512_skip27:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed26
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z2, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z2, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z2, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z3, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z4, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z5, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z6, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z6, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSD (R11)(R9*2), Z0
+	VFNMADD231PD Z0, Z7, Z8
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z8, Z8
+	ADDQ         SI, R11
+
+avx512_computed26:
+	MOVQ    AX, R11
+	VMOVUPD Z2, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z3, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z4, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z5, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z6, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z8, K1, (R11)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows7
+
+avx512_rows6:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked6x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked6x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked6x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked6x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked6x1
+	VZEROUPPER
+	RET
+
+avx512_masked6x3:
+	MOVQ      DI, R11
+	SUBQ      $0x00000010, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD   (R11), Z4
+	VMOVUPD   64(R11), Z5
+	VMOVUPD.Z 128(R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z7
+	VMOVUPD   64(R11), Z8
+	VMOVUPD.Z 128(R11), K1, Z9
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z10
+	VMOVUPD   64(R11), Z11
+	VMOVUPD.Z 128(R11), K1, Z12
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z13
+	VMOVUPD   64(R11), Z14
+	VMOVUPD.Z 128(R11), K1, Z15
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z16
+	VMOVUPD   64(R11), Z17
+	VMOVUPD.Z 128(R11), K1, Z18
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z19
+	VMOVUPD   64(R11), Z20
+	VMOVUPD.Z 128(R11), K1, Z21
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip32
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip33
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat34:
+	VMOVUPD      (R12), Z1
+	VMOVUPD      64(R12), Z2
+	VMOVUPD.Z    128(R12), K1, Z3
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VFMADD231PD  Z0, Z3, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z16
+	VFMADD231PD  Z0, Z2, Z17
+	VFMADD231PD  Z0, Z3, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z19
+	VFMADD231PD  Z0, Z2, Z20
+	VFMADD231PD  Z0, Z3, Z21
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat34
+	JMP          avx512_computed31
+
+avx512_skip33:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat35:
+	VMOVUPD      (R12), Z1
+	VMOVUPD      64(R12), Z2
+	VMOVUPD.Z    128(R12), K1, Z3
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z10
+	VFNMADD231PD Z0, Z2, Z11
+	VFNMADD231PD Z0, Z3, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VFNMADD231PD Z0, Z3, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z16
+	VFNMADD231PD Z0, Z2, Z17
+	VFNMADD231PD Z0, Z3, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z19
+	VFNMADD231PD Z0, Z2, Z20
+	VFNMADD231PD Z0, Z3, Z21
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat35
+
+avx512_skip32:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed31
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z4, Z10
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z13
+	VFNMADD231PD Z0, Z5, Z14
+	VFNMADD231PD Z0, Z6, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z16
+	VFNMADD231PD Z0, Z5, Z17
+	VFNMADD231PD Z0, Z6, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z4, Z19
+	VFNMADD231PD Z0, Z5, Z20
+	VFNMADD231PD Z0, Z6, Z21
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z7, Z10
+	VFNMADD231PD Z0, Z8, Z11
+	VFNMADD231PD Z0, Z9, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VFNMADD231PD Z0, Z9, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z16
+	VFNMADD231PD Z0, Z8, Z17
+	VFNMADD231PD Z0, Z9, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z7, Z19
+	VFNMADD231PD Z0, Z8, Z20
+	VFNMADD231PD Z0, Z9, Z21
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z10, Z10
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z10, Z13
+	VFNMADD231PD Z0, Z11, Z14
+	VFNMADD231PD Z0, Z12, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z10, Z16
+	VFNMADD231PD Z0, Z11, Z17
+	VFNMADD231PD Z0, Z12, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z10, Z19
+	VFNMADD231PD Z0, Z11, Z20
+	VFNMADD231PD Z0, Z12, Z21
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VMULPD       Z0, Z15, Z15
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z13, Z16
+	VFNMADD231PD Z0, Z14, Z17
+	VFNMADD231PD Z0, Z15, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z13, Z19
+	VFNMADD231PD Z0, Z14, Z20
+	VFNMADD231PD Z0, Z15, Z21
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z16, Z16
+	VMULPD       Z0, Z17, Z17
+	VMULPD       Z0, Z18, Z18
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z16, Z19
+	VFNMADD231PD Z0, Z17, Z20
+	VFNMADD231PD Z0, Z18, Z21
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z19, Z19
+	VMULPD       Z0, Z20, Z20
+	VMULPD       Z0, Z21, Z21
+	ADDQ         SI, R11
+
+avx512_computed31:
+	MOVQ    AX, R11
+	VMOVUPD Z4, (R11)
+	VMOVUPD Z5, 64(R11)
+	VMOVUPD Z6, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, (R11)
+	VMOVUPD Z8, 64(R11)
+	VMOVUPD Z9, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z10, (R11)
+	VMOVUPD Z11, 64(R11)
+	VMOVUPD Z12, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z13, (R11)
+	VMOVUPD Z14, 64(R11)
+	VMOVUPD Z15, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z16, (R11)
+	VMOVUPD Z17, 64(R11)
+	VMOVUPD Z18, K1, 128(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z19, (R11)
+	VMOVUPD Z20, 64(R11)
+	VMOVUPD Z21, K1, 128(R11)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows6
+
+avx512_masked6x2:
+	MOVQ      DI, R11
+	SUBQ      $0x00000008, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD   (R11), Z3
+	VMOVUPD.Z 64(R11), K1, Z4
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z5
+	VMOVUPD.Z 64(R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z7
+	VMOVUPD.Z 64(R11), K1, Z8
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z9
+	VMOVUPD.Z 64(R11), K1, Z10
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z11
+	VMOVUPD.Z 64(R11), K1, Z12
+	ADDQ      CX, R11
+	VMOVUPD   (R11), Z13
+	VMOVUPD.Z 64(R11), K1, Z14
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip37
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip38
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat39:
+	VMOVUPD      (R12), Z1
+	VMOVUPD.Z    64(R12), K1, Z2
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	VFMADD231PD  Z0, Z2, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z11
+	VFMADD231PD  Z0, Z2, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat39
+	JMP          avx512_computed36
+
+avx512_skip38:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat40:
+	VMOVUPD      (R12), Z1
+	VMOVUPD.Z    64(R12), K1, Z2
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	VFNMADD231PD Z0, Z2, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z11
+	VFNMADD231PD Z0, Z2, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat40
+
+avx512_skip37:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed36
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	VFNMADD231PD Z0, Z4, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z11
+	VFNMADD231PD Z0, Z4, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z13
+	VFNMADD231PD Z0, Z4, Z14
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	VFNMADD231PD Z0, Z6, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z13
+	VFNMADD231PD Z0, Z6, Z14
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	VFNMADD231PD Z0, Z8, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z11
+	VFNMADD231PD Z0, Z8, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z9, Z11
+	VFNMADD231PD Z0, Z10, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z9, Z13
+	VFNMADD231PD Z0, Z10, Z14
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z11, Z13
+	VFNMADD231PD Z0, Z12, Z14
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	ADDQ         SI, R11
+
+avx512_computed36:
+	MOVQ    AX, R11
+	VMOVUPD Z3, (R11)
+	VMOVUPD Z4, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z5, (R11)
+	VMOVUPD Z6, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, (R11)
+	VMOVUPD Z8, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z9, (R11)
+	VMOVUPD Z10, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z11, (R11)
+	VMOVUPD Z12, K1, 64(R11)
+	ADDQ    CX, R11
+	VMOVUPD Z13, (R11)
+	VMOVUPD Z14, K1, 64(R11)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows6
+
+avx512_masked6x1:
+	MOVQ      DI, R11
+	SUBQ      $0x00000000, R11
+	MOVQ      $0x00000008, R12
+	CMPQ      R11, R12
+	CMOVQGT   R12, R11
+	XORQ      R12, R12
+	BTSQ      R11, R12
+	DECQ      R12
+	KMOVW     R12, K1
+	MOVQ      AX, R11
+	VMOVUPD.Z (R11), K1, Z2
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z3
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z4
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z5
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z6
+	ADDQ      CX, R11
+	VMOVUPD.Z (R11), K1, Z7
+	MOVQ      a_Origin+40(FP), R11
+	MOVQ      DX, R12
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip42
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip43
+	MOVQ      depth+104(FP), R13
+
+avx512_repeat44:
+	VMOVUPD.Z    (R12), K1, Z1
+	VBROADCASTSD (R11), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat44
+	JMP          avx512_computed41
+
+avx512_skip43:
+	MOVQ depth+104(FP), R13
+
+avx512_repeat45:
+	VMOVUPD.Z    (R12), K1, Z1
+	VBROADCASTSD (R11), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	ADDQ         SI, R11
+	ADDQ         BX, R12
+	DECQ         R13
+	JNZ          avx512_repeat45
+
+avx512_skip42:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed41
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R11)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z2, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z2, Z7
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R11)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R11)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSD (R11)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R11)(R10*1), Z0
+	VFNMADD231PD Z0, Z6, Z7
+	ADDQ         SI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	ADDQ         SI, R11
+
+avx512_computed41:
+	MOVQ    AX, R11
+	VMOVUPD Z2, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z3, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z4, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z5, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z6, K1, (R11)
+	ADDQ    CX, R11
+	VMOVUPD Z7, K1, (R11)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows6
+
+avx512_rows5:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked5x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked5x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked5x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked5x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked5x1
+	VZEROUPPER
+	RET
+
+avx512_masked5x3:
+	MOVQ      DI, R10
+	SUBQ      $0x00000010, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD   (R10), Z4
+	VMOVUPD   64(R10), Z5
+	VMOVUPD.Z 128(R10), K1, Z6
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z7
+	VMOVUPD   64(R10), Z8
+	VMOVUPD.Z 128(R10), K1, Z9
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z10
+	VMOVUPD   64(R10), Z11
+	VMOVUPD.Z 128(R10), K1, Z12
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z13
+	VMOVUPD   64(R10), Z14
+	VMOVUPD.Z 128(R10), K1, Z15
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z16
+	VMOVUPD   64(R10), Z17
+	VMOVUPD.Z 128(R10), K1, Z18
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip47
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip48
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat49:
+	VMOVUPD      (R11), Z1
+	VMOVUPD      64(R11), Z2
+	VMOVUPD.Z    128(R11), K1, Z3
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VFMADD231PD  Z0, Z3, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z16
+	VFMADD231PD  Z0, Z2, Z17
+	VFMADD231PD  Z0, Z3, Z18
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat49
+	JMP          avx512_computed46
+
+avx512_skip48:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat50:
+	VMOVUPD      (R11), Z1
+	VMOVUPD      64(R11), Z2
+	VMOVUPD.Z    128(R11), K1, Z3
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z10
+	VFNMADD231PD Z0, Z2, Z11
+	VFNMADD231PD Z0, Z3, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VFNMADD231PD Z0, Z3, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z16
+	VFNMADD231PD Z0, Z2, Z17
+	VFNMADD231PD Z0, Z3, Z18
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat50
+
+avx512_skip47:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed46
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z4, Z10
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z13
+	VFNMADD231PD Z0, Z5, Z14
+	VFNMADD231PD Z0, Z6, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z16
+	VFNMADD231PD Z0, Z5, Z17
+	VFNMADD231PD Z0, Z6, Z18
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z7, Z10
+	VFNMADD231PD Z0, Z8, Z11
+	VFNMADD231PD Z0, Z9, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VFNMADD231PD Z0, Z9, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z16
+	VFNMADD231PD Z0, Z8, Z17
+	VFNMADD231PD Z0, Z9, Z18
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z10, Z10
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z10, Z13
+	VFNMADD231PD Z0, Z11, Z14
+	VFNMADD231PD Z0, Z12, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z10, Z16
+	VFNMADD231PD Z0, Z11, Z17
+	VFNMADD231PD Z0, Z12, Z18
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VMULPD       Z0, Z15, Z15
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z13, Z16
+	VFNMADD231PD Z0, Z14, Z17
+	VFNMADD231PD Z0, Z15, Z18
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z16, Z16
+	VMULPD       Z0, Z17, Z17
+	VMULPD       Z0, Z18, Z18
+	ADDQ         SI, R10
+
+avx512_computed46:
+	MOVQ    AX, R10
+	VMOVUPD Z4, (R10)
+	VMOVUPD Z5, 64(R10)
+	VMOVUPD Z6, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z7, (R10)
+	VMOVUPD Z8, 64(R10)
+	VMOVUPD Z9, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z10, (R10)
+	VMOVUPD Z11, 64(R10)
+	VMOVUPD Z12, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z13, (R10)
+	VMOVUPD Z14, 64(R10)
+	VMOVUPD Z15, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z16, (R10)
+	VMOVUPD Z17, 64(R10)
+	VMOVUPD Z18, K1, 128(R10)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows5
+
+avx512_masked5x2:
+	MOVQ      DI, R10
+	SUBQ      $0x00000008, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD   (R10), Z3
+	VMOVUPD.Z 64(R10), K1, Z4
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z5
+	VMOVUPD.Z 64(R10), K1, Z6
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z7
+	VMOVUPD.Z 64(R10), K1, Z8
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z9
+	VMOVUPD.Z 64(R10), K1, Z10
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z11
+	VMOVUPD.Z 64(R10), K1, Z12
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip52
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip53
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat54:
+	VMOVUPD      (R11), Z1
+	VMOVUPD.Z    64(R11), K1, Z2
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	VFMADD231PD  Z0, Z2, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z11
+	VFMADD231PD  Z0, Z2, Z12
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat54
+	JMP          avx512_computed51
+
+avx512_skip53:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat55:
+	VMOVUPD      (R11), Z1
+	VMOVUPD.Z    64(R11), K1, Z2
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	VFNMADD231PD Z0, Z2, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z11
+	VFNMADD231PD Z0, Z2, Z12
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat55
+
+avx512_skip52:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed51
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	VFNMADD231PD Z0, Z4, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z11
+	VFNMADD231PD Z0, Z4, Z12
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	VFNMADD231PD Z0, Z6, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	VFNMADD231PD Z0, Z8, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z7, Z11
+	VFNMADD231PD Z0, Z8, Z12
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z9, Z11
+	VFNMADD231PD Z0, Z10, Z12
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	ADDQ         SI, R10
+
+avx512_computed51:
+	MOVQ    AX, R10
+	VMOVUPD Z3, (R10)
+	VMOVUPD Z4, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z5, (R10)
+	VMOVUPD Z6, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z7, (R10)
+	VMOVUPD Z8, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z9, (R10)
+	VMOVUPD Z10, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z11, (R10)
+	VMOVUPD Z12, K1, 64(R10)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows5
+
+avx512_masked5x1:
+	MOVQ      DI, R10
+	SUBQ      $0x00000000, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD.Z (R10), K1, Z2
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z3
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z4
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z5
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z6
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip57
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip58
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat59:
+	VMOVUPD.Z    (R11), K1, Z1
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFMADD231PD  Z0, Z1, Z6
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat59
+	JMP          avx512_computed56
+
+avx512_skip58:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat60:
+	VMOVUPD.Z    (R11), K1, Z1
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z1, Z6
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat60
+
+avx512_skip57:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed56
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z2, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z2, Z6
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z3, Z6
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z4, Z6
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSD (R10)(R8*4), Z0
+	VFNMADD231PD Z0, Z5, Z6
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*4), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z6, Z6
+	ADDQ         SI, R10
+
+avx512_computed56:
+	MOVQ    AX, R10
+	VMOVUPD Z2, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z3, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z4, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z5, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z6, K1, (R10)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows5
+
+avx512_rows4:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked4x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked4x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked4x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked4x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked4x1
+	VZEROUPPER
+	RET
+
+avx512_masked4x3:
+	MOVQ      DI, R10
+	SUBQ      $0x00000010, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD   (R10), Z4
+	VMOVUPD   64(R10), Z5
+	VMOVUPD.Z 128(R10), K1, Z6
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z7
+	VMOVUPD   64(R10), Z8
+	VMOVUPD.Z 128(R10), K1, Z9
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z10
+	VMOVUPD   64(R10), Z11
+	VMOVUPD.Z 128(R10), K1, Z12
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z13
+	VMOVUPD   64(R10), Z14
+	VMOVUPD.Z 128(R10), K1, Z15
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip62
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip63
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat64:
+	VMOVUPD      (R11), Z1
+	VMOVUPD      64(R11), Z2
+	VMOVUPD.Z    128(R11), K1, Z3
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z13
+	VFMADD231PD  Z0, Z2, Z14
+	VFMADD231PD  Z0, Z3, Z15
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat64
+	JMP          avx512_computed61
+
+avx512_skip63:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat65:
+	VMOVUPD      (R11), Z1
+	VMOVUPD      64(R11), Z2
+	VMOVUPD.Z    128(R11), K1, Z3
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z10
+	VFNMADD231PD Z0, Z2, Z11
+	VFNMADD231PD Z0, Z3, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z13
+	VFNMADD231PD Z0, Z2, Z14
+	VFNMADD231PD Z0, Z3, Z15
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat65
+
+avx512_skip62:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed61
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z4, Z10
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z13
+	VFNMADD231PD Z0, Z5, Z14
+	VFNMADD231PD Z0, Z6, Z15
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z7, Z10
+	VFNMADD231PD Z0, Z8, Z11
+	VFNMADD231PD Z0, Z9, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z13
+	VFNMADD231PD Z0, Z8, Z14
+	VFNMADD231PD Z0, Z9, Z15
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z10, Z10
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z10, Z13
+	VFNMADD231PD Z0, Z11, Z14
+	VFNMADD231PD Z0, Z12, Z15
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z13, Z13
+	VMULPD       Z0, Z14, Z14
+	VMULPD       Z0, Z15, Z15
+	ADDQ         SI, R10
+
+avx512_computed61:
+	MOVQ    AX, R10
+	VMOVUPD Z4, (R10)
+	VMOVUPD Z5, 64(R10)
+	VMOVUPD Z6, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z7, (R10)
+	VMOVUPD Z8, 64(R10)
+	VMOVUPD Z9, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z10, (R10)
+	VMOVUPD Z11, 64(R10)
+	VMOVUPD Z12, K1, 128(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z13, (R10)
+	VMOVUPD Z14, 64(R10)
+	VMOVUPD Z15, K1, 128(R10)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows4
+
+avx512_masked4x2:
+	MOVQ      DI, R10
+	SUBQ      $0x00000008, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD   (R10), Z3
+	VMOVUPD.Z 64(R10), K1, Z4
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z5
+	VMOVUPD.Z 64(R10), K1, Z6
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z7
+	VMOVUPD.Z 64(R10), K1, Z8
+	ADDQ      CX, R10
+	VMOVUPD   (R10), Z9
+	VMOVUPD.Z 64(R10), K1, Z10
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip67
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip68
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat69:
+	VMOVUPD      (R11), Z1
+	VMOVUPD.Z    64(R11), K1, Z2
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z9
+	VFMADD231PD  Z0, Z2, Z10
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat69
+	JMP          avx512_computed66
+
+avx512_skip68:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat70:
+	VMOVUPD      (R11), Z1
+	VMOVUPD.Z    64(R11), K1, Z2
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z9
+	VFNMADD231PD Z0, Z2, Z10
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat70
+
+avx512_skip67:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed66
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z9
+	VFNMADD231PD Z0, Z4, Z10
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z5, Z9
+	VFNMADD231PD Z0, Z6, Z10
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z7, Z9
+	VFNMADD231PD Z0, Z8, Z10
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z9, Z9
+	VMULPD       Z0, Z10, Z10
+	ADDQ         SI, R10
+
+avx512_computed66:
+	MOVQ    AX, R10
+	VMOVUPD Z3, (R10)
+	VMOVUPD Z4, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z5, (R10)
+	VMOVUPD Z6, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z7, (R10)
+	VMOVUPD Z8, K1, 64(R10)
+	ADDQ    CX, R10
+	VMOVUPD Z9, (R10)
+	VMOVUPD Z10, K1, 64(R10)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows4
+
+avx512_masked4x1:
+	MOVQ      DI, R10
+	SUBQ      $0x00000000, R10
+	MOVQ      $0x00000008, R11
+	CMPQ      R10, R11
+	CMOVQGT   R11, R10
+	XORQ      R11, R11
+	BTSQ      R10, R11
+	DECQ      R11
+	KMOVW     R11, K1
+	MOVQ      AX, R10
+	VMOVUPD.Z (R10), K1, Z2
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z3
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z4
+	ADDQ      CX, R10
+	VMOVUPD.Z (R10), K1, Z5
+	MOVQ      a_Origin+40(FP), R10
+	MOVQ      DX, R11
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip72
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip73
+	MOVQ      depth+104(FP), R12
+
+avx512_repeat74:
+	VMOVUPD.Z    (R11), K1, Z1
+	VBROADCASTSD (R10), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat74
+	JMP          avx512_computed71
+
+avx512_skip73:
+	MOVQ depth+104(FP), R12
+
+avx512_repeat75:
+	VMOVUPD.Z    (R11), K1, Z1
+	VBROADCASTSD (R10), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	ADDQ         SI, R10
+	ADDQ         BX, R11
+	DECQ         R12
+	JNZ          avx512_repeat75
+
+avx512_skip72:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed71
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R10)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z2, Z5
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R10)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R10)(R9*1), Z0
+	VFNMADD231PD Z0, Z4, Z5
+	ADDQ         SI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	ADDQ         SI, R10
+
+avx512_computed71:
+	MOVQ    AX, R10
+	VMOVUPD Z2, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z3, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z4, K1, (R10)
+	ADDQ    CX, R10
+	VMOVUPD Z5, K1, (R10)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows4
+
+avx512_rows3:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked3x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked3x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked3x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked3x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked3x1
+	VZEROUPPER
+	RET
+
+avx512_masked3x3:
+	MOVQ      DI, R9
+	SUBQ      $0x00000010, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD   (R9), Z4
+	VMOVUPD   64(R9), Z5
+	VMOVUPD.Z 128(R9), K1, Z6
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z7
+	VMOVUPD   64(R9), Z8
+	VMOVUPD.Z 128(R9), K1, Z9
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z10
+	VMOVUPD   64(R9), Z11
+	VMOVUPD.Z 128(R9), K1, Z12
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip77
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip78
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat79:
+	VMOVUPD      (R10), Z1
+	VMOVUPD      64(R10), Z2
+	VMOVUPD.Z    128(R10), K1, Z3
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z10
+	VFMADD231PD  Z0, Z2, Z11
+	VFMADD231PD  Z0, Z3, Z12
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat79
+	JMP          avx512_computed76
+
+avx512_skip78:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat80:
+	VMOVUPD      (R10), Z1
+	VMOVUPD      64(R10), Z2
+	VMOVUPD.Z    128(R10), K1, Z3
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z10
+	VFNMADD231PD Z0, Z2, Z11
+	VFNMADD231PD Z0, Z3, Z12
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat80
+
+avx512_skip77:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed76
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z4, Z10
+	VFNMADD231PD Z0, Z5, Z11
+	VFNMADD231PD Z0, Z6, Z12
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z7, Z10
+	VFNMADD231PD Z0, Z8, Z11
+	VFNMADD231PD Z0, Z9, Z12
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z10, Z10
+	VMULPD       Z0, Z11, Z11
+	VMULPD       Z0, Z12, Z12
+	ADDQ         SI, R9
+
+avx512_computed76:
+	MOVQ    AX, R9
+	VMOVUPD Z4, (R9)
+	VMOVUPD Z5, 64(R9)
+	VMOVUPD Z6, K1, 128(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z7, (R9)
+	VMOVUPD Z8, 64(R9)
+	VMOVUPD Z9, K1, 128(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z10, (R9)
+	VMOVUPD Z11, 64(R9)
+	VMOVUPD Z12, K1, 128(R9)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows3
+
+avx512_masked3x2:
+	MOVQ      DI, R9
+	SUBQ      $0x00000008, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD   (R9), Z3
+	VMOVUPD.Z 64(R9), K1, Z4
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z5
+	VMOVUPD.Z 64(R9), K1, Z6
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z7
+	VMOVUPD.Z 64(R9), K1, Z8
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip82
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip83
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat84:
+	VMOVUPD      (R10), Z1
+	VMOVUPD.Z    64(R10), K1, Z2
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat84
+	JMP          avx512_computed81
+
+avx512_skip83:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat85:
+	VMOVUPD      (R10), Z1
+	VMOVUPD.Z    64(R10), K1, Z2
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat85
+
+avx512_skip82:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed81
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z7
+	VFNMADD231PD Z0, Z4, Z8
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z5, Z7
+	VFNMADD231PD Z0, Z6, Z8
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	ADDQ         SI, R9
+
+avx512_computed81:
+	MOVQ    AX, R9
+	VMOVUPD Z3, (R9)
+	VMOVUPD Z4, K1, 64(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z5, (R9)
+	VMOVUPD Z6, K1, 64(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z7, (R9)
+	VMOVUPD Z8, K1, 64(R9)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows3
+
+avx512_masked3x1:
+	MOVQ      DI, R9
+	SUBQ      $0x00000000, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD.Z (R9), K1, Z2
+	ADDQ      CX, R9
+	VMOVUPD.Z (R9), K1, Z3
+	ADDQ      CX, R9
+	VMOVUPD.Z (R9), K1, Z4
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip87
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip88
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat89:
+	VMOVUPD.Z    (R10), K1, Z1
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat89
+	JMP          avx512_computed86
+
+avx512_skip88:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat90:
+	VMOVUPD.Z    (R10), K1, Z1
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat90
+
+avx512_skip87:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed86
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z2, Z4
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VBROADCASTSD (R9)(R8*2), Z0
+	VFNMADD231PD Z0, Z3, Z4
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*2), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	ADDQ         SI, R9
+
+avx512_computed86:
+	MOVQ    AX, R9
+	VMOVUPD Z2, K1, (R9)
+	ADDQ    CX, R9
+	VMOVUPD Z3, K1, (R9)
+	ADDQ    CX, R9
+	VMOVUPD Z4, K1, (R9)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows3
+
+avx512_rows2:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked2x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked2x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked2x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked2x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked2x1
+	VZEROUPPER
+	RET
+
+avx512_masked2x3:
+	MOVQ      DI, R9
+	SUBQ      $0x00000010, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD   (R9), Z4
+	VMOVUPD   64(R9), Z5
+	VMOVUPD.Z 128(R9), K1, Z6
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z7
+	VMOVUPD   64(R9), Z8
+	VMOVUPD.Z 128(R9), K1, Z9
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip92
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip93
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat94:
+	VMOVUPD      (R10), Z1
+	VMOVUPD      64(R10), Z2
+	VMOVUPD.Z    128(R10), K1, Z3
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z7
+	VFMADD231PD  Z0, Z2, Z8
+	VFMADD231PD  Z0, Z3, Z9
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat94
+	JMP          avx512_computed91
+
+avx512_skip93:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat95:
+	VMOVUPD      (R10), Z1
+	VMOVUPD      64(R10), Z2
+	VMOVUPD.Z    128(R10), K1, Z3
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z7
+	VFNMADD231PD Z0, Z2, Z8
+	VFNMADD231PD Z0, Z3, Z9
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat95
+
+avx512_skip92:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed91
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z4, Z7
+	VFNMADD231PD Z0, Z5, Z8
+	VFNMADD231PD Z0, Z6, Z9
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z0, Z8, Z8
+	VMULPD       Z0, Z9, Z9
+	ADDQ         SI, R9
+
+avx512_computed91:
+	MOVQ    AX, R9
+	VMOVUPD Z4, (R9)
+	VMOVUPD Z5, 64(R9)
+	VMOVUPD Z6, K1, 128(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z7, (R9)
+	VMOVUPD Z8, 64(R9)
+	VMOVUPD Z9, K1, 128(R9)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows2
+
+avx512_masked2x2:
+	MOVQ      DI, R9
+	SUBQ      $0x00000008, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD   (R9), Z3
+	VMOVUPD.Z 64(R9), K1, Z4
+	ADDQ      CX, R9
+	VMOVUPD   (R9), Z5
+	VMOVUPD.Z 64(R9), K1, Z6
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip97
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip98
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat99:
+	VMOVUPD      (R10), Z1
+	VMOVUPD.Z    64(R10), K1, Z2
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z5
+	VFMADD231PD  Z0, Z2, Z6
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat99
+	JMP          avx512_computed96
+
+avx512_skip98:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat100:
+	VMOVUPD      (R10), Z1
+	VMOVUPD.Z    64(R10), K1, Z2
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z5
+	VFNMADD231PD Z0, Z2, Z6
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat100
+
+avx512_skip97:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed96
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z3, Z5
+	VFNMADD231PD Z0, Z4, Z6
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	ADDQ         SI, R9
+
+avx512_computed96:
+	MOVQ    AX, R9
+	VMOVUPD Z3, (R9)
+	VMOVUPD Z4, K1, 64(R9)
+	ADDQ    CX, R9
+	VMOVUPD Z5, (R9)
+	VMOVUPD Z6, K1, 64(R9)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows2
+
+avx512_masked2x1:
+	MOVQ      DI, R9
+	SUBQ      $0x00000000, R9
+	MOVQ      $0x00000008, R10
+	CMPQ      R9, R10
+	CMOVQGT   R10, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	MOVQ      AX, R9
+	VMOVUPD.Z (R9), K1, Z2
+	ADDQ      CX, R9
+	VMOVUPD.Z (R9), K1, Z3
+	MOVQ      a_Origin+40(FP), R9
+	MOVQ      DX, R10
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip102
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip103
+	MOVQ      depth+104(FP), R11
+
+avx512_repeat104:
+	VMOVUPD.Z    (R10), K1, Z1
+	VBROADCASTSD (R9), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat104
+	JMP          avx512_computed101
+
+avx512_skip103:
+	MOVQ depth+104(FP), R11
+
+avx512_repeat105:
+	VMOVUPD.Z    (R10), K1, Z1
+	VBROADCASTSD (R9), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	ADDQ         SI, R9
+	ADDQ         BX, R10
+	DECQ         R11
+	JNZ          avx512_repeat105
+
+avx512_skip102:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed101
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD (R9)(R8*1), Z0
+	VFNMADD231PD Z0, Z2, Z3
+	ADDQ         SI, R9
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R9)(R8*1), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	ADDQ         SI, R9
+
+avx512_computed101:
+	MOVQ    AX, R9
+	VMOVUPD Z2, K1, (R9)
+	ADDQ    CX, R9
+	VMOVUPD Z3, K1, (R9)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows2
+
+avx512_rows1:
+	CMPQ DI, $0x00000020
+	JGT  avx512_masked1x3
+	CMPQ DI, $0x00000018
+	JGT  avx512_masked1x2
+	CMPQ DI, $0x00000010
+	JGT  avx512_masked1x3
+	CMPQ DI, $0x00000008
+	JGT  avx512_masked1x2
+	CMPQ DI, $0x00000000
+	JGT  avx512_masked1x1
+	VZEROUPPER
+	RET
+
+avx512_masked1x3:
+	MOVQ      DI, CX
+	SUBQ      $0x00000010, CX
+	MOVQ      $0x00000008, R8
+	CMPQ      CX, R8
+	CMOVQGT   R8, CX
+	XORQ      R8, R8
+	BTSQ      CX, R8
+	DECQ      R8
+	KMOVW     R8, K1
+	MOVQ      AX, CX
+	VMOVUPD   (CX), Z4
+	VMOVUPD   64(CX), Z5
+	VMOVUPD.Z 128(CX), K1, Z6
+	MOVQ      a_Origin+40(FP), CX
+	MOVQ      DX, R8
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip107
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip108
+	MOVQ      depth+104(FP), R9
+
+avx512_repeat109:
+	VMOVUPD      (R8), Z1
+	VMOVUPD      64(R8), Z2
+	VMOVUPD.Z    128(R8), K1, Z3
+	VBROADCASTSD (CX), Z0
+	VFMADD231PD  Z0, Z1, Z4
+	VFMADD231PD  Z0, Z2, Z5
+	VFMADD231PD  Z0, Z3, Z6
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat109
+	JMP          avx512_computed106
+
+avx512_skip108:
+	MOVQ depth+104(FP), R9
+
+avx512_repeat110:
+	VMOVUPD      (R8), Z1
+	VMOVUPD      64(R8), Z2
+	VMOVUPD.Z    128(R8), K1, Z3
+	VBROADCASTSD (CX), Z0
+	VFNMADD231PD Z0, Z1, Z4
+	VFNMADD231PD Z0, Z2, Z5
+	VFNMADD231PD Z0, Z3, Z6
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat110
+
+avx512_skip107:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed106
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (CX), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z0, Z5, Z5
+	VMULPD       Z0, Z6, Z6
+	ADDQ         SI, CX
+
+avx512_computed106:
+	MOVQ    AX, CX
+	VMOVUPD Z4, (CX)
+	VMOVUPD Z5, 64(CX)
+	VMOVUPD Z6, K1, 128(CX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, DX
+	SUBQ    $0x00000018, DI
+	JMP     avx512_rows1
+
+avx512_masked1x2:
+	MOVQ      DI, CX
+	SUBQ      $0x00000008, CX
+	MOVQ      $0x00000008, R8
+	CMPQ      CX, R8
+	CMOVQGT   R8, CX
+	XORQ      R8, R8
+	BTSQ      CX, R8
+	DECQ      R8
+	KMOVW     R8, K1
+	MOVQ      AX, CX
+	VMOVUPD   (CX), Z3
+	VMOVUPD.Z 64(CX), K1, Z4
+	MOVQ      a_Origin+40(FP), CX
+	MOVQ      DX, R8
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip112
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip113
+	MOVQ      depth+104(FP), R9
+
+avx512_repeat114:
+	VMOVUPD      (R8), Z1
+	VMOVUPD.Z    64(R8), K1, Z2
+	VBROADCASTSD (CX), Z0
+	VFMADD231PD  Z0, Z1, Z3
+	VFMADD231PD  Z0, Z2, Z4
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat114
+	JMP          avx512_computed111
+
+avx512_skip113:
+	MOVQ depth+104(FP), R9
+
+avx512_repeat115:
+	VMOVUPD      (R8), Z1
+	VMOVUPD.Z    64(R8), K1, Z2
+	VBROADCASTSD (CX), Z0
+	VFNMADD231PD Z0, Z1, Z3
+	VFNMADD231PD Z0, Z2, Z4
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat115
+
+avx512_skip112:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed111
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (CX), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	ADDQ         SI, CX
+
+avx512_computed111:
+	MOVQ    AX, CX
+	VMOVUPD Z3, (CX)
+	VMOVUPD Z4, K1, 64(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000010, DI
+	JMP     avx512_rows1
+
+avx512_masked1x1:
+	MOVQ      DI, CX
+	SUBQ      $0x00000000, CX
+	MOVQ      $0x00000008, R8
+	CMPQ      CX, R8
+	CMOVQGT   R8, CX
+	XORQ      R8, R8
+	BTSQ      CX, R8
+	DECQ      R8
+	KMOVW     R8, K1
+	MOVQ      AX, CX
+	VMOVUPD.Z (CX), K1, Z2
+	MOVQ      a_Origin+40(FP), CX
+	MOVQ      DX, R8
+	CMPQ      depth+104(FP), $0x00000000
+	JEQ       avx512_skip117
+	CMPQ      op+8(FP), $0x00000000
+	JNE       avx512_skip118
+	MOVQ      depth+104(FP), R9
+
+avx512_repeat119:
+	VMOVUPD.Z    (R8), K1, Z1
+	VBROADCASTSD (CX), Z0
+	VFMADD231PD  Z0, Z1, Z2
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat119
+	JMP          avx512_computed116
+
+avx512_skip118:
+	MOVQ depth+104(FP), R9
+
+avx512_repeat120:
+	VMOVUPD.Z    (R8), K1, Z1
+	VBROADCASTSD (CX), Z0
+	VFNMADD231PD Z0, Z1, Z2
+	ADDQ         SI, CX
+	ADDQ         BX, R8
+	DECQ         R9
+	JNZ          avx512_repeat120
+
+avx512_skip117:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx512_computed116
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (CX), X0, X0
+	VBROADCASTSD X0, Z0
+	VMULPD       Z0, Z2, Z2
+	ADDQ         SI, CX
+
+avx512_computed116:
+	MOVQ    AX, CX
+	VMOVUPD Z2, K1, (CX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000008, DI
+	JMP     avx512_rows1
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ   c_Origin+16(FP), CX
+	MOVQ   c_RowStep+24(FP), DX
+	IMUL3Q $0x00000008, DX, DX
+	MOVQ   b_Origin+64(FP), BX
+	MOVQ   b_RowStep+72(FP), SI
+	IMUL3Q $0x00000008, SI, SI
+	MOVQ   a_ColStep+56(FP), DI
+	IMUL3Q $0x00000008, DI, DI
+	MOVQ   cols+96(FP), R8
+	MOVQ   a_RowStep+48(FP), R9
+	IMUL3Q $0x00000008, R9, R9
+	MOVQ   a_RowStep+48(FP), R10
+	IMUL3Q $0x00000018, R10, R10
+	MOVQ   a_RowStep+48(FP), R11
+	IMUL3Q $0x00000028, R11, R11
+	MOVQ   a_RowStep+48(FP), R12
+	IMUL3Q $0x00000038, R12, R12
+	CMPQ   rows+88(FP), $0x00000004
+	JEQ    avx2_rows4
+	CMPQ   rows+88(FP), $0x00000001
+	JEQ    avx2_rows1
+	CMPQ   rows+88(FP), $0x00000002
+	JEQ    avx2_rows2
+	CMPQ   rows+88(FP), $0x00000003
+	JEQ    avx2_rows3
+	CMPQ   rows+88(FP), $0x00000004
+	JEQ    avx2_rows4
+	CMPQ   rows+88(FP), $0x00000005
+	JEQ    avx2_rows5
+	CMPQ   rows+88(FP), $0x00000006
+	JEQ    avx2_rows6
+	CMPQ   rows+88(FP), $0x00000007
+	JEQ    avx2_rows7
+
+avx2_rows8:
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole8x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked8x1
+	VZEROUPPER
+	RET
+
+avx2_whole8x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y8
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y9
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R13
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip2
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip3
+	MOVQ    depth+104(FP), R14
+
+avx2_repeat4:
+	VMOVUPD      (R13), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFMADD231PD  Y0, Y1, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFMADD231PD  Y0, Y1, Y9
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R9, R15
+	PREFETCHT0   (AX)(R15*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat4
+	JMP          avx2_computed1
+
+avx2_skip3:
+	MOVQ depth+104(FP), R14
+
+avx2_repeat5:
+	VMOVUPD      (R13), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y1, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y1, Y9
+	MOVQ         R14, R15
+	ANDQ         $0x00000007, R15
+	ADDQ         $0x00000018, R15
+	IMULQ        R9, R15
+	PREFETCHT0   (AX)(R15*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat5
+
+avx2_skip2:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed1
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y2, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y2, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y3, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y3, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y4, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y4, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y5, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y5, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y6, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y6, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y7, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y7, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD (AX)(R12*1), Y0
+	VFNMADD231PD Y0, Y8, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R12*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y9, Y9
+	ADDQ         DI, AX
+
+avx2_computed1:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y6, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y8, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y9, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows8
+
+avx2_masked8x1:
+	MOVQ       R8, R13
+	SUBQ       $0x00000000, R13
+	NEGQ       R13
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R13*8), AX
+	MOVQ       CX, R13
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R13), Y2, Y2
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R13), Y3, Y3
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R13), Y4, Y4
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R13), Y5, Y5
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R13), Y6, Y6
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y7
+	VMASKMOVPD (R13), Y7, Y7
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y8
+	VMASKMOVPD (R13), Y8, Y8
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y9
+	VMASKMOVPD (R13), Y9, Y9
+	MOVQ       a_Origin+40(FP), R13
+	MOVQ       BX, R14
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip7
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip8
+	MOVQ       depth+104(FP), R15
+
+avx2_repeat9:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R14), Y1, Y1
+	VBROADCASTSD (R13), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R13)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R13)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (R13)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFMADD231PD  Y0, Y1, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFMADD231PD  Y0, Y1, Y9
+	MOVQ         R15, BP
+	ANDQ         $0x00000007, BP
+	ADDQ         $0x00000018, BP
+	IMULQ        R9, BP
+	PREFETCHT0   (R13)(BP*1)
+	ADDQ         DI, R13
+	ADDQ         SI, R14
+	DECQ         R15
+	JNZ          avx2_repeat9
+	JMP          avx2_computed6
+
+avx2_skip8:
+	MOVQ depth+104(FP), R15
+
+avx2_repeat10:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R14), Y1, Y1
+	VBROADCASTSD (R13), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R13)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R13)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (R13)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y1, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y1, Y9
+	MOVQ         R15, BP
+	ANDQ         $0x00000007, BP
+	ADDQ         $0x00000018, BP
+	IMULQ        R9, BP
+	PREFETCHT0   (R13)(BP*1)
+	ADDQ         DI, R13
+	ADDQ         SI, R14
+	DECQ         R15
+	JNZ          avx2_repeat10
+
+avx2_skip7:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed6
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R13)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R13)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R13)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y2, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y2, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R13)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (R13)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y3, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y3, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R13)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y4, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y4, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (R13)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y5, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y5, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R13)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y6, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y6, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSD (R13)(R10*2), Y0
+	VFNMADD231PD Y0, Y7, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y7, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R10*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD (R13)(R12*1), Y0
+	VFNMADD231PD Y0, Y8, Y9
+	ADDQ         DI, R13
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R13)(R12*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y9, Y9
+	ADDQ         DI, R13
+
+avx2_computed6:
+	MOVQ       CX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y5, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y7, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y8, Y0, (R13)
+	ADDQ       DX, R13
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y9, Y0, (R13)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows8
+
+avx2_rows7:
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole7x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked7x1
+	VZEROUPPER
+	RET
+
+avx2_whole7x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y8
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R12
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip12
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip13
+	MOVQ    depth+104(FP), R13
+
+avx2_repeat14:
+	VMOVUPD      (R12), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFMADD231PD  Y0, Y1, Y8
+	ADDQ         DI, AX
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat14
+	JMP          avx2_computed11
+
+avx2_skip13:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat15:
+	VMOVUPD      (R12), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y1, Y8
+	ADDQ         DI, AX
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat15
+
+avx2_skip12:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y2, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y3, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y4, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y5, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y6, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSD (AX)(R10*2), Y0
+	VFNMADD231PD Y0, Y7, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y8, Y8
+	ADDQ         DI, AX
+
+avx2_computed11:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y6, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y8, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows7
+
+avx2_masked7x1:
+	MOVQ       R8, R12
+	SUBQ       $0x00000000, R12
+	NEGQ       R12
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R12*8), AX
+	MOVQ       CX, R12
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R12), Y2, Y2
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R12), Y3, Y3
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R12), Y4, Y4
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R12), Y5, Y5
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R12), Y6, Y6
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y7
+	VMASKMOVPD (R12), Y7, Y7
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y8
+	VMASKMOVPD (R12), Y8, Y8
+	MOVQ       a_Origin+40(FP), R12
+	MOVQ       BX, R13
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip17
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip18
+	MOVQ       depth+104(FP), R14
+
+avx2_repeat19:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R13), Y1, Y1
+	VBROADCASTSD (R12), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFMADD231PD  Y0, Y1, Y8
+	ADDQ         DI, R12
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat19
+	JMP          avx2_computed16
+
+avx2_skip18:
+	MOVQ depth+104(FP), R14
+
+avx2_repeat20:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R13), Y1, Y1
+	VBROADCASTSD (R12), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y1, Y8
+	ADDQ         DI, R12
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat20
+
+avx2_skip17:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed16
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y2, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y3, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y4, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y5, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y6, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSD (R12)(R10*2), Y0
+	VFNMADD231PD Y0, Y7, Y8
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R10*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y8, Y8
+	ADDQ         DI, R12
+
+avx2_computed16:
+	MOVQ       CX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y5, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y7, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y8, Y0, (R12)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows7
+
+avx2_rows6:
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole6x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked6x1
+	VZEROUPPER
+	RET
+
+avx2_whole6x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R12
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip22
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip23
+	MOVQ    depth+104(FP), R13
+
+avx2_repeat24:
+	VMOVUPD      (R12), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	ADDQ         DI, AX
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat24
+	JMP          avx2_computed21
+
+avx2_skip23:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat25:
+	VMOVUPD      (R12), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	ADDQ         DI, AX
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat25
+
+avx2_skip22:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed21
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	ADDQ         DI, AX
+
+avx2_computed21:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y6, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows6
+
+avx2_masked6x1:
+	MOVQ       R8, R12
+	SUBQ       $0x00000000, R12
+	NEGQ       R12
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R12*8), AX
+	MOVQ       CX, R12
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R12), Y2, Y2
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R12), Y3, Y3
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R12), Y4, Y4
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R12), Y5, Y5
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R12), Y6, Y6
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y7
+	VMASKMOVPD (R12), Y7, Y7
+	MOVQ       a_Origin+40(FP), R12
+	MOVQ       BX, R13
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip27
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip28
+	MOVQ       depth+104(FP), R14
+
+avx2_repeat29:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R13), Y1, Y1
+	VBROADCASTSD (R12), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	ADDQ         DI, R12
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat29
+	JMP          avx2_computed26
+
+avx2_skip28:
+	MOVQ depth+104(FP), R14
+
+avx2_repeat30:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R13), Y1, Y1
+	VBROADCASTSD (R12), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	ADDQ         DI, R12
+	ADDQ         SI, R13
+	DECQ         R14
+	JNZ          avx2_repeat30
+
+avx2_skip27:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed26
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R12)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y2, Y7
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R12)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R12)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (R12)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R12)(R11*1), Y0
+	VFNMADD231PD Y0, Y6, Y7
+	ADDQ         DI, R12
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R12)(R11*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	ADDQ         DI, R12
+
+avx2_computed26:
+	MOVQ       CX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y5, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, (R12)
+	ADDQ       DX, R12
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y7, Y0, (R12)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows6
+
+avx2_rows5:
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole5x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked5x1
+	VZEROUPPER
+	RET
+
+avx2_whole5x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y6
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R11
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip32
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip33
+	MOVQ    depth+104(FP), R12
+
+avx2_repeat34:
+	VMOVUPD      (R11), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat34
+	JMP          avx2_computed31
+
+avx2_skip33:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat35:
+	VMOVUPD      (R11), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat35
+
+avx2_skip32:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed31
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (AX)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, AX
+
+avx2_computed31:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y6, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows5
+
+avx2_masked5x1:
+	MOVQ       R8, R11
+	SUBQ       $0x00000000, R11
+	NEGQ       R11
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R11*8), AX
+	MOVQ       CX, R11
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R11), Y2, Y2
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R11), Y3, Y3
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R11), Y4, Y4
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R11), Y5, Y5
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R11), Y6, Y6
+	MOVQ       a_Origin+40(FP), R11
+	MOVQ       BX, R12
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip37
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip38
+	MOVQ       depth+104(FP), R13
+
+avx2_repeat39:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R12), Y1, Y1
+	VBROADCASTSD (R11), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFMADD231PD  Y0, Y1, Y6
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat39
+	JMP          avx2_computed36
+
+avx2_skip38:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat40:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R12), Y1, Y1
+	VBROADCASTSD (R11), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFNMADD231PD Y0, Y1, Y6
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat40
+
+avx2_skip37:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed36
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFNMADD231PD Y0, Y2, Y6
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFNMADD231PD Y0, Y3, Y6
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFNMADD231PD Y0, Y4, Y6
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD (R11)(R9*4), Y0
+	VFNMADD231PD Y0, Y5, Y6
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*4), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, R11
+
+avx2_computed36:
+	MOVQ       CX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y5, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, (R11)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows5
+
+avx2_rows4:
+	CMPQ R8, $0x00000010
+	JGT  avx2_whole4x3
+	CMPQ R8, $0x0000000c
+	JGT  avx2_whole4x2
+	CMPQ R8, $0x0000000c
+	JEQ  avx2_whole4x3
+	CMPQ R8, $0x00000008
+	JGT  avx2_masked4x3
+	CMPQ R8, $0x00000008
+	JEQ  avx2_whole4x2
+	CMPQ R8, $0x00000004
+	JGT  avx2_masked4x2
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole4x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked4x1
+	VZEROUPPER
+	RET
+
+avx2_whole4x3:
+	MOVQ       CX, AX
+	VMOVUPD    (AX), Y4
+	VMOVUPD    32(AX), Y5
+	VMOVUPD    64(AX), Y6
+	PREFETCHT0 96(AX)
+	PREFETCHT0 160(AX)
+	ADDQ       DX, AX
+	VMOVUPD    (AX), Y7
+	VMOVUPD    32(AX), Y8
+	VMOVUPD    64(AX), Y9
+	PREFETCHT0 96(AX)
+	PREFETCHT0 160(AX)
+	ADDQ       DX, AX
+	VMOVUPD    (AX), Y10
+	VMOVUPD    32(AX), Y11
+	VMOVUPD    64(AX), Y12
+	PREFETCHT0 96(AX)
+	PREFETCHT0 160(AX)
+	ADDQ       DX, AX
+	VMOVUPD    (AX), Y13
+	VMOVUPD    32(AX), Y14
+	VMOVUPD    64(AX), Y15
+	PREFETCHT0 96(AX)
+	PREFETCHT0 160(AX)
+	MOVQ       a_Origin+40(FP), AX
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip42
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip43
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat44:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      64(R11), Y3
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y10
+	VFMADD231PD  Y0, Y2, Y11
+	VFMADD231PD  Y0, Y3, Y12
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y13
+	VFMADD231PD  Y0, Y2, Y14
+	VFMADD231PD  Y0, Y3, Y15
+	PREFETCHT0   (AX)(R10*8)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat44
+	JMP          avx2_computed41
+
+avx2_skip43:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat45:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      64(R11), Y3
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y10
+	VFNMADD231PD Y0, Y2, Y11
+	VFNMADD231PD Y0, Y3, Y12
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y13
+	VFNMADD231PD Y0, Y2, Y14
+	VFNMADD231PD Y0, Y3, Y15
+	PREFETCHT0   (AX)(R10*8)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat45
+
+avx2_skip42:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed41
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y4, Y10
+	VFNMADD231PD Y0, Y5, Y11
+	VFNMADD231PD Y0, Y6, Y12
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y13
+	VFNMADD231PD Y0, Y5, Y14
+	VFNMADD231PD Y0, Y6, Y15
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y7, Y10
+	VFNMADD231PD Y0, Y8, Y11
+	VFNMADD231PD Y0, Y9, Y12
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y7, Y13
+	VFNMADD231PD Y0, Y8, Y14
+	VFNMADD231PD Y0, Y9, Y15
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VMULPD       Y0, Y12, Y12
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y10, Y13
+	VFNMADD231PD Y0, Y11, Y14
+	VFNMADD231PD Y0, Y12, Y15
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y13, Y13
+	VMULPD       Y0, Y14, Y14
+	VMULPD       Y0, Y15, Y15
+	ADDQ         DI, AX
+
+avx2_computed41:
+	MOVQ    CX, AX
+	VMOVUPD Y4, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y6, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	VMOVUPD Y8, 32(AX)
+	VMOVUPD Y9, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y10, (AX)
+	VMOVUPD Y11, 32(AX)
+	VMOVUPD Y12, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y13, (AX)
+	VMOVUPD Y14, 32(AX)
+	VMOVUPD Y15, 64(AX)
+	ADDQ    $0x00000060, CX
+	ADDQ    $0x00000060, BX
+	SUBQ    $0x0000000c, R8
+	JMP     avx2_rows4
+
+avx2_masked4x3:
+	MOVQ       R8, R11
+	SUBQ       $0x00000008, R11
+	NEGQ       R11
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R11*8), AX
+	MOVQ       CX, R11
+	VMOVUPD    (R11), Y4
+	VMOVUPD    32(R11), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 64(R11), Y6, Y6
+	PREFETCHT0 96(R11)
+	PREFETCHT0 160(R11)
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y7
+	VMOVUPD    32(R11), Y8
+	VMOVUPD    (AX), Y9
+	VMASKMOVPD 64(R11), Y9, Y9
+	PREFETCHT0 96(R11)
+	PREFETCHT0 160(R11)
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y10
+	VMOVUPD    32(R11), Y11
+	VMOVUPD    (AX), Y12
+	VMASKMOVPD 64(R11), Y12, Y12
+	PREFETCHT0 96(R11)
+	PREFETCHT0 160(R11)
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y13
+	VMOVUPD    32(R11), Y14
+	VMOVUPD    (AX), Y15
+	VMASKMOVPD 64(R11), Y15, Y15
+	PREFETCHT0 96(R11)
+	PREFETCHT0 160(R11)
+	MOVQ       a_Origin+40(FP), R11
+	MOVQ       BX, R12
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip47
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip48
+	MOVQ       depth+104(FP), R13
+
+avx2_repeat49:
+	VMOVUPD      (R12), Y1
+	VMOVUPD      32(R12), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R12), Y3, Y3
+	VBROADCASTSD (R11), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y10
+	VFMADD231PD  Y0, Y2, Y11
+	VFMADD231PD  Y0, Y3, Y12
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y13
+	VFMADD231PD  Y0, Y2, Y14
+	VFMADD231PD  Y0, Y3, Y15
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat49
+	JMP          avx2_computed46
+
+avx2_skip48:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat50:
+	VMOVUPD      (R12), Y1
+	VMOVUPD      32(R12), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R12), Y3, Y3
+	VBROADCASTSD (R11), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y10
+	VFNMADD231PD Y0, Y2, Y11
+	VFNMADD231PD Y0, Y3, Y12
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y13
+	VFNMADD231PD Y0, Y2, Y14
+	VFNMADD231PD Y0, Y3, Y15
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat50
+
+avx2_skip47:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed46
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y4, Y10
+	VFNMADD231PD Y0, Y5, Y11
+	VFNMADD231PD Y0, Y6, Y12
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y13
+	VFNMADD231PD Y0, Y5, Y14
+	VFNMADD231PD Y0, Y6, Y15
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y7, Y10
+	VFNMADD231PD Y0, Y8, Y11
+	VFNMADD231PD Y0, Y9, Y12
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y7, Y13
+	VFNMADD231PD Y0, Y8, Y14
+	VFNMADD231PD Y0, Y9, Y15
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VMULPD       Y0, Y12, Y12
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y10, Y13
+	VFNMADD231PD Y0, Y11, Y14
+	VFNMADD231PD Y0, Y12, Y15
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y13, Y13
+	VMULPD       Y0, Y14, Y14
+	VMULPD       Y0, Y15, Y15
+	ADDQ         DI, R11
+
+avx2_computed46:
+	MOVQ       CX, R11
+	VMOVUPD    Y4, (R11)
+	VMOVUPD    Y5, 32(R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 64(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y7, (R11)
+	VMOVUPD    Y8, 32(R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y9, Y0, 64(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y10, (R11)
+	VMOVUPD    Y11, 32(R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y12, Y0, 64(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y13, (R11)
+	VMOVUPD    Y14, 32(R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y15, Y0, 64(R11)
+	ADDQ       $0x00000060, CX
+	ADDQ       $0x00000060, BX
+	SUBQ       $0x0000000c, R8
+	JMP        avx2_rows4
+
+avx2_whole4x2:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y3
+	VMOVUPD 32(AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	VMOVUPD 32(AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	VMOVUPD 32(AX), Y8
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y9
+	VMOVUPD 32(AX), Y10
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R11
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip52
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip53
+	MOVQ    depth+104(FP), R12
+
+avx2_repeat54:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y9
+	VFMADD231PD  Y0, Y2, Y10
+	MOVQ         R12, R13
+	ANDQ         $0x00000007, R13
+	ADDQ         $0x00000018, R13
+	IMULQ        R9, R13
+	PREFETCHT0   (AX)(R13*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat54
+	JMP          avx2_computed51
+
+avx2_skip53:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat55:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y9
+	VFNMADD231PD Y0, Y2, Y10
+	MOVQ         R12, R13
+	ANDQ         $0x00000007, R13
+	ADDQ         $0x00000018, R13
+	IMULQ        R9, R13
+	PREFETCHT0   (AX)(R13*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat55
+
+avx2_skip52:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed51
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VFNMADD231PD Y0, Y4, Y8
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y9
+	VFNMADD231PD Y0, Y4, Y10
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VFNMADD231PD Y0, Y6, Y8
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y5, Y9
+	VFNMADD231PD Y0, Y6, Y10
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y7, Y9
+	VFNMADD231PD Y0, Y8, Y10
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y9, Y9
+	VMULPD       Y0, Y10, Y10
+	ADDQ         DI, AX
+
+avx2_computed51:
+	MOVQ    CX, AX
+	VMOVUPD Y3, (AX)
+	VMOVUPD Y4, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	VMOVUPD Y6, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	VMOVUPD Y8, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y9, (AX)
+	VMOVUPD Y10, 32(AX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, R8
+	JMP     avx2_rows4
+
+avx2_masked4x2:
+	MOVQ       R8, R11
+	SUBQ       $0x00000004, R11
+	NEGQ       R11
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R11*8), AX
+	MOVQ       CX, R11
+	VMOVUPD    (R11), Y3
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD 32(R11), Y4, Y4
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 32(R11), Y6, Y6
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y7
+	VMOVUPD    (AX), Y8
+	VMASKMOVPD 32(R11), Y8, Y8
+	ADDQ       DX, R11
+	VMOVUPD    (R11), Y9
+	VMOVUPD    (AX), Y10
+	VMASKMOVPD 32(R11), Y10, Y10
+	MOVQ       a_Origin+40(FP), R11
+	MOVQ       BX, R12
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip57
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip58
+	MOVQ       depth+104(FP), R13
+
+avx2_repeat59:
+	VMOVUPD      (R12), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R12), Y2, Y2
+	VBROADCASTSD (R11), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y9
+	VFMADD231PD  Y0, Y2, Y10
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat59
+	JMP          avx2_computed56
+
+avx2_skip58:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat60:
+	VMOVUPD      (R12), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R12), Y2, Y2
+	VBROADCASTSD (R11), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y9
+	VFNMADD231PD Y0, Y2, Y10
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat60
+
+avx2_skip57:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed56
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VFNMADD231PD Y0, Y4, Y8
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y9
+	VFNMADD231PD Y0, Y4, Y10
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VFNMADD231PD Y0, Y6, Y8
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y5, Y9
+	VFNMADD231PD Y0, Y6, Y10
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y7, Y9
+	VFNMADD231PD Y0, Y8, Y10
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y9, Y9
+	VMULPD       Y0, Y10, Y10
+	ADDQ         DI, R11
+
+avx2_computed56:
+	MOVQ       CX, R11
+	VMOVUPD    Y3, (R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, 32(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y5, (R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 32(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y7, (R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y8, Y0, 32(R11)
+	ADDQ       DX, R11
+	VMOVUPD    Y9, (R11)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y10, Y0, 32(R11)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x00000008, R8
+	JMP        avx2_rows4
+
+avx2_whole4x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R11
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip62
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip63
+	MOVQ    depth+104(FP), R12
+
+avx2_repeat64:
+	VMOVUPD      (R11), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	MOVQ         R12, R13
+	ANDQ         $0x00000007, R13
+	ADDQ         $0x00000018, R13
+	IMULQ        R9, R13
+	PREFETCHT0   (AX)(R13*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat64
+	JMP          avx2_computed61
+
+avx2_skip63:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat65:
+	VMOVUPD      (R11), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	MOVQ         R12, R13
+	ANDQ         $0x00000007, R13
+	ADDQ         $0x00000018, R13
+	IMULQ        R9, R13
+	PREFETCHT0   (AX)(R13*1)
+	ADDQ         DI, AX
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat65
+
+avx2_skip62:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed61
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	ADDQ         DI, AX
+
+avx2_computed61:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows4
+
+avx2_masked4x1:
+	MOVQ       R8, R11
+	SUBQ       $0x00000000, R11
+	NEGQ       R11
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R11*8), AX
+	MOVQ       CX, R11
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R11), Y2, Y2
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R11), Y3, Y3
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R11), Y4, Y4
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R11), Y5, Y5
+	MOVQ       a_Origin+40(FP), R11
+	MOVQ       BX, R12
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip67
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip68
+	MOVQ       depth+104(FP), R13
+
+avx2_repeat69:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R12), Y1, Y1
+	VBROADCASTSD (R11), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat69
+	JMP          avx2_computed66
+
+avx2_skip68:
+	MOVQ depth+104(FP), R13
+
+avx2_repeat70:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R12), Y1, Y1
+	VBROADCASTSD (R11), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	MOVQ         R13, R14
+	ANDQ         $0x00000007, R14
+	ADDQ         $0x00000018, R14
+	IMULQ        R9, R14
+	PREFETCHT0   (R11)(R14*1)
+	ADDQ         DI, R11
+	ADDQ         SI, R12
+	DECQ         R13
+	JNZ          avx2_repeat70
+
+avx2_skip67:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed66
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R11)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y2, Y5
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R11)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R11)(R10*1), Y0
+	VFNMADD231PD Y0, Y4, Y5
+	ADDQ         DI, R11
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R11)(R10*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	ADDQ         DI, R11
+
+avx2_computed66:
+	MOVQ       CX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R11)
+	ADDQ       DX, R11
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y5, Y0, (R11)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows4
+
+avx2_rows3:
+	CMPQ R8, $0x00000010
+	JGT  avx2_whole3x3
+	CMPQ R8, $0x0000000c
+	JGT  avx2_whole3x2
+	CMPQ R8, $0x0000000c
+	JEQ  avx2_whole3x3
+	CMPQ R8, $0x00000008
+	JGT  avx2_masked3x3
+	CMPQ R8, $0x00000008
+	JEQ  avx2_whole3x2
+	CMPQ R8, $0x00000004
+	JGT  avx2_masked3x2
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole3x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked3x1
+	VZEROUPPER
+	RET
+
+avx2_whole3x3:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y4
+	VMOVUPD 32(AX), Y5
+	VMOVUPD 64(AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	VMOVUPD 32(AX), Y8
+	VMOVUPD 64(AX), Y9
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y10
+	VMOVUPD 32(AX), Y11
+	VMOVUPD 64(AX), Y12
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip72
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip73
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat74:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VMOVUPD      64(R10), Y3
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y10
+	VFMADD231PD  Y0, Y2, Y11
+	VFMADD231PD  Y0, Y3, Y12
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat74
+	JMP          avx2_computed71
+
+avx2_skip73:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat75:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VMOVUPD      64(R10), Y3
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y10
+	VFNMADD231PD Y0, Y2, Y11
+	VFNMADD231PD Y0, Y3, Y12
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat75
+
+avx2_skip72:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed71
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y4, Y10
+	VFNMADD231PD Y0, Y5, Y11
+	VFNMADD231PD Y0, Y6, Y12
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y7, Y10
+	VFNMADD231PD Y0, Y8, Y11
+	VFNMADD231PD Y0, Y9, Y12
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VMULPD       Y0, Y12, Y12
+	ADDQ         DI, AX
+
+avx2_computed71:
+	MOVQ    CX, AX
+	VMOVUPD Y4, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y6, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	VMOVUPD Y8, 32(AX)
+	VMOVUPD Y9, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y10, (AX)
+	VMOVUPD Y11, 32(AX)
+	VMOVUPD Y12, 64(AX)
+	ADDQ    $0x00000060, CX
+	ADDQ    $0x00000060, BX
+	SUBQ    $0x0000000c, R8
+	JMP     avx2_rows3
+
+avx2_masked3x3:
+	MOVQ       R8, R10
+	SUBQ       $0x00000008, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (R10), Y4
+	VMOVUPD    32(R10), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 64(R10), Y6, Y6
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y7
+	VMOVUPD    32(R10), Y8
+	VMOVUPD    (AX), Y9
+	VMASKMOVPD 64(R10), Y9, Y9
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y10
+	VMOVUPD    32(R10), Y11
+	VMOVUPD    (AX), Y12
+	VMASKMOVPD 64(R10), Y12, Y12
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip77
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip78
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat79:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R11), Y3, Y3
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y10
+	VFMADD231PD  Y0, Y2, Y11
+	VFMADD231PD  Y0, Y3, Y12
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat79
+	JMP          avx2_computed76
+
+avx2_skip78:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat80:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R11), Y3, Y3
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y10
+	VFNMADD231PD Y0, Y2, Y11
+	VFNMADD231PD Y0, Y3, Y12
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat80
+
+avx2_skip77:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed76
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y4, Y10
+	VFNMADD231PD Y0, Y5, Y11
+	VFNMADD231PD Y0, Y6, Y12
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y7, Y10
+	VFNMADD231PD Y0, Y8, Y11
+	VFNMADD231PD Y0, Y9, Y12
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y0, Y11, Y11
+	VMULPD       Y0, Y12, Y12
+	ADDQ         DI, R10
+
+avx2_computed76:
+	MOVQ       CX, R10
+	VMOVUPD    Y4, (R10)
+	VMOVUPD    Y5, 32(R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 64(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y7, (R10)
+	VMOVUPD    Y8, 32(R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y9, Y0, 64(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y10, (R10)
+	VMOVUPD    Y11, 32(R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y12, Y0, 64(R10)
+	ADDQ       $0x00000060, CX
+	ADDQ       $0x00000060, BX
+	SUBQ       $0x0000000c, R8
+	JMP        avx2_rows3
+
+avx2_whole3x2:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y3
+	VMOVUPD 32(AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	VMOVUPD 32(AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	VMOVUPD 32(AX), Y8
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip82
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip83
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat84:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat84
+	JMP          avx2_computed81
+
+avx2_skip83:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat85:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat85
+
+avx2_skip82:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed81
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VFNMADD231PD Y0, Y4, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VFNMADD231PD Y0, Y6, Y8
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	ADDQ         DI, AX
+
+avx2_computed81:
+	MOVQ    CX, AX
+	VMOVUPD Y3, (AX)
+	VMOVUPD Y4, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	VMOVUPD Y6, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	VMOVUPD Y8, 32(AX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, R8
+	JMP     avx2_rows3
+
+avx2_masked3x2:
+	MOVQ       R8, R10
+	SUBQ       $0x00000004, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (R10), Y3
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD 32(R10), Y4, Y4
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 32(R10), Y6, Y6
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y7
+	VMOVUPD    (AX), Y8
+	VMASKMOVPD 32(R10), Y8, Y8
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip87
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip88
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat89:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R11), Y2, Y2
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat89
+	JMP          avx2_computed86
+
+avx2_skip88:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat90:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R11), Y2, Y2
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat90
+
+avx2_skip87:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed86
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y7
+	VFNMADD231PD Y0, Y4, Y8
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y5, Y7
+	VFNMADD231PD Y0, Y6, Y8
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	ADDQ         DI, R10
+
+avx2_computed86:
+	MOVQ       CX, R10
+	VMOVUPD    Y3, (R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, 32(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y5, (R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 32(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y7, (R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y8, Y0, 32(R10)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x00000008, R8
+	JMP        avx2_rows3
+
+avx2_whole3x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y4
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip92
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip93
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat94:
+	VMOVUPD      (R10), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat94
+	JMP          avx2_computed91
+
+avx2_skip93:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat95:
+	VMOVUPD      (R10), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat95
+
+avx2_skip92:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed91
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (AX)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	ADDQ         DI, AX
+
+avx2_computed91:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y4, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows3
+
+avx2_masked3x1:
+	MOVQ       R8, R10
+	SUBQ       $0x00000000, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R10), Y2, Y2
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R10), Y3, Y3
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R10), Y4, Y4
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip97
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip98
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat99:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R11), Y1, Y1
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat99
+	JMP          avx2_computed96
+
+avx2_skip98:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat100:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R11), Y1, Y1
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat100
+
+avx2_skip97:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed96
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y2, Y4
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD (R10)(R9*2), Y0
+	VFNMADD231PD Y0, Y3, Y4
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*2), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	ADDQ         DI, R10
+
+avx2_computed96:
+	MOVQ       CX, R10
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R10)
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R10)
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, (R10)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows3
+
+avx2_rows2:
+	CMPQ R8, $0x00000010
+	JGT  avx2_whole2x3
+	CMPQ R8, $0x0000000c
+	JGT  avx2_whole2x2
+	CMPQ R8, $0x0000000c
+	JEQ  avx2_whole2x3
+	CMPQ R8, $0x00000008
+	JGT  avx2_masked2x3
+	CMPQ R8, $0x00000008
+	JEQ  avx2_whole2x2
+	CMPQ R8, $0x00000004
+	JGT  avx2_masked2x2
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole2x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked2x1
+	VZEROUPPER
+	RET
+
+avx2_whole2x3:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y4
+	VMOVUPD 32(AX), Y5
+	VMOVUPD 64(AX), Y6
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y7
+	VMOVUPD 32(AX), Y8
+	VMOVUPD 64(AX), Y9
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip102
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip103
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat104:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VMOVUPD      64(R10), Y3
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat104
+	JMP          avx2_computed101
+
+avx2_skip103:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat105:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VMOVUPD      64(R10), Y3
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat105
+
+avx2_skip102:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed101
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	ADDQ         DI, AX
+
+avx2_computed101:
+	MOVQ    CX, AX
+	VMOVUPD Y4, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y6, 64(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y7, (AX)
+	VMOVUPD Y8, 32(AX)
+	VMOVUPD Y9, 64(AX)
+	ADDQ    $0x00000060, CX
+	ADDQ    $0x00000060, BX
+	SUBQ    $0x0000000c, R8
+	JMP     avx2_rows2
+
+avx2_masked2x3:
+	MOVQ       R8, R10
+	SUBQ       $0x00000008, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (R10), Y4
+	VMOVUPD    32(R10), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 64(R10), Y6, Y6
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y7
+	VMOVUPD    32(R10), Y8
+	VMOVUPD    (AX), Y9
+	VMASKMOVPD 64(R10), Y9, Y9
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip107
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip108
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat109:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R11), Y3, Y3
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y7
+	VFMADD231PD  Y0, Y2, Y8
+	VFMADD231PD  Y0, Y3, Y9
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat109
+	JMP          avx2_computed106
+
+avx2_skip108:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat110:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      32(R11), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R11), Y3, Y3
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y7
+	VFNMADD231PD Y0, Y2, Y8
+	VFNMADD231PD Y0, Y3, Y9
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat110
+
+avx2_skip107:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed106
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y4, Y7
+	VFNMADD231PD Y0, Y5, Y8
+	VFNMADD231PD Y0, Y6, Y9
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	ADDQ         DI, R10
+
+avx2_computed106:
+	MOVQ       CX, R10
+	VMOVUPD    Y4, (R10)
+	VMOVUPD    Y5, 32(R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 64(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y7, (R10)
+	VMOVUPD    Y8, 32(R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y9, Y0, 64(R10)
+	ADDQ       $0x00000060, CX
+	ADDQ       $0x00000060, BX
+	SUBQ       $0x0000000c, R8
+	JMP        avx2_rows2
+
+avx2_whole2x2:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y3
+	VMOVUPD 32(AX), Y4
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y5
+	VMOVUPD 32(AX), Y6
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip112
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip113
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat114:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat114
+	JMP          avx2_computed111
+
+avx2_skip113:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat115:
+	VMOVUPD      (R10), Y1
+	VMOVUPD      32(R10), Y2
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat115
+
+avx2_skip112:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed111
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, AX
+
+avx2_computed111:
+	MOVQ    CX, AX
+	VMOVUPD Y3, (AX)
+	VMOVUPD Y4, 32(AX)
+	ADDQ    DX, AX
+	VMOVUPD Y5, (AX)
+	VMOVUPD Y6, 32(AX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, R8
+	JMP     avx2_rows2
+
+avx2_masked2x2:
+	MOVQ       R8, R10
+	SUBQ       $0x00000004, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (R10), Y3
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD 32(R10), Y4, Y4
+	ADDQ       DX, R10
+	VMOVUPD    (R10), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 32(R10), Y6, Y6
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip117
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip118
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat119:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R11), Y2, Y2
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y5
+	VFMADD231PD  Y0, Y2, Y6
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat119
+	JMP          avx2_computed116
+
+avx2_skip118:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat120:
+	VMOVUPD      (R11), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R11), Y2, Y2
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y5
+	VFNMADD231PD Y0, Y2, Y6
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat120
+
+avx2_skip117:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed116
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y3, Y5
+	VFNMADD231PD Y0, Y4, Y6
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, R10
+
+avx2_computed116:
+	MOVQ       CX, R10
+	VMOVUPD    Y3, (R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, 32(R10)
+	ADDQ       DX, R10
+	VMOVUPD    Y5, (R10)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 32(R10)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x00000008, R8
+	JMP        avx2_rows2
+
+avx2_whole2x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	ADDQ    DX, AX
+	VMOVUPD (AX), Y3
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, R10
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip122
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip123
+	MOVQ    depth+104(FP), R11
+
+avx2_repeat124:
+	VMOVUPD      (R10), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat124
+	JMP          avx2_computed121
+
+avx2_skip123:
+	MOVQ depth+104(FP), R11
+
+avx2_repeat125:
+	VMOVUPD      (R10), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	ADDQ         DI, AX
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          avx2_repeat125
+
+avx2_skip122:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed121
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (AX)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	ADDQ         DI, AX
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	ADDQ         DI, AX
+
+avx2_computed121:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    DX, AX
+	VMOVUPD Y3, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows2
+
+avx2_masked2x1:
+	MOVQ       R8, R10
+	SUBQ       $0x00000000, R10
+	NEGQ       R10
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(R10*8), AX
+	MOVQ       CX, R10
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R10), Y2, Y2
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R10), Y3, Y3
+	MOVQ       a_Origin+40(FP), R10
+	MOVQ       BX, R11
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip127
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip128
+	MOVQ       depth+104(FP), R12
+
+avx2_repeat129:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R11), Y1, Y1
+	VBROADCASTSD (R10), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat129
+	JMP          avx2_computed126
+
+avx2_skip128:
+	MOVQ depth+104(FP), R12
+
+avx2_repeat130:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R11), Y1, Y1
+	VBROADCASTSD (R10), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	ADDQ         DI, R10
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          avx2_repeat130
+
+avx2_skip127:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed126
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD (R10)(R9*1), Y0
+	VFNMADD231PD Y0, Y2, Y3
+	ADDQ         DI, R10
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (R10)(R9*1), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	ADDQ         DI, R10
+
+avx2_computed126:
+	MOVQ       CX, R10
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R10)
+	ADDQ       DX, R10
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y3, Y0, (R10)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows2
+
+avx2_rows1:
+	CMPQ R8, $0x00000010
+	JGT  avx2_whole1x3
+	CMPQ R8, $0x0000000c
+	JGT  avx2_whole1x2
+	CMPQ R8, $0x0000000c
+	JEQ  avx2_whole1x3
+	CMPQ R8, $0x00000008
+	JGT  avx2_masked1x3
+	CMPQ R8, $0x00000008
+	JEQ  avx2_whole1x2
+	CMPQ R8, $0x00000004
+	JGT  avx2_masked1x2
+	CMPQ R8, $0x00000004
+	JEQ  avx2_whole1x1
+	CMPQ R8, $0x00000000
+	JGT  avx2_masked1x1
+	VZEROUPPER
+	RET
+
+avx2_whole1x3:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y4
+	VMOVUPD 32(AX), Y5
+	VMOVUPD 64(AX), Y6
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, DX
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip132
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip133
+	MOVQ    depth+104(FP), R9
+
+avx2_repeat134:
+	VMOVUPD      (DX), Y1
+	VMOVUPD      32(DX), Y2
+	VMOVUPD      64(DX), Y3
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat134
+	JMP          avx2_computed131
+
+avx2_skip133:
+	MOVQ depth+104(FP), R9
+
+avx2_repeat135:
+	VMOVUPD      (DX), Y1
+	VMOVUPD      32(DX), Y2
+	VMOVUPD      64(DX), Y3
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat135
+
+avx2_skip132:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed131
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, AX
+
+avx2_computed131:
+	MOVQ    CX, AX
+	VMOVUPD Y4, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y6, 64(AX)
+	ADDQ    $0x00000060, CX
+	ADDQ    $0x00000060, BX
+	SUBQ    $0x0000000c, R8
+	JMP     avx2_rows1
+
+avx2_masked1x3:
+	MOVQ       R8, DX
+	SUBQ       $0x00000008, DX
+	NEGQ       DX
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(DX*8), AX
+	MOVQ       CX, DX
+	VMOVUPD    (DX), Y4
+	VMOVUPD    32(DX), Y5
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD 64(DX), Y6, Y6
+	MOVQ       a_Origin+40(FP), DX
+	MOVQ       BX, R9
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip137
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip138
+	MOVQ       depth+104(FP), R10
+
+avx2_repeat139:
+	VMOVUPD      (R9), Y1
+	VMOVUPD      32(R9), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R9), Y3, Y3
+	VBROADCASTSD (DX), Y0
+	VFMADD231PD  Y0, Y1, Y4
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y0, Y3, Y6
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat139
+	JMP          avx2_computed136
+
+avx2_skip138:
+	MOVQ depth+104(FP), R10
+
+avx2_repeat140:
+	VMOVUPD      (R9), Y1
+	VMOVUPD      32(R9), Y2
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   64(R9), Y3, Y3
+	VBROADCASTSD (DX), Y0
+	VFNMADD231PD Y0, Y1, Y4
+	VFNMADD231PD Y0, Y2, Y5
+	VFNMADD231PD Y0, Y3, Y6
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat140
+
+avx2_skip137:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed136
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (DX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	ADDQ         DI, DX
+
+avx2_computed136:
+	MOVQ       CX, DX
+	VMOVUPD    Y4, (DX)
+	VMOVUPD    Y5, 32(DX)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y6, Y0, 64(DX)
+	ADDQ       $0x00000060, CX
+	ADDQ       $0x00000060, BX
+	SUBQ       $0x0000000c, R8
+	JMP        avx2_rows1
+
+avx2_whole1x2:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y3
+	VMOVUPD 32(AX), Y4
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, DX
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip142
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip143
+	MOVQ    depth+104(FP), R9
+
+avx2_repeat144:
+	VMOVUPD      (DX), Y1
+	VMOVUPD      32(DX), Y2
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat144
+	JMP          avx2_computed141
+
+avx2_skip143:
+	MOVQ depth+104(FP), R9
+
+avx2_repeat145:
+	VMOVUPD      (DX), Y1
+	VMOVUPD      32(DX), Y2
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat145
+
+avx2_skip142:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed141
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	ADDQ         DI, AX
+
+avx2_computed141:
+	MOVQ    CX, AX
+	VMOVUPD Y3, (AX)
+	VMOVUPD Y4, 32(AX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x00000008, R8
+	JMP     avx2_rows1
+
+avx2_masked1x2:
+	MOVQ       R8, DX
+	SUBQ       $0x00000004, DX
+	NEGQ       DX
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(DX*8), AX
+	MOVQ       CX, DX
+	VMOVUPD    (DX), Y3
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD 32(DX), Y4, Y4
+	MOVQ       a_Origin+40(FP), DX
+	MOVQ       BX, R9
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip147
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip148
+	MOVQ       depth+104(FP), R10
+
+avx2_repeat149:
+	VMOVUPD      (R9), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R9), Y2, Y2
+	VBROADCASTSD (DX), Y0
+	VFMADD231PD  Y0, Y1, Y3
+	VFMADD231PD  Y0, Y2, Y4
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat149
+	JMP          avx2_computed146
+
+avx2_skip148:
+	MOVQ depth+104(FP), R10
+
+avx2_repeat150:
+	VMOVUPD      (R9), Y1
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   32(R9), Y2, Y2
+	VBROADCASTSD (DX), Y0
+	VFNMADD231PD Y0, Y1, Y3
+	VFNMADD231PD Y0, Y2, Y4
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat150
+
+avx2_skip147:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed146
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (DX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	ADDQ         DI, DX
+
+avx2_computed146:
+	MOVQ       CX, DX
+	VMOVUPD    Y3, (DX)
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y4, Y0, 32(DX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x00000008, R8
+	JMP        avx2_rows1
+
+avx2_whole1x1:
+	MOVQ    CX, AX
+	VMOVUPD (AX), Y2
+	MOVQ    a_Origin+40(FP), AX
+	MOVQ    BX, DX
+	CMPQ    depth+104(FP), $0x00000000
+	JEQ     avx2_skip152
+	CMPQ    op+8(FP), $0x00000000
+	JNE     avx2_skip153
+	MOVQ    depth+104(FP), R9
+
+avx2_repeat154:
+	VMOVUPD      (DX), Y1
+	VBROADCASTSD (AX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat154
+	JMP          avx2_computed151
+
+avx2_skip153:
+	MOVQ depth+104(FP), R9
+
+avx2_repeat155:
+	VMOVUPD      (DX), Y1
+	VBROADCASTSD (AX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	ADDQ         DI, AX
+	ADDQ         SI, DX
+	DECQ         R9
+	JNZ          avx2_repeat155
+
+avx2_skip152:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed151
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (AX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	ADDQ         DI, AX
+
+avx2_computed151:
+	MOVQ    CX, AX
+	VMOVUPD Y2, (AX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000004, R8
+	JMP     avx2_rows1
+
+avx2_masked1x1:
+	MOVQ       R8, DX
+	SUBQ       $0x00000000, DX
+	NEGQ       DX
+	LEAQ       maskTable<>+0(SB), AX
+	LEAQ       32(AX)(DX*8), AX
+	MOVQ       CX, DX
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (DX), Y2, Y2
+	MOVQ       a_Origin+40(FP), DX
+	MOVQ       BX, R9
+	CMPQ       depth+104(FP), $0x00000000
+	JEQ        avx2_skip157
+	CMPQ       op+8(FP), $0x00000000
+	JNE        avx2_skip158
+	MOVQ       depth+104(FP), R10
+
+avx2_repeat159:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R9), Y1, Y1
+	VBROADCASTSD (DX), Y0
+	VFMADD231PD  Y0, Y1, Y2
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat159
+	JMP          avx2_computed156
+
+avx2_skip158:
+	MOVQ depth+104(FP), R10
+
+avx2_repeat160:
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R9), Y1, Y1
+	VBROADCASTSD (DX), Y0
+	VFNMADD231PD Y0, Y1, Y2
+	ADDQ         DI, DX
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          avx2_repeat160
+
+avx2_skip157:
+	CMPQ         op+8(FP), $0x00000002
+	JNE          avx2_computed156
+	VMOVSD       one<>+0(SB), X0
+	VDIVSD       (DX), X0, X0
+	VBROADCASTSD X0, Y0
+	VMULPD       Y0, Y2, Y2
+	ADDQ         DI, DX
+
+avx2_computed156:
+	MOVQ       CX, DX
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (DX)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, BX
+	SUBQ       $0x00000004, R8
+	JMP        avx2_rows1
+	VZEROUPPER
+	RET
+
+// func distancesVector(wide bool, dst Grid, a Grid, bT Grid, weight *float64, limit *float64, rows int, cols int, dims int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3
+TEXT ·distancesVector(SB), NOSPLIT, $0-120
+	CMPB    wide+0(FP), $0x00
+	JEQ     avx2
+	SHLQ    $0x03, dst_RowStep+16(FP)
+	MOVQ    dst_Origin+8(FP), AX
+	SHLQ    $0x03, a_RowStep+40(FP)
+	MOVQ    a_Origin+32(FP), CX
+	SHLQ    $0x03, bT_RowStep+64(FP)
+	MOVQ    bT_Origin+56(FP), DX
+	MOVQ    weight+80(FP), BX
+	MOVQ    limit+88(FP), SI
+	MOVQ    cols+104(FP), DI
+	MOVQ    cols+104(FP), R8
+	ANDQ    $0x00000007, R8
+	SUBQ    R8, DI
 	MOVQ    $0x00000008, R9
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
@@ -8789,16 +8017,16 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-112
 	BTSQ    R8, R9
 	DECQ    R9
 	KMOVW   R9, K1
-	MOVQ    rows+88(FP), R8
+	MOVQ    rows+96(FP), R8
 
-rows1:
-	CMPQ  R8, $0x08
-	JLT   rowsDone2
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail4
+avx512_until1:
+	CMPQ R8, $0x00000008
+	JLT  avx512_skip2
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx512_skip3
 
-vectors3:
+avx512_vectors4:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
@@ -8807,10 +8035,10 @@ vectors3:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	VXORPD Z8, Z8, Z8
+	MOVQ   $0x00000000, R10
 	MOVQ   DX, R11
-	XORQ   R10, R10
 
-dims6:
+avx512_dims5:
 	VMOVUPD      (R11)(R9*8), Z9
 	VBROADCASTSD (BX)(R10*8), Z10
 	VBROADCASTSD (SI)(R10*8), Z11
@@ -8820,75 +8048,75 @@ dims6:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z1
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z2
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z3
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z4
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z5
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z6
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z7
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z8
-	ADDQ         bT_RowStep+56(FP), R11
-	INCQ         R10
-	CMPQ         R10, dims+104(FP)
-	JLT          dims6
+	ADDQ         bT_RowStep+64(FP), R11
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, dims+112(FP)
+	JLT          avx512_dims5
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z1, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z2, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z3, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z4, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z5, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z6, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z7, (R10)
-	ADDQ         dst_RowStep+8(FP), R10
+	ADDQ         dst_RowStep+16(FP), R10
 	VMOVUPD      Z8, (R10)
-	ADDQ         $0x08, R9
+	ADDQ         $0x00000008, R9
 	CMPQ         R9, DI
-	JLT          vectors3
+	JLT          avx512_vectors4
 
-tail4:
-	CMPQ   R9, cols+96(FP)
-	JGE    rowDone5
+avx512_skip3:
+	CMPQ   R9, cols+104(FP)
+	JGE    avx512_skip6
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
@@ -8897,10 +8125,10 @@ tail4:
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
 	VXORPD Z8, Z8, Z8
+	MOVQ   $0x00000000, R10
 	MOVQ   DX, R11
-	XORQ   R10, R10
 
-dims7:
+avx512_dims7:
 	VMOVUPD.Z    (R11)(R9*8), K1, Z9
 	VBROADCASTSD (BX)(R10*8), Z10
 	VBROADCASTSD (SI)(R10*8), Z11
@@ -8910,93 +8138,93 @@ dims7:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z1
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z2
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z3
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z4
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z5
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z6
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z7
-	ADDQ         a_RowStep+32(FP), R12
+	ADDQ         a_RowStep+40(FP), R12
 	VBROADCASTSD (R12), Z0
 	VSUBPD       Z9, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z11, Z0
 	VFMADD231PD  Z0, Z10, Z8
-	ADDQ         bT_RowStep+56(FP), R11
-	INCQ         R10
-	CMPQ         R10, dims+104(FP)
-	JLT          dims7
+	ADDQ         bT_RowStep+64(FP), R11
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, dims+112(FP)
+	JLT          avx512_dims7
 	LEAQ         (AX)(R9*8), R9
 	VMOVUPD      Z1, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z2, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z3, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z4, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z5, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z6, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z7, K1, (R9)
-	ADDQ         dst_RowStep+8(FP), R9
+	ADDQ         dst_RowStep+16(FP), R9
 	VMOVUPD      Z8, K1, (R9)
 
-rowDone5:
-	MOVQ   dst_RowStep+8(FP), R9
-	IMUL3Q $0x08, R9, R9
+avx512_skip6:
+	MOVQ   dst_RowStep+16(FP), R9
+	IMUL3Q $0x00000008, R9, R9
 	ADDQ   R9, AX
-	MOVQ   a_RowStep+32(FP), R9
-	IMUL3Q $0x08, R9, R9
+	MOVQ   a_RowStep+40(FP), R9
+	IMUL3Q $0x00000008, R9, R9
 	ADDQ   R9, CX
-	SUBQ   $0x08, R8
-	JMP    rows1
+	SUBQ   $0x00000008, R8
+	JMP    avx512_until1
 
-rowsDone2:
-rows8:
-	CMPQ  R8, $0x01
-	JLT   rowsDone9
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail11
+avx512_skip2:
+avx512_until8:
+	CMPQ R8, $0x00000001
+	JLT  avx512_skip9
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx512_skip10
 
-vectors10:
+avx512_vectors11:
 	VXORPD Z1, Z1, Z1
+	MOVQ   $0x00000000, R10
 	MOVQ   DX, R11
-	XORQ   R10, R10
 
-dims13:
+avx512_dims12:
 	VMOVUPD      (R11)(R9*8), Z2
 	VBROADCASTSD (BX)(R10*8), Z3
 	VBROADCASTSD (SI)(R10*8), Z4
@@ -9006,24 +8234,24 @@ dims13:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z4, Z0
 	VFMADD231PD  Z0, Z3, Z1
-	ADDQ         bT_RowStep+56(FP), R11
-	INCQ         R10
-	CMPQ         R10, dims+104(FP)
-	JLT          dims13
+	ADDQ         bT_RowStep+64(FP), R11
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, dims+112(FP)
+	JLT          avx512_dims12
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z1, (R10)
-	ADDQ         $0x08, R9
+	ADDQ         $0x00000008, R9
 	CMPQ         R9, DI
-	JLT          vectors10
+	JLT          avx512_vectors11
 
-tail11:
-	CMPQ   R9, cols+96(FP)
-	JGE    rowDone12
+avx512_skip10:
+	CMPQ   R9, cols+104(FP)
+	JGE    avx512_skip13
 	VXORPD Z1, Z1, Z1
+	MOVQ   $0x00000000, R10
 	MOVQ   DX, R11
-	XORQ   R10, R10
 
-dims14:
+avx512_dims14:
 	VMOVUPD.Z    (R11)(R9*8), K1, Z2
 	VBROADCASTSD (BX)(R10*8), Z3
 	VBROADCASTSD (SI)(R10*8), Z4
@@ -9033,40 +8261,334 @@ dims14:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z4, Z0
 	VFMADD231PD  Z0, Z3, Z1
-	ADDQ         bT_RowStep+56(FP), R11
-	INCQ         R10
-	CMPQ         R10, dims+104(FP)
-	JLT          dims14
+	ADDQ         bT_RowStep+64(FP), R11
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, dims+112(FP)
+	JLT          avx512_dims14
 	LEAQ         (AX)(R9*8), R9
 	VMOVUPD      Z1, K1, (R9)
 
-rowDone12:
-	MOVQ   dst_RowStep+8(FP), R9
-	IMUL3Q $0x01, R9, R9
+avx512_skip13:
+	MOVQ   dst_RowStep+16(FP), R9
+	IMUL3Q $0x00000001, R9, R9
 	ADDQ   R9, AX
-	MOVQ   a_RowStep+32(FP), R9
-	IMUL3Q $0x01, R9, R9
+	MOVQ   a_RowStep+40(FP), R9
+	IMUL3Q $0x00000001, R9, R9
 	ADDQ   R9, CX
-	SUBQ   $0x01, R8
-	JMP    rows8
+	SUBQ   $0x00000001, R8
+	JMP    avx512_until8
 
-rowsDone9:
+avx512_skip9:
 	VZEROUPPER
 	RET
 
-// func distanceSumsAVX512(sums *[4]Lanes, w Grid, a Grid, bT Grid, limit *float64, rows int, cols int, dims int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-112
-	SHLQ         $0x03, w_RowStep+16(FP)
-	MOVQ         w_Origin+8(FP), AX
-	SHLQ         $0x03, a_RowStep+40(FP)
-	MOVQ         a_Origin+32(FP), CX
-	SHLQ         $0x03, bT_RowStep+64(FP)
-	MOVQ         bT_Origin+56(FP), DX
-	MOVQ         cols+96(FP), BX
-	MOVQ         cols+96(FP), SI
-	ANDQ         $-8, BX
-	SUBQ         BX, SI
+avx2:
+	SHLQ $0x03, dst_RowStep+16(FP)
+	MOVQ dst_Origin+8(FP), CX
+	SHLQ $0x03, a_RowStep+40(FP)
+	MOVQ a_Origin+32(FP), DX
+	SHLQ $0x03, bT_RowStep+64(FP)
+	MOVQ bT_Origin+56(FP), BX
+	MOVQ weight+80(FP), SI
+	MOVQ limit+88(FP), DI
+	MOVQ cols+104(FP), R8
+	MOVQ cols+104(FP), R9
+	ANDQ $0x00000003, R9
+	SUBQ R9, R8
+	NEGQ R9
+	LEAQ maskTable<>+0(SB), AX
+	LEAQ 32(AX)(R9*8), AX
+	MOVQ rows+96(FP), R9
+
+avx2_until1:
+	CMPQ R9, $0x00000008
+	JLT  avx2_skip2
+	MOVQ $0x00000000, R10
+	CMPQ R8, $0x00000000
+	JEQ  avx2_skip3
+
+avx2_vectors4:
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   $0x00000000, R11
+	MOVQ   BX, R12
+
+avx2_dims5:
+	VMOVUPD      (R12)(R10*8), Y9
+	VBROADCASTSD (SI)(R11*8), Y10
+	VBROADCASTSD (DI)(R11*8), Y11
+	LEAQ         (DX)(R11*8), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y1
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y2
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y3
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y4
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y5
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y6
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y7
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y8
+	ADDQ         bT_RowStep+64(FP), R12
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, dims+112(FP)
+	JLT          avx2_dims5
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y1, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y2, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y3, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y4, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y5, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y6, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y7, (R11)
+	ADDQ         dst_RowStep+16(FP), R11
+	VMOVUPD      Y8, (R11)
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R8
+	JLT          avx2_vectors4
+
+avx2_skip3:
+	CMPQ   R10, cols+104(FP)
+	JGE    avx2_skip6
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   $0x00000000, R11
+	MOVQ   BX, R12
+
+avx2_dims7:
+	VMOVUPD      (AX), Y9
+	VMASKMOVPD   (R12)(R10*8), Y9, Y9
+	VBROADCASTSD (SI)(R11*8), Y10
+	VBROADCASTSD (DI)(R11*8), Y11
+	LEAQ         (DX)(R11*8), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y1
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y2
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y3
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y4
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y5
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y6
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y7
+	ADDQ         a_RowStep+40(FP), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y9, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y11, Y0
+	VFMADD231PD  Y0, Y10, Y8
+	ADDQ         bT_RowStep+64(FP), R12
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, dims+112(FP)
+	JLT          avx2_dims7
+	LEAQ         (CX)(R10*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y1, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y2, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y4, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y5, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y6, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y7, Y0, (R10)
+	ADDQ         dst_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y8, Y0, (R10)
+
+avx2_skip6:
+	MOVQ   dst_RowStep+16(FP), R10
+	IMUL3Q $0x00000008, R10, R10
+	ADDQ   R10, CX
+	MOVQ   a_RowStep+40(FP), R10
+	IMUL3Q $0x00000008, R10, R10
+	ADDQ   R10, DX
+	SUBQ   $0x00000008, R9
+	JMP    avx2_until1
+
+avx2_skip2:
+avx2_until8:
+	CMPQ R9, $0x00000001
+	JLT  avx2_skip9
+	MOVQ $0x00000000, R10
+	CMPQ R8, $0x00000000
+	JEQ  avx2_skip10
+
+avx2_vectors11:
+	VXORPD Y1, Y1, Y1
+	MOVQ   $0x00000000, R11
+	MOVQ   BX, R12
+
+avx2_dims12:
+	VMOVUPD      (R12)(R10*8), Y2
+	VBROADCASTSD (SI)(R11*8), Y3
+	VBROADCASTSD (DI)(R11*8), Y4
+	LEAQ         (DX)(R11*8), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y4, Y0
+	VFMADD231PD  Y0, Y3, Y1
+	ADDQ         bT_RowStep+64(FP), R12
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, dims+112(FP)
+	JLT          avx2_dims12
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y1, (R11)
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R8
+	JLT          avx2_vectors11
+
+avx2_skip10:
+	CMPQ   R10, cols+104(FP)
+	JGE    avx2_skip13
+	VXORPD Y1, Y1, Y1
+	MOVQ   $0x00000000, R11
+	MOVQ   BX, R12
+
+avx2_dims14:
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   (R12)(R10*8), Y2, Y2
+	VBROADCASTSD (SI)(R11*8), Y3
+	VBROADCASTSD (DI)(R11*8), Y4
+	LEAQ         (DX)(R11*8), R13
+	VBROADCASTSD (R13), Y0
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y4, Y0
+	VFMADD231PD  Y0, Y3, Y1
+	ADDQ         bT_RowStep+64(FP), R12
+	ADDQ         $0x00000001, R11
+	CMPQ         R11, dims+112(FP)
+	JLT          avx2_dims14
+	LEAQ         (CX)(R10*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y1, Y0, (R10)
+
+avx2_skip13:
+	MOVQ   dst_RowStep+16(FP), R10
+	IMUL3Q $0x00000001, R10, R10
+	ADDQ   R10, CX
+	MOVQ   a_RowStep+40(FP), R10
+	IMUL3Q $0x00000001, R10, R10
+	ADDQ   R10, DX
+	SUBQ   $0x00000001, R9
+	JMP    avx2_until8
+
+avx2_skip9:
+	VZEROUPPER
+	RET
+
+// func distanceSumsVector(wide bool, sums *[4]Lanes, w Grid, a Grid, bT Grid, limit *float64, rows int, cols int, dims int)
+// Requires: AVX, AVX512F, CMOV, FMA3
+TEXT ·distanceSumsVector(SB), NOSPLIT, $0-120
+	CMPB         wide+0(FP), $0x00
+	JEQ          avx2
+	SHLQ         $0x03, w_RowStep+24(FP)
+	MOVQ         w_Origin+16(FP), AX
+	SHLQ         $0x03, a_RowStep+48(FP)
+	MOVQ         a_Origin+40(FP), CX
+	SHLQ         $0x03, bT_RowStep+72(FP)
+	MOVQ         bT_Origin+64(FP), DX
+	MOVQ         cols+104(FP), BX
+	MOVQ         cols+104(FP), SI
+	ANDQ         $0x00000007, SI
+	SUBQ         SI, BX
 	MOVQ         $0x00000008, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
@@ -9074,42 +8596,42 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-112
 	BTSQ         SI, DI
 	DECQ         DI
 	KMOVW        DI, K1
-	CMPQ         dims+104(FP), $0x04
-	JNE          fewer1
-	MOVQ         limit+80(FP), SI
+	CMPQ         dims+112(FP), $0x00000004
+	JNE          avx512_skip1
+	MOVQ         limit+88(FP), SI
 	VBROADCASTSD (SI), Z1
 	VBROADCASTSD 8(SI), Z2
 	VBROADCASTSD 16(SI), Z3
 	VBROADCASTSD 24(SI), Z4
-	XORQ         SI, SI
-	TESTQ        BX, BX
-	JZ           tail3
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000000
+	JEQ          avx512_skip2
 
-vectors2:
+avx512_vectors3:
 	LEAQ    (DX)(SI*8), DI
 	VMOVUPD (DI), Z5
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z6
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z7
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z8
-	MOVQ    sums+0(FP), DI
+	MOVQ    sums+8(FP), DI
 	MOVQ    SI, R8
-	ANDQ    $0x07, R8
+	ANDQ    $0x00000007, R8
 	LEAQ    (DI)(R8*8), R9
 	VMOVUPD (R9), Z9
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z10
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z11
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z12
 	MOVQ    AX, R9
 	MOVQ    CX, R10
-	MOVQ    rows+88(FP), R11
+	MOVQ    rows+96(FP), R11
 
-repeat5:
+avx512_repeat4:
 	VMOVUPD      (R9)(SI*8), Z13
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z5, Z0, Z0
@@ -9131,49 +8653,49 @@ repeat5:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z4, Z0
 	VFMADD231PD  Z0, Z13, Z12
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat5
+	JNZ          avx512_repeat4
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPD      Z9, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z10, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z11, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z12, (DI)
-	ADDQ         $0x08, SI
+	ADDQ         $0x00000008, SI
 	CMPQ         SI, BX
-	JLT          vectors2
+	JLT          avx512_vectors3
 
-tail3:
-	CMPQ      SI, cols+96(FP)
-	JGE       rowDone4
+avx512_skip2:
+	CMPQ      SI, cols+104(FP)
+	JGE       avx512_skip5
 	LEAQ      (DX)(SI*8), DI
 	VMOVUPD.Z (DI), K1, Z5
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z6
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z7
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z8
-	MOVQ      sums+0(FP), DI
+	MOVQ      sums+8(FP), DI
 	MOVQ      SI, R8
-	ANDQ      $0x07, R8
+	ANDQ      $0x00000007, R8
 	LEAQ      (DI)(R8*8), R9
 	VMOVUPD   (R9), Z9
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z10
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z11
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z12
 	MOVQ      AX, R9
 	MOVQ      CX, R10
-	MOVQ      rows+88(FP), R11
+	MOVQ      rows+96(FP), R11
 
-repeat6:
+avx512_repeat6:
 	VMOVUPD.Z    (R9)(SI*8), K1, Z13
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z5, Z0, Z0
@@ -9195,52 +8717,52 @@ repeat6:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z4, Z0
 	VFMADD231PD  Z0, Z13, Z12
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat6
+	JNZ          avx512_repeat6
 	LEAQ         (DI)(R8*8), SI
 	VMOVUPD      Z9, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z10, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z11, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z12, K1, (SI)
 
-rowDone4:
-fewer1:
-	CMPQ         dims+104(FP), $0x03
-	JNE          fewer7
-	MOVQ         limit+80(FP), SI
+avx512_skip5:
+avx512_skip1:
+	CMPQ         dims+112(FP), $0x00000003
+	JNE          avx512_skip7
+	MOVQ         limit+88(FP), SI
 	VBROADCASTSD (SI), Z1
 	VBROADCASTSD 8(SI), Z2
 	VBROADCASTSD 16(SI), Z3
-	XORQ         SI, SI
-	TESTQ        BX, BX
-	JZ           tail9
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000000
+	JEQ          avx512_skip8
 
-vectors8:
+avx512_vectors9:
 	LEAQ    (DX)(SI*8), DI
 	VMOVUPD (DI), Z4
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z5
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z6
-	MOVQ    sums+0(FP), DI
+	MOVQ    sums+8(FP), DI
 	MOVQ    SI, R8
-	ANDQ    $0x07, R8
+	ANDQ    $0x00000007, R8
 	LEAQ    (DI)(R8*8), R9
 	VMOVUPD (R9), Z7
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z8
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z9
 	MOVQ    AX, R9
 	MOVQ    CX, R10
-	MOVQ    rows+88(FP), R11
+	MOVQ    rows+96(FP), R11
 
-repeat11:
+avx512_repeat10:
 	VMOVUPD      (R9)(SI*8), Z10
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z4, Z0, Z0
@@ -9257,43 +8779,43 @@ repeat11:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z3, Z0
 	VFMADD231PD  Z0, Z10, Z9
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat11
+	JNZ          avx512_repeat10
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPD      Z7, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z8, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z9, (DI)
-	ADDQ         $0x08, SI
+	ADDQ         $0x00000008, SI
 	CMPQ         SI, BX
-	JLT          vectors8
+	JLT          avx512_vectors9
 
-tail9:
-	CMPQ      SI, cols+96(FP)
-	JGE       rowDone10
+avx512_skip8:
+	CMPQ      SI, cols+104(FP)
+	JGE       avx512_skip11
 	LEAQ      (DX)(SI*8), DI
 	VMOVUPD.Z (DI), K1, Z4
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z5
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z6
-	MOVQ      sums+0(FP), DI
+	MOVQ      sums+8(FP), DI
 	MOVQ      SI, R8
-	ANDQ      $0x07, R8
+	ANDQ      $0x00000007, R8
 	LEAQ      (DI)(R8*8), R9
 	VMOVUPD   (R9), Z7
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z8
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z9
 	MOVQ      AX, R9
 	MOVQ      CX, R10
-	MOVQ      rows+88(FP), R11
+	MOVQ      rows+96(FP), R11
 
-repeat12:
+avx512_repeat12:
 	VMOVUPD.Z    (R9)(SI*8), K1, Z10
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z4, Z0, Z0
@@ -9310,45 +8832,45 @@ repeat12:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z3, Z0
 	VFMADD231PD  Z0, Z10, Z9
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat12
+	JNZ          avx512_repeat12
 	LEAQ         (DI)(R8*8), SI
 	VMOVUPD      Z7, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z8, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z9, K1, (SI)
 
-rowDone10:
-fewer7:
-	CMPQ         dims+104(FP), $0x02
-	JNE          fewer13
-	MOVQ         limit+80(FP), SI
+avx512_skip11:
+avx512_skip7:
+	CMPQ         dims+112(FP), $0x00000002
+	JNE          avx512_skip13
+	MOVQ         limit+88(FP), SI
 	VBROADCASTSD (SI), Z1
 	VBROADCASTSD 8(SI), Z2
-	XORQ         SI, SI
-	TESTQ        BX, BX
-	JZ           tail15
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000000
+	JEQ          avx512_skip14
 
-vectors14:
+avx512_vectors15:
 	LEAQ    (DX)(SI*8), DI
 	VMOVUPD (DI), Z3
-	ADDQ    bT_RowStep+64(FP), DI
+	ADDQ    bT_RowStep+72(FP), DI
 	VMOVUPD (DI), Z4
-	MOVQ    sums+0(FP), DI
+	MOVQ    sums+8(FP), DI
 	MOVQ    SI, R8
-	ANDQ    $0x07, R8
+	ANDQ    $0x00000007, R8
 	LEAQ    (DI)(R8*8), R9
 	VMOVUPD (R9), Z5
-	ADDQ    $0x40, R9
+	ADDQ    $0x00000040, R9
 	VMOVUPD (R9), Z6
 	MOVQ    AX, R9
 	MOVQ    CX, R10
-	MOVQ    rows+88(FP), R11
+	MOVQ    rows+96(FP), R11
 
-repeat17:
+avx512_repeat16:
 	VMOVUPD      (R9)(SI*8), Z7
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z3, Z0, Z0
@@ -9360,37 +8882,37 @@ repeat17:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z2, Z0
 	VFMADD231PD  Z0, Z7, Z6
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat17
+	JNZ          avx512_repeat16
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPD      Z5, (DI)
-	ADDQ         $0x40, DI
+	ADDQ         $0x00000040, DI
 	VMOVUPD      Z6, (DI)
-	ADDQ         $0x08, SI
+	ADDQ         $0x00000008, SI
 	CMPQ         SI, BX
-	JLT          vectors14
+	JLT          avx512_vectors15
 
-tail15:
-	CMPQ      SI, cols+96(FP)
-	JGE       rowDone16
+avx512_skip14:
+	CMPQ      SI, cols+104(FP)
+	JGE       avx512_skip17
 	LEAQ      (DX)(SI*8), DI
 	VMOVUPD.Z (DI), K1, Z3
-	ADDQ      bT_RowStep+64(FP), DI
+	ADDQ      bT_RowStep+72(FP), DI
 	VMOVUPD.Z (DI), K1, Z4
-	MOVQ      sums+0(FP), DI
+	MOVQ      sums+8(FP), DI
 	MOVQ      SI, R8
-	ANDQ      $0x07, R8
+	ANDQ      $0x00000007, R8
 	LEAQ      (DI)(R8*8), R9
 	VMOVUPD   (R9), Z5
-	ADDQ      $0x40, R9
+	ADDQ      $0x00000040, R9
 	VMOVUPD   (R9), Z6
 	MOVQ      AX, R9
 	MOVQ      CX, R10
-	MOVQ      rows+88(FP), R11
+	MOVQ      rows+96(FP), R11
 
-repeat18:
+avx512_repeat18:
 	VMOVUPD.Z    (R9)(SI*8), K1, Z7
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z3, Z0, Z0
@@ -9402,101 +8924,549 @@ repeat18:
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z2, Z0
 	VFMADD231PD  Z0, Z7, Z6
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat18
+	JNZ          avx512_repeat18
 	LEAQ         (DI)(R8*8), SI
 	VMOVUPD      Z5, K1, (SI)
-	ADDQ         $0x40, SI
+	ADDQ         $0x00000040, SI
 	VMOVUPD      Z6, K1, (SI)
 
-rowDone16:
-fewer13:
-	CMPQ         dims+104(FP), $0x01
-	JNE          fewer19
-	MOVQ         limit+80(FP), SI
+avx512_skip17:
+avx512_skip13:
+	CMPQ         dims+112(FP), $0x00000001
+	JNE          avx512_skip19
+	MOVQ         limit+88(FP), SI
 	VBROADCASTSD (SI), Z1
-	XORQ         SI, SI
-	TESTQ        BX, BX
-	JZ           tail21
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000000
+	JEQ          avx512_skip20
 
-vectors20:
+avx512_vectors21:
 	LEAQ    (DX)(SI*8), DI
 	VMOVUPD (DI), Z2
-	MOVQ    sums+0(FP), DI
+	MOVQ    sums+8(FP), DI
 	MOVQ    SI, R8
-	ANDQ    $0x07, R8
+	ANDQ    $0x00000007, R8
 	LEAQ    (DI)(R8*8), R9
 	VMOVUPD (R9), Z3
 	MOVQ    AX, R9
 	MOVQ    CX, R10
-	MOVQ    rows+88(FP), R11
+	MOVQ    rows+96(FP), R11
 
-repeat23:
+avx512_repeat22:
 	VMOVUPD      (R9)(SI*8), Z4
 	VBROADCASTSD (R10), Z0
 	VSUBPD       Z2, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z1, Z0
 	VFMADD231PD  Z0, Z4, Z3
-	ADDQ         w_RowStep+16(FP), R9
-	ADDQ         a_RowStep+40(FP), R10
+	ADDQ         w_RowStep+24(FP), R9
+	ADDQ         a_RowStep+48(FP), R10
 	DECQ         R11
-	JNZ          repeat23
+	JNZ          avx512_repeat22
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPD      Z3, (DI)
-	ADDQ         $0x08, SI
+	ADDQ         $0x00000008, SI
 	CMPQ         SI, BX
-	JLT          vectors20
+	JLT          avx512_vectors21
 
-tail21:
-	CMPQ      SI, cols+96(FP)
-	JGE       rowDone22
+avx512_skip20:
+	CMPQ      SI, cols+104(FP)
+	JGE       avx512_skip23
 	LEAQ      (DX)(SI*8), DX
 	VMOVUPD.Z (DX), K1, Z2
-	MOVQ      sums+0(FP), DX
+	MOVQ      sums+8(FP), DX
 	MOVQ      SI, BX
-	ANDQ      $0x07, BX
+	ANDQ      $0x00000007, BX
 	LEAQ      (DX)(BX*8), DI
 	VMOVUPD   (DI), Z3
 	MOVQ      CX, CX
-	MOVQ      rows+88(FP), DI
+	MOVQ      rows+96(FP), DI
 
-repeat24:
+avx512_repeat24:
 	VMOVUPD.Z    (AX)(SI*8), K1, Z4
 	VBROADCASTSD (CX), Z0
 	VSUBPD       Z2, Z0, Z0
 	VMULPD       Z0, Z0, Z0
 	VMINPD       Z0, Z1, Z0
 	VFMADD231PD  Z0, Z4, Z3
-	ADDQ         w_RowStep+16(FP), AX
-	ADDQ         a_RowStep+40(FP), CX
+	ADDQ         w_RowStep+24(FP), AX
+	ADDQ         a_RowStep+48(FP), CX
 	DECQ         DI
-	JNZ          repeat24
+	JNZ          avx512_repeat24
 	LEAQ         (DX)(BX*8), AX
 	VMOVUPD      Z3, K1, (AX)
 
-rowDone22:
-fewer19:
+avx512_skip23:
+avx512_skip19:
 	VZEROUPPER
 	RET
 
-// func decayAVX512(value Grid, slope Grid, r2 Grid, curve *Curve, table *expTable, rows int, cols int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·decayAVX512(SB), NOSPLIT, $0-104
-	SHLQ    $0x03, value_RowStep+8(FP)
-	MOVQ    value_Origin+0(FP), AX
-	SHLQ    $0x03, slope_RowStep+32(FP)
-	MOVQ    slope_Origin+24(FP), CX
-	SHLQ    $0x03, r2_RowStep+56(FP)
-	MOVQ    r2_Origin+48(FP), DX
-	MOVQ    curve+72(FP), BX
-	MOVQ    table+80(FP), SI
-	MOVQ    cols+96(FP), DI
-	MOVQ    cols+96(FP), R8
-	ANDQ    $-8, DI
-	SUBQ    DI, R8
+avx2:
+	SHLQ         $0x03, w_RowStep+24(FP)
+	MOVQ         w_Origin+16(FP), CX
+	SHLQ         $0x03, a_RowStep+48(FP)
+	MOVQ         a_Origin+40(FP), DX
+	SHLQ         $0x03, bT_RowStep+72(FP)
+	MOVQ         bT_Origin+64(FP), BX
+	MOVQ         cols+104(FP), SI
+	MOVQ         cols+104(FP), DI
+	ANDQ         $0x00000003, DI
+	SUBQ         DI, SI
+	NEGQ         DI
+	LEAQ         maskTable<>+0(SB), AX
+	LEAQ         32(AX)(DI*8), AX
+	CMPQ         dims+112(FP), $0x00000004
+	JNE          avx2_skip1
+	MOVQ         limit+88(FP), DI
+	VBROADCASTSD (DI), Y1
+	VBROADCASTSD 8(DI), Y2
+	VBROADCASTSD 16(DI), Y3
+	VBROADCASTSD 24(DI), Y4
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000000
+	JEQ          avx2_skip2
+
+avx2_vectors3:
+	LEAQ    (BX)(DI*8), R8
+	VMOVUPD (R8), Y5
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y6
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y7
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y8
+	MOVQ    sums+8(FP), R8
+	MOVQ    DI, R9
+	ANDQ    $0x00000007, R9
+	LEAQ    (R8)(R9*8), R10
+	VMOVUPD (R10), Y9
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y10
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y11
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y12
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+	MOVQ    rows+96(FP), R12
+
+avx2_repeat4:
+	VMOVUPD      (R10)(DI*8), Y13
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y5, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y13, Y9
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y13, Y10
+	VBROADCASTSD 16(R11), Y0
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y3, Y0
+	VFMADD231PD  Y0, Y13, Y11
+	VBROADCASTSD 24(R11), Y0
+	VSUBPD       Y8, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y4, Y0
+	VFMADD231PD  Y0, Y13, Y12
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat4
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD      Y9, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y10, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y11, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y12, (R8)
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, SI
+	JLT          avx2_vectors3
+
+avx2_skip2:
+	CMPQ       DI, cols+104(FP)
+	JGE        avx2_skip5
+	LEAQ       (BX)(DI*8), R8
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R8), Y5, Y5
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R8), Y6, Y6
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y7
+	VMASKMOVPD (R8), Y7, Y7
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y8
+	VMASKMOVPD (R8), Y8, Y8
+	MOVQ       sums+8(FP), R8
+	MOVQ       DI, R9
+	ANDQ       $0x00000007, R9
+	LEAQ       (R8)(R9*8), R10
+	VMOVUPD    (R10), Y9
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y10
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y11
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y12
+	MOVQ       CX, R10
+	MOVQ       DX, R11
+	MOVQ       rows+96(FP), R12
+
+avx2_repeat6:
+	VMOVUPD      (AX), Y13
+	VMASKMOVPD   (R10)(DI*8), Y13, Y13
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y5, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y13, Y9
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y13, Y10
+	VBROADCASTSD 16(R11), Y0
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y3, Y0
+	VFMADD231PD  Y0, Y13, Y11
+	VBROADCASTSD 24(R11), Y0
+	VSUBPD       Y8, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y4, Y0
+	VFMADD231PD  Y0, Y13, Y12
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat6
+	LEAQ         (R8)(R9*8), DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y10, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y11, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y12, Y0, (DI)
+
+avx2_skip5:
+avx2_skip1:
+	CMPQ         dims+112(FP), $0x00000003
+	JNE          avx2_skip7
+	MOVQ         limit+88(FP), DI
+	VBROADCASTSD (DI), Y1
+	VBROADCASTSD 8(DI), Y2
+	VBROADCASTSD 16(DI), Y3
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000000
+	JEQ          avx2_skip8
+
+avx2_vectors9:
+	LEAQ    (BX)(DI*8), R8
+	VMOVUPD (R8), Y4
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y5
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y6
+	MOVQ    sums+8(FP), R8
+	MOVQ    DI, R9
+	ANDQ    $0x00000007, R9
+	LEAQ    (R8)(R9*8), R10
+	VMOVUPD (R10), Y7
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y8
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y9
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+	MOVQ    rows+96(FP), R12
+
+avx2_repeat10:
+	VMOVUPD      (R10)(DI*8), Y10
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y5, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y10, Y8
+	VBROADCASTSD 16(R11), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y3, Y0
+	VFMADD231PD  Y0, Y10, Y9
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat10
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD      Y7, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y8, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y9, (R8)
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, SI
+	JLT          avx2_vectors9
+
+avx2_skip8:
+	CMPQ       DI, cols+104(FP)
+	JGE        avx2_skip11
+	LEAQ       (BX)(DI*8), R8
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R8), Y4, Y4
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y5
+	VMASKMOVPD (R8), Y5, Y5
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y6
+	VMASKMOVPD (R8), Y6, Y6
+	MOVQ       sums+8(FP), R8
+	MOVQ       DI, R9
+	ANDQ       $0x00000007, R9
+	LEAQ       (R8)(R9*8), R10
+	VMOVUPD    (R10), Y7
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y8
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y9
+	MOVQ       CX, R10
+	MOVQ       DX, R11
+	MOVQ       rows+96(FP), R12
+
+avx2_repeat12:
+	VMOVUPD      (AX), Y10
+	VMASKMOVPD   (R10)(DI*8), Y10, Y10
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y5, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y10, Y8
+	VBROADCASTSD 16(R11), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y3, Y0
+	VFMADD231PD  Y0, Y10, Y9
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat12
+	LEAQ         (R8)(R9*8), DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y7, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y8, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (DI)
+
+avx2_skip11:
+avx2_skip7:
+	CMPQ         dims+112(FP), $0x00000002
+	JNE          avx2_skip13
+	MOVQ         limit+88(FP), DI
+	VBROADCASTSD (DI), Y1
+	VBROADCASTSD 8(DI), Y2
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000000
+	JEQ          avx2_skip14
+
+avx2_vectors15:
+	LEAQ    (BX)(DI*8), R8
+	VMOVUPD (R8), Y3
+	ADDQ    bT_RowStep+72(FP), R8
+	VMOVUPD (R8), Y4
+	MOVQ    sums+8(FP), R8
+	MOVQ    DI, R9
+	ANDQ    $0x00000007, R9
+	LEAQ    (R8)(R9*8), R10
+	VMOVUPD (R10), Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPD (R10), Y6
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+	MOVQ    rows+96(FP), R12
+
+avx2_repeat16:
+	VMOVUPD      (R10)(DI*8), Y7
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y7, Y5
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y7, Y6
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat16
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD      Y5, (R8)
+	ADDQ         $0x00000040, R8
+	VMOVUPD      Y6, (R8)
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, SI
+	JLT          avx2_vectors15
+
+avx2_skip14:
+	CMPQ       DI, cols+104(FP)
+	JGE        avx2_skip17
+	LEAQ       (BX)(DI*8), R8
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R8), Y3, Y3
+	ADDQ       bT_RowStep+72(FP), R8
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R8), Y4, Y4
+	MOVQ       sums+8(FP), R8
+	MOVQ       DI, R9
+	ANDQ       $0x00000007, R9
+	LEAQ       (R8)(R9*8), R10
+	VMOVUPD    (R10), Y5
+	ADDQ       $0x00000040, R10
+	VMOVUPD    (R10), Y6
+	MOVQ       CX, R10
+	MOVQ       DX, R11
+	MOVQ       rows+96(FP), R12
+
+avx2_repeat18:
+	VMOVUPD      (AX), Y7
+	VMASKMOVPD   (R10)(DI*8), Y7, Y7
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y3, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y7, Y5
+	VBROADCASTSD 8(R11), Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y7, Y6
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat18
+	LEAQ         (R8)(R9*8), DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y5, Y0, (DI)
+	ADDQ         $0x00000040, DI
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y6, Y0, (DI)
+
+avx2_skip17:
+avx2_skip13:
+	CMPQ         dims+112(FP), $0x00000001
+	JNE          avx2_skip19
+	MOVQ         limit+88(FP), DI
+	VBROADCASTSD (DI), Y1
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000000
+	JEQ          avx2_skip20
+
+avx2_vectors21:
+	LEAQ    (BX)(DI*8), R8
+	VMOVUPD (R8), Y2
+	MOVQ    sums+8(FP), R8
+	MOVQ    DI, R9
+	ANDQ    $0x00000007, R9
+	LEAQ    (R8)(R9*8), R10
+	VMOVUPD (R10), Y3
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+	MOVQ    rows+96(FP), R12
+
+avx2_repeat22:
+	VMOVUPD      (R10)(DI*8), Y4
+	VBROADCASTSD (R11), Y0
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y4, Y3
+	ADDQ         w_RowStep+24(FP), R10
+	ADDQ         a_RowStep+48(FP), R11
+	DECQ         R12
+	JNZ          avx2_repeat22
+	LEAQ         (R8)(R9*8), R8
+	VMOVUPD      Y3, (R8)
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, SI
+	JLT          avx2_vectors21
+
+avx2_skip20:
+	CMPQ       DI, cols+104(FP)
+	JGE        avx2_skip23
+	LEAQ       (BX)(DI*8), BX
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (BX), Y2, Y2
+	MOVQ       sums+8(FP), BX
+	MOVQ       DI, SI
+	ANDQ       $0x00000007, SI
+	LEAQ       (BX)(SI*8), R8
+	VMOVUPD    (R8), Y3
+	MOVQ       DX, DX
+	MOVQ       rows+96(FP), R8
+
+avx2_repeat24:
+	VMOVUPD      (AX), Y4
+	VMASKMOVPD   (CX)(DI*8), Y4, Y4
+	VBROADCASTSD (DX), Y0
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y0, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VFMADD231PD  Y0, Y4, Y3
+	ADDQ         w_RowStep+24(FP), CX
+	ADDQ         a_RowStep+48(FP), DX
+	DECQ         R8
+	JNZ          avx2_repeat24
+	LEAQ         (BX)(SI*8), CX
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (CX)
+
+avx2_skip23:
+avx2_skip19:
+	VZEROUPPER
+	RET
+
+// func decayVector(wide bool, value Grid, slope Grid, r2 Grid, curve *Curve, table *expTable, rows int, cols int)
+// Requires: AVX, AVX2, AVX512F, CMOV, FMA3
+TEXT ·decayVector(SB), NOSPLIT, $0-112
+	CMPB    wide+0(FP), $0x00
+	JEQ     avx2
+	SHLQ    $0x03, value_RowStep+16(FP)
+	MOVQ    value_Origin+8(FP), AX
+	SHLQ    $0x03, slope_RowStep+40(FP)
+	MOVQ    slope_Origin+32(FP), CX
+	SHLQ    $0x03, r2_RowStep+64(FP)
+	MOVQ    r2_Origin+56(FP), DX
+	MOVQ    curve+80(FP), BX
+	MOVQ    table+88(FP), SI
+	MOVQ    cols+104(FP), DI
+	MOVQ    cols+104(FP), R8
+	ANDQ    $0x00000007, R8
+	SUBQ    R8, DI
 	MOVQ    $0x00000008, R9
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
@@ -9504,32 +9474,32 @@ TEXT ·decayAVX512(SB), NOSPLIT, $0-104
 	BTSQ    R8, R9
 	DECQ    R9
 	KMOVW   R9, K1
-	MOVQ    rows+88(FP), R8
+	MOVQ    rows+96(FP), R8
 
-rows1:
-	CMPQ  R8, $0x07
-	JLT   rowsDone2
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail4
+avx512_until1:
+	CMPQ R8, $0x00000007
+	JLT  avx512_skip2
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx512_skip3
 
-vectors3:
+avx512_vectors4:
 	LEAQ    (DX)(R9*8), R10
 	VMOVUPD (R10), Z1
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z2
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z3
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z4
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z5
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z6
-	ADDQ    r2_RowStep+56(FP), R10
+	ADDQ    r2_RowStep+64(FP), R10
 	VMOVUPD (R10), Z7
 	CMPB    (BX), $0x00
-	JEQ     rooted6
+	JEQ     avx512_rooted5
 	VSQRTPD Z1, Z1
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
@@ -9538,7 +9508,7 @@ vectors3:
 	VSQRTPD Z6, Z6
 	VSQRTPD Z7, Z7
 
-rooted6:
+avx512_rooted5:
 	VBROADCASTSD 8(BX), Z0
 	VMULPD       Z0, Z1, Z1
 	VMULPD       Z0, Z2, Z2
@@ -9768,20 +9738,20 @@ rooted6:
 	VMULPD       Z14, Z21, Z21
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z15, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z16, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z17, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z18, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z19, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z20, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z21, (R10)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed7
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip6
 	VBROADCASTSD 56(BX), Z0
 	VMOVAPD      Z0, Z15
 	VMOVAPD      Z0, Z16
@@ -9815,43 +9785,43 @@ rooted6:
 	VMULPD       Z14, Z21, Z21
 	LEAQ         (CX)(R9*8), R10
 	VMOVUPD      Z15, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z16, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z17, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z18, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z19, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z20, (R10)
-	ADDQ         slope_RowStep+32(FP), R10
+	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      Z21, (R10)
 
-decayed7:
-	ADDQ $0x08, R9
+avx512_skip6:
+	ADDQ $0x00000008, R9
 	CMPQ R9, DI
-	JLT  vectors3
+	JLT  avx512_vectors4
 
-tail4:
-	CMPQ      R9, cols+96(FP)
-	JGE       rowDone5
+avx512_skip3:
+	CMPQ      R9, cols+104(FP)
+	JGE       avx512_skip7
 	LEAQ      (DX)(R9*8), R10
 	VMOVUPD.Z (R10), K1, Z1
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z2
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z3
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z4
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z5
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z6
-	ADDQ      r2_RowStep+56(FP), R10
+	ADDQ      r2_RowStep+64(FP), R10
 	VMOVUPD.Z (R10), K1, Z7
 	CMPB      (BX), $0x00
-	JEQ       rooted8
+	JEQ       avx512_rooted8
 	VSQRTPD   Z1, Z1
 	VSQRTPD   Z2, Z2
 	VSQRTPD   Z3, Z3
@@ -9860,7 +9830,7 @@ tail4:
 	VSQRTPD   Z6, Z6
 	VSQRTPD   Z7, Z7
 
-rooted8:
+avx512_rooted8:
 	VBROADCASTSD 8(BX), Z0
 	VMULPD       Z0, Z1, Z1
 	VMULPD       Z0, Z2, Z2
@@ -10090,20 +10060,20 @@ rooted8:
 	VMULPD       Z14, Z21, Z21
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z15, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z16, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z17, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z18, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z19, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z20, K1, (R10)
-	ADDQ         value_RowStep+8(FP), R10
+	ADDQ         value_RowStep+16(FP), R10
 	VMOVUPD      Z21, K1, (R10)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed9
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip9
 	VBROADCASTSD 56(BX), Z0
 	VMOVAPD      Z0, Z15
 	VMOVAPD      Z0, Z16
@@ -10137,49 +10107,49 @@ rooted8:
 	VMULPD       Z14, Z21, Z21
 	LEAQ         (CX)(R9*8), R9
 	VMOVUPD      Z15, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z16, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z17, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z18, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z19, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z20, K1, (R9)
-	ADDQ         slope_RowStep+32(FP), R9
+	ADDQ         slope_RowStep+40(FP), R9
 	VMOVUPD      Z21, K1, (R9)
 
-decayed9:
-rowDone5:
-	MOVQ   value_RowStep+8(FP), R9
-	IMUL3Q $0x07, R9, R9
+avx512_skip9:
+avx512_skip7:
+	MOVQ   value_RowStep+16(FP), R9
+	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, AX
-	MOVQ   slope_RowStep+32(FP), R9
-	IMUL3Q $0x07, R9, R9
+	MOVQ   slope_RowStep+40(FP), R9
+	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, CX
-	MOVQ   r2_RowStep+56(FP), R9
-	IMUL3Q $0x07, R9, R9
+	MOVQ   r2_RowStep+64(FP), R9
+	IMUL3Q $0x00000007, R9, R9
 	ADDQ   R9, DX
-	SUBQ   $0x07, R8
-	JMP    rows1
+	SUBQ   $0x00000007, R8
+	JMP    avx512_until1
 
-rowsDone2:
-rows10:
-	CMPQ  R8, $0x01
-	JLT   rowsDone11
-	XORQ  R9, R9
-	TESTQ DI, DI
-	JZ    tail13
+avx512_skip2:
+avx512_until10:
+	CMPQ R8, $0x00000001
+	JLT  avx512_skip11
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx512_skip12
 
-vectors12:
+avx512_vectors13:
 	LEAQ    (DX)(R9*8), R10
 	VMOVUPD (R10), Z1
 	CMPB    (BX), $0x00
-	JEQ     rooted15
+	JEQ     avx512_rooted14
 	VSQRTPD Z1, Z1
 
-rooted15:
+avx512_rooted14:
 	VBROADCASTSD 8(BX), Z0
 	VMULPD       Z0, Z1, Z1
 	VBROADCASTSD 16(SI), Z5
@@ -10235,8 +10205,8 @@ rooted15:
 	VMULPD       Z2, Z3, Z3
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z3, (R10)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed16
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip15
 	VBROADCASTSD 56(BX), Z0
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 48(BX), Z0
@@ -10247,21 +10217,21 @@ rooted15:
 	LEAQ         (CX)(R9*8), R10
 	VMOVUPD      Z3, (R10)
 
-decayed16:
-	ADDQ $0x08, R9
+avx512_skip15:
+	ADDQ $0x00000008, R9
 	CMPQ R9, DI
-	JLT  vectors12
+	JLT  avx512_vectors13
 
-tail13:
-	CMPQ      R9, cols+96(FP)
-	JGE       rowDone14
+avx512_skip12:
+	CMPQ      R9, cols+104(FP)
+	JGE       avx512_skip16
 	LEAQ      (DX)(R9*8), R10
 	VMOVUPD.Z (R10), K1, Z1
 	CMPB      (BX), $0x00
-	JEQ       rooted17
+	JEQ       avx512_rooted17
 	VSQRTPD   Z1, Z1
 
-rooted17:
+avx512_rooted17:
 	VBROADCASTSD 8(BX), Z0
 	VMULPD       Z0, Z1, Z1
 	VBROADCASTSD 16(SI), Z5
@@ -10317,8 +10287,8 @@ rooted17:
 	VMULPD       Z2, Z3, Z3
 	LEAQ         (AX)(R9*8), R10
 	VMOVUPD      Z3, K1, (R10)
-	CMPQ         slope_Origin+24(FP), $0x00
-	JEQ          decayed18
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip18
 	VBROADCASTSD 56(BX), Z0
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 48(BX), Z0
@@ -10329,362 +10299,599 @@ rooted17:
 	LEAQ         (CX)(R9*8), R9
 	VMOVUPD      Z3, K1, (R9)
 
-decayed18:
-rowDone14:
-	MOVQ   value_RowStep+8(FP), R9
-	IMUL3Q $0x01, R9, R9
+avx512_skip18:
+avx512_skip16:
+	MOVQ   value_RowStep+16(FP), R9
+	IMUL3Q $0x00000001, R9, R9
 	ADDQ   R9, AX
-	MOVQ   slope_RowStep+32(FP), R9
-	IMUL3Q $0x01, R9, R9
+	MOVQ   slope_RowStep+40(FP), R9
+	IMUL3Q $0x00000001, R9, R9
 	ADDQ   R9, CX
-	MOVQ   r2_RowStep+56(FP), R9
-	IMUL3Q $0x01, R9, R9
+	MOVQ   r2_RowStep+64(FP), R9
+	IMUL3Q $0x00000001, R9, R9
 	ADDQ   R9, DX
-	SUBQ   $0x01, R8
-	JMP    rows10
+	SUBQ   $0x00000001, R8
+	JMP    avx512_until10
 
-rowsDone11:
+avx512_skip11:
 	VZEROUPPER
 	RET
 
-// func mulElemAVX512(dst Grid, a Grid, b Grid, rows int, cols int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·mulElemAVX512(SB), NOSPLIT, $0-88
-	SHLQ    $0x03, dst_RowStep+8(FP)
-	MOVQ    dst_Origin+0(FP), AX
-	SHLQ    $0x03, a_RowStep+32(FP)
-	MOVQ    a_Origin+24(FP), CX
-	SHLQ    $0x03, b_RowStep+56(FP)
-	MOVQ    b_Origin+48(FP), DX
-	MOVQ    cols+80(FP), BX
-	MOVQ    cols+80(FP), SI
-	ANDQ    $-8, BX
-	SUBQ    BX, SI
-	MOVQ    $0x00000008, DI
-	CMPQ    SI, DI
-	CMOVQGT DI, SI
-	XORQ    DI, DI
-	BTSQ    SI, DI
-	DECQ    DI
-	KMOVW   DI, K1
-	MOVQ    rows+72(FP), SI
+avx2:
+	SHLQ $0x03, value_RowStep+16(FP)
+	MOVQ value_Origin+8(FP), CX
+	SHLQ $0x03, slope_RowStep+40(FP)
+	MOVQ slope_Origin+32(FP), DX
+	SHLQ $0x03, r2_RowStep+64(FP)
+	MOVQ r2_Origin+56(FP), BX
+	MOVQ curve+80(FP), SI
+	MOVQ table+88(FP), DI
+	MOVQ cols+104(FP), R8
+	MOVQ cols+104(FP), R9
+	ANDQ $0x00000003, R9
+	SUBQ R9, R8
+	NEGQ R9
+	LEAQ maskTable<>+0(SB), AX
+	LEAQ 32(AX)(R9*8), AX
+	MOVQ rows+96(FP), R9
 
-rows1:
-	CMPQ  SI, $0x02
-	JLT   rowsDone2
-	XORQ  DI, DI
-	TESTQ BX, BX
-	JZ    tail4
+avx2_until1:
+	CMPQ R9, $0x00000003
+	JLT  avx2_skip2
+	MOVQ $0x00000000, R10
+	CMPQ R8, $0x00000000
+	JEQ  avx2_skip3
 
-vectors3:
-	LEAQ    (CX)(DI*8), R8
-	VMOVUPD (R8), Z1
-	ADDQ    a_RowStep+32(FP), R8
-	VMOVUPD (R8), Z2
-	LEAQ    (DX)(DI*8), R8
-	VMOVUPD (R8), Z3
-	ADDQ    b_RowStep+56(FP), R8
-	VMOVUPD (R8), Z4
-	VMULPD  Z3, Z1, Z1
-	VMULPD  Z4, Z2, Z2
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPD Z1, (R8)
-	ADDQ    dst_RowStep+8(FP), R8
-	VMOVUPD Z2, (R8)
-	ADDQ    $0x08, DI
-	CMPQ    DI, BX
-	JLT     vectors3
+avx2_vectors4:
+	LEAQ    (BX)(R10*8), R11
+	VMOVUPD (R11), Y1
+	ADDQ    r2_RowStep+64(FP), R11
+	VMOVUPD (R11), Y2
+	ADDQ    r2_RowStep+64(FP), R11
+	VMOVUPD (R11), Y3
+	CMPB    (SI), $0x00
+	JEQ     avx2_rooted5
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
+	VSQRTPD Y3, Y3
 
-tail4:
-	CMPQ      DI, cols+80(FP)
-	JGE       rowDone5
-	LEAQ      (CX)(DI*8), R8
-	VMOVUPD.Z (R8), K1, Z1
-	ADDQ      a_RowStep+32(FP), R8
-	VMOVUPD.Z (R8), K1, Z2
-	LEAQ      (DX)(DI*8), R8
-	VMOVUPD.Z (R8), K1, Z3
-	ADDQ      b_RowStep+56(FP), R8
-	VMOVUPD.Z (R8), K1, Z4
-	VMULPD    Z3, Z1, Z1
-	VMULPD    Z4, Z2, Z2
-	LEAQ      (AX)(DI*8), DI
-	VMOVUPD   Z1, K1, (DI)
-	ADDQ      dst_RowStep+8(FP), DI
-	VMOVUPD   Z2, K1, (DI)
+avx2_rooted5:
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD 16(DI), Y13
+	VBROADCASTSD (DI), Y0
+	VMINPD       Y1, Y0, Y7
+	VMINPD       Y2, Y0, Y8
+	VMINPD       Y3, Y0, Y9
+	VBROADCASTSD 8(DI), Y0
+	VMOVAPD      Y13, Y4
+	VFMADD231PD  Y0, Y7, Y4
+	VSUBPD       Y13, Y4, Y10
+	VMOVAPD      Y13, Y5
+	VFMADD231PD  Y0, Y8, Y5
+	VSUBPD       Y13, Y5, Y11
+	VMOVAPD      Y13, Y6
+	VFMADD231PD  Y0, Y9, Y6
+	VSUBPD       Y13, Y6, Y12
+	VBROADCASTSD (DI), Y0
+	VCMPPD       $0x05, Y1, Y0, Y1
+	VPSLLQ       $0x34, Y4, Y4
+	VANDPD       Y1, Y4, Y4
+	VMOVAPD      Y7, Y1
+	VCMPPD       $0x05, Y2, Y0, Y2
+	VPSLLQ       $0x34, Y5, Y5
+	VANDPD       Y2, Y5, Y5
+	VMOVAPD      Y8, Y2
+	VCMPPD       $0x05, Y3, Y0, Y3
+	VPSLLQ       $0x34, Y6, Y6
+	VANDPD       Y3, Y6, Y6
+	VMOVAPD      Y9, Y3
+	VBROADCASTSD 24(DI), Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VFMADD231PD  Y0, Y11, Y8
+	VFMADD231PD  Y0, Y12, Y9
+	VBROADCASTSD 32(DI), Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VFMADD231PD  Y0, Y11, Y8
+	VFMADD231PD  Y0, Y12, Y9
+	VBROADCASTSD 40(DI), Y0
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 48(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 56(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 64(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 72(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 80(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 88(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 96(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 104(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 112(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 120(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 128(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 136(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 144(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y12, Y6, Y6
+	VBROADCASTSD 32(SI), Y0
+	VMOVAPD      Y0, Y7
+	VMOVAPD      Y0, Y8
+	VMOVAPD      Y0, Y9
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VBROADCASTSD 16(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y7, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      Y8, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      Y9, (R11)
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip6
+	VBROADCASTSD 56(SI), Y0
+	VMOVAPD      Y0, Y7
+	VMOVAPD      Y0, Y8
+	VMOVAPD      Y0, Y9
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      Y7, (R11)
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      Y8, (R11)
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      Y9, (R11)
 
-rowDone5:
-	MOVQ   dst_RowStep+8(FP), DI
-	IMUL3Q $0x02, DI, DI
-	ADDQ   DI, AX
-	MOVQ   a_RowStep+32(FP), DI
-	IMUL3Q $0x02, DI, DI
-	ADDQ   DI, CX
-	MOVQ   b_RowStep+56(FP), DI
-	IMUL3Q $0x02, DI, DI
-	ADDQ   DI, DX
-	SUBQ   $0x02, SI
-	JMP    rows1
+avx2_skip6:
+	ADDQ $0x00000004, R10
+	CMPQ R10, R8
+	JLT  avx2_vectors4
 
-rowsDone2:
-rows6:
-	CMPQ  SI, $0x01
-	JLT   rowsDone7
-	XORQ  DI, DI
-	TESTQ BX, BX
-	JZ    tail9
+avx2_skip3:
+	CMPQ       R10, cols+104(FP)
+	JGE        avx2_skip7
+	LEAQ       (BX)(R10*8), R11
+	VMOVUPD    (AX), Y1
+	VMASKMOVPD (R11), Y1, Y1
+	ADDQ       r2_RowStep+64(FP), R11
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R11), Y2, Y2
+	ADDQ       r2_RowStep+64(FP), R11
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R11), Y3, Y3
+	CMPB       (SI), $0x00
+	JEQ        avx2_rooted8
+	VSQRTPD    Y1, Y1
+	VSQRTPD    Y2, Y2
+	VSQRTPD    Y3, Y3
 
-vectors8:
-	LEAQ    (CX)(DI*8), R8
-	VMOVUPD (R8), Z1
-	LEAQ    (DX)(DI*8), R8
-	VMOVUPD (R8), Z2
-	VMULPD  Z2, Z1, Z1
-	LEAQ    (AX)(DI*8), R8
-	VMOVUPD Z1, (R8)
-	ADDQ    $0x08, DI
-	CMPQ    DI, BX
-	JLT     vectors8
+avx2_rooted8:
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y0, Y3, Y3
+	VBROADCASTSD 16(DI), Y13
+	VBROADCASTSD (DI), Y0
+	VMINPD       Y1, Y0, Y7
+	VMINPD       Y2, Y0, Y8
+	VMINPD       Y3, Y0, Y9
+	VBROADCASTSD 8(DI), Y0
+	VMOVAPD      Y13, Y4
+	VFMADD231PD  Y0, Y7, Y4
+	VSUBPD       Y13, Y4, Y10
+	VMOVAPD      Y13, Y5
+	VFMADD231PD  Y0, Y8, Y5
+	VSUBPD       Y13, Y5, Y11
+	VMOVAPD      Y13, Y6
+	VFMADD231PD  Y0, Y9, Y6
+	VSUBPD       Y13, Y6, Y12
+	VBROADCASTSD (DI), Y0
+	VCMPPD       $0x05, Y1, Y0, Y1
+	VPSLLQ       $0x34, Y4, Y4
+	VANDPD       Y1, Y4, Y4
+	VMOVAPD      Y7, Y1
+	VCMPPD       $0x05, Y2, Y0, Y2
+	VPSLLQ       $0x34, Y5, Y5
+	VANDPD       Y2, Y5, Y5
+	VMOVAPD      Y8, Y2
+	VCMPPD       $0x05, Y3, Y0, Y3
+	VPSLLQ       $0x34, Y6, Y6
+	VANDPD       Y3, Y6, Y6
+	VMOVAPD      Y9, Y3
+	VBROADCASTSD 24(DI), Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VFMADD231PD  Y0, Y11, Y8
+	VFMADD231PD  Y0, Y12, Y9
+	VBROADCASTSD 32(DI), Y0
+	VFMADD231PD  Y0, Y10, Y7
+	VFMADD231PD  Y0, Y11, Y8
+	VFMADD231PD  Y0, Y12, Y9
+	VBROADCASTSD 40(DI), Y0
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 48(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 56(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 64(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 72(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 80(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 88(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 96(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 104(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 112(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 120(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 128(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 136(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VBROADCASTSD 144(DI), Y0
+	VFMADD213PD  Y0, Y7, Y10
+	VFMADD213PD  Y0, Y8, Y11
+	VFMADD213PD  Y0, Y9, Y12
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y12, Y6, Y6
+	VBROADCASTSD 32(SI), Y0
+	VMOVAPD      Y0, Y7
+	VMOVAPD      Y0, Y8
+	VMOVAPD      Y0, Y9
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VBROADCASTSD 16(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y7, Y0, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y8, Y0, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (R11)
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip9
+	VBROADCASTSD 56(SI), Y0
+	VMOVAPD      Y0, Y7
+	VMOVAPD      Y0, Y8
+	VMOVAPD      Y0, Y9
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y1, Y7
+	VFMADD213PD  Y0, Y2, Y8
+	VFMADD213PD  Y0, Y3, Y9
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	LEAQ         (DX)(R10*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y7, Y0, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y8, Y0, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (R10)
 
-tail9:
-	CMPQ      DI, cols+80(FP)
-	JGE       rowDone10
-	LEAQ      (CX)(DI*8), R8
-	VMOVUPD.Z (R8), K1, Z1
-	LEAQ      (DX)(DI*8), R8
-	VMOVUPD.Z (R8), K1, Z2
-	VMULPD    Z2, Z1, Z1
-	LEAQ      (AX)(DI*8), DI
-	VMOVUPD   Z1, K1, (DI)
+avx2_skip9:
+avx2_skip7:
+	MOVQ   value_RowStep+16(FP), R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   R10, CX
+	MOVQ   slope_RowStep+40(FP), R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   R10, DX
+	MOVQ   r2_RowStep+64(FP), R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   R10, BX
+	SUBQ   $0x00000003, R9
+	JMP    avx2_until1
 
-rowDone10:
-	MOVQ   dst_RowStep+8(FP), DI
-	IMUL3Q $0x01, DI, DI
-	ADDQ   DI, AX
-	MOVQ   a_RowStep+32(FP), DI
-	IMUL3Q $0x01, DI, DI
-	ADDQ   DI, CX
-	MOVQ   b_RowStep+56(FP), DI
-	IMUL3Q $0x01, DI, DI
-	ADDQ   DI, DX
-	SUBQ   $0x01, SI
-	JMP    rows6
+avx2_skip2:
+avx2_until10:
+	CMPQ R9, $0x00000001
+	JLT  avx2_skip11
+	MOVQ $0x00000000, R10
+	CMPQ R8, $0x00000000
+	JEQ  avx2_skip12
 
-rowsDone7:
+avx2_vectors13:
+	LEAQ    (BX)(R10*8), R11
+	VMOVUPD (R11), Y1
+	CMPB    (SI), $0x00
+	JEQ     avx2_rooted14
+	VSQRTPD Y1, Y1
+
+avx2_rooted14:
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VBROADCASTSD 16(DI), Y5
+	VBROADCASTSD (DI), Y0
+	VMINPD       Y1, Y0, Y3
+	VBROADCASTSD 8(DI), Y0
+	VMOVAPD      Y5, Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VSUBPD       Y5, Y2, Y4
+	VBROADCASTSD (DI), Y0
+	VCMPPD       $0x05, Y1, Y0, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VANDPD       Y1, Y2, Y2
+	VMOVAPD      Y3, Y1
+	VBROADCASTSD 24(DI), Y0
+	VFMADD231PD  Y0, Y4, Y3
+	VBROADCASTSD 32(DI), Y0
+	VFMADD231PD  Y0, Y4, Y3
+	VBROADCASTSD 40(DI), Y0
+	VMOVAPD      Y0, Y4
+	VBROADCASTSD 48(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 56(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 64(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 72(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 80(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 88(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 96(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 104(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 112(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 120(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 128(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 136(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 144(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD 32(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VBROADCASTSD 16(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y3, (R11)
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip15
+	VBROADCASTSD 56(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      Y3, (R11)
+
+avx2_skip15:
+	ADDQ $0x00000004, R10
+	CMPQ R10, R8
+	JLT  avx2_vectors13
+
+avx2_skip12:
+	CMPQ       R10, cols+104(FP)
+	JGE        avx2_skip16
+	LEAQ       (BX)(R10*8), R11
+	VMOVUPD    (AX), Y1
+	VMASKMOVPD (R11), Y1, Y1
+	CMPB       (SI), $0x00
+	JEQ        avx2_rooted17
+	VSQRTPD    Y1, Y1
+
+avx2_rooted17:
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VBROADCASTSD 16(DI), Y5
+	VBROADCASTSD (DI), Y0
+	VMINPD       Y1, Y0, Y3
+	VBROADCASTSD 8(DI), Y0
+	VMOVAPD      Y5, Y2
+	VFMADD231PD  Y0, Y3, Y2
+	VSUBPD       Y5, Y2, Y4
+	VBROADCASTSD (DI), Y0
+	VCMPPD       $0x05, Y1, Y0, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VANDPD       Y1, Y2, Y2
+	VMOVAPD      Y3, Y1
+	VBROADCASTSD 24(DI), Y0
+	VFMADD231PD  Y0, Y4, Y3
+	VBROADCASTSD 32(DI), Y0
+	VFMADD231PD  Y0, Y4, Y3
+	VBROADCASTSD 40(DI), Y0
+	VMOVAPD      Y0, Y4
+	VBROADCASTSD 48(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 56(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 64(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 72(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 80(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 88(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 96(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 104(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 112(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 120(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 128(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 136(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VBROADCASTSD 144(DI), Y0
+	VFMADD213PD  Y0, Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD 32(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VBROADCASTSD 16(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (R11)
+	CMPQ         slope_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip18
+	VBROADCASTSD 56(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	LEAQ         (DX)(R10*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (R10)
+
+avx2_skip18:
+avx2_skip16:
+	MOVQ   value_RowStep+16(FP), R10
+	IMUL3Q $0x00000001, R10, R10
+	ADDQ   R10, CX
+	MOVQ   slope_RowStep+40(FP), R10
+	IMUL3Q $0x00000001, R10, R10
+	ADDQ   R10, DX
+	MOVQ   r2_RowStep+64(FP), R10
+	IMUL3Q $0x00000001, R10, R10
+	ADDQ   R10, BX
+	SUBQ   $0x00000001, R9
+	JMP    avx2_until10
+
+avx2_skip11:
 	VZEROUPPER
 	RET
 
-// func columnSquaresAVX512(sums *float64, a Grid, rows int, cols int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·columnSquaresAVX512(SB), NOSPLIT, $0-48
-	MOVQ    sums+0(FP), AX
-	SHLQ    $0x03, a_RowStep+16(FP)
-	MOVQ    a_Origin+8(FP), CX
-	MOVQ    cols+40(FP), DX
-	MOVQ    cols+40(FP), BX
-	ANDQ    $-8, DX
-	SUBQ    DX, BX
-	MOVQ    $0x00000008, SI
-	CMPQ    BX, SI
-	CMOVQGT SI, BX
-	XORQ    SI, SI
-	BTSQ    BX, SI
-	DECQ    SI
-	KMOVW   SI, K1
-	MOVQ    rows+32(FP), BX
-
-rows1:
-	CMPQ  BX, $0x08
-	JLT   rowsDone2
-	XORQ  SI, SI
-	TESTQ DX, DX
-	JZ    tail4
-
-vectors3:
-	VMOVUPD     (AX)(SI*8), Z1
-	LEAQ        (CX)(SI*8), DI
-	VMOVUPD     (DI), Z2
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z3
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z4
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z5
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z6
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z7
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z8
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD     (DI), Z9
-	VFMADD231PD Z2, Z2, Z1
-	VFMADD231PD Z3, Z3, Z1
-	VFMADD231PD Z4, Z4, Z1
-	VFMADD231PD Z5, Z5, Z1
-	VFMADD231PD Z6, Z6, Z1
-	VFMADD231PD Z7, Z7, Z1
-	VFMADD231PD Z8, Z8, Z1
-	VFMADD231PD Z9, Z9, Z1
-	VMOVUPD     Z1, (AX)(SI*8)
-	ADDQ        $0x08, SI
-	CMPQ        SI, DX
-	JLT         vectors3
-
-tail4:
-	CMPQ        SI, cols+40(FP)
-	JGE         rowDone5
-	VMOVUPD.Z   (AX)(SI*8), K1, Z1
-	LEAQ        (CX)(SI*8), DI
-	VMOVUPD.Z   (DI), K1, Z2
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z3
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z4
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z5
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z6
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z7
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z8
-	ADDQ        a_RowStep+16(FP), DI
-	VMOVUPD.Z   (DI), K1, Z9
-	VFMADD231PD Z2, Z2, Z1
-	VFMADD231PD Z3, Z3, Z1
-	VFMADD231PD Z4, Z4, Z1
-	VFMADD231PD Z5, Z5, Z1
-	VFMADD231PD Z6, Z6, Z1
-	VFMADD231PD Z7, Z7, Z1
-	VFMADD231PD Z8, Z8, Z1
-	VFMADD231PD Z9, Z9, Z1
-	VMOVUPD     Z1, K1, (AX)(SI*8)
-
-rowDone5:
-	MOVQ   a_RowStep+16(FP), SI
-	IMUL3Q $0x08, SI, SI
-	ADDQ   SI, CX
-	SUBQ   $0x08, BX
-	JMP    rows1
-
-rowsDone2:
-rows6:
-	CMPQ  BX, $0x01
-	JLT   rowsDone7
-	XORQ  SI, SI
-	TESTQ DX, DX
-	JZ    tail9
-
-vectors8:
-	VMOVUPD     (AX)(SI*8), Z1
-	LEAQ        (CX)(SI*8), DI
-	VMOVUPD     (DI), Z2
-	VFMADD231PD Z2, Z2, Z1
-	VMOVUPD     Z1, (AX)(SI*8)
-	ADDQ        $0x08, SI
-	CMPQ        SI, DX
-	JLT         vectors8
-
-tail9:
-	CMPQ        SI, cols+40(FP)
-	JGE         rowDone10
-	VMOVUPD.Z   (AX)(SI*8), K1, Z1
-	LEAQ        (CX)(SI*8), DI
-	VMOVUPD.Z   (DI), K1, Z2
-	VFMADD231PD Z2, Z2, Z1
-	VMOVUPD     Z1, K1, (AX)(SI*8)
-
-rowDone10:
-	MOVQ   a_RowStep+16(FP), SI
-	IMUL3Q $0x01, SI, SI
-	ADDQ   SI, CX
-	SUBQ   $0x01, BX
-	JMP    rows6
-
-rowsDone7:
-	VZEROUPPER
-	RET
-
-// func dotAVX512(a *float64, b *float64, n int) float64
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·dotAVX512(SB), NOSPLIT, $0-32
-	MOVQ   a+0(FP), AX
-	MOVQ   b+8(FP), CX
-	MOVQ   n+16(FP), DX
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-
-whole:
-	CMPQ        DX, $0x10
-	JLT         tail
-	VMOVUPD     (AX), Z3
-	VMOVUPD     (CX), Z4
-	VFMADD231PD Z3, Z4, Z1
-	VMOVUPD     64(AX), Z3
-	VMOVUPD     64(CX), Z4
-	VFMADD231PD Z3, Z4, Z2
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x00000080, CX
-	SUBQ        $0x10, DX
-	JMP         whole
-
-tail:
-	TESTQ       DX, DX
-	JLE         reduce
-	MOVQ        DX, BX
-	MOVQ        $0x00000008, SI
-	CMPQ        BX, SI
-	CMOVQGT     SI, BX
-	XORQ        SI, SI
-	BTSQ        BX, SI
-	DECQ        SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   (AX), K1, Z3
-	VMOVUPD.Z   (CX), K1, Z4
-	VFMADD231PD Z3, Z4, Z1
-	SUBQ        $0x08, DX
-	TESTQ       DX, DX
-	JLE         reduce
-	MOVQ        DX, BX
-	MOVQ        $0x00000008, SI
-	CMPQ        BX, SI
-	CMOVQGT     SI, BX
-	XORQ        SI, SI
-	BTSQ        BX, SI
-	DECQ        SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   64(AX), K1, Z3
-	VMOVUPD.Z   64(CX), K1, Z4
-	VFMADD231PD Z3, Z4, Z2
-	SUBQ        $0x08, DX
-
-reduce:
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	VUNPCKHPD     X1, X1, X0
-	VADDSD        X0, X1, X1
-	VMOVSD        X1, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// func waveAVX512(sine Grid, cosine Grid, turns Grid, table *waveTable, rows int, cols int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·waveAVX512(SB), NOSPLIT, $0-96
-	SHLQ    $0x03, sine_RowStep+8(FP)
-	MOVQ    sine_Origin+0(FP), AX
-	SHLQ    $0x03, cosine_RowStep+32(FP)
-	MOVQ    cosine_Origin+24(FP), CX
-	SHLQ    $0x03, turns_RowStep+56(FP)
-	MOVQ    turns_Origin+48(FP), DX
-	MOVQ    table+72(FP), BX
-	MOVQ    cols+88(FP), SI
-	MOVQ    cols+88(FP), DI
-	ANDQ    $-8, SI
-	SUBQ    SI, DI
+// func waveVector(wide bool, sine Grid, cosine Grid, turns Grid, table *waveTable, rows int, cols int)
+// Requires: AVX, AVX512F, CMOV, FMA3
+TEXT ·waveVector(SB), NOSPLIT, $0-104
+	CMPB    wide+0(FP), $0x00
+	JEQ     avx2
+	SHLQ    $0x03, sine_RowStep+16(FP)
+	MOVQ    sine_Origin+8(FP), AX
+	SHLQ    $0x03, cosine_RowStep+40(FP)
+	MOVQ    cosine_Origin+32(FP), CX
+	SHLQ    $0x03, turns_RowStep+64(FP)
+	MOVQ    turns_Origin+56(FP), DX
+	MOVQ    table+80(FP), BX
+	MOVQ    cols+96(FP), SI
+	MOVQ    cols+96(FP), DI
+	ANDQ    $0x00000007, DI
+	SUBQ    DI, SI
 	MOVQ    $0x00000008, R8
 	CMPQ    DI, R8
 	CMOVQGT R8, DI
@@ -10692,31 +10899,31 @@ TEXT ·waveAVX512(SB), NOSPLIT, $0-96
 	BTSQ    DI, R8
 	DECQ    R8
 	KMOVW   R8, K1
-	MOVQ    rows+80(FP), DI
+	MOVQ    rows+88(FP), DI
 
-rows1:
-	CMPQ  DI, $0x08
-	JLT   rowsDone2
-	XORQ  R8, R8
-	TESTQ SI, SI
-	JZ    tail4
+avx512_until1:
+	CMPQ DI, $0x00000008
+	JLT  avx512_skip2
+	MOVQ $0x00000000, R8
+	CMPQ SI, $0x00000000
+	JEQ  avx512_skip3
 
-vectors3:
+avx512_vectors4:
 	LEAQ         (DX)(R8*8), R9
 	VMOVUPD      (R9), Z1
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z2
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z3
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z4
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z5
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z6
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z7
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD      (R9), Z8
 	VBROADCASTSD (BX), Z0
 	VADDPD       Z0, Z1, Z9
@@ -10896,22 +11103,22 @@ vectors3:
 	VMULPD       Z8, Z24, Z24
 	LEAQ         (AX)(R8*8), R9
 	VMOVUPD      Z17, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z18, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z19, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z20, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z21, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z22, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z23, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z24, (R9)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved6
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip5
 	VBROADCASTSD 128(BX), Z0
 	VMOVAPD      Z0, Z17
 	VMOVAPD      Z0, Z18
@@ -11040,44 +11247,44 @@ vectors3:
 	VFMADD213PD  Z0, Z16, Z24
 	LEAQ         (CX)(R8*8), R9
 	VMOVUPD      Z17, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z18, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z19, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z20, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z21, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z22, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z23, (R9)
-	ADDQ         cosine_RowStep+32(FP), R9
+	ADDQ         cosine_RowStep+40(FP), R9
 	VMOVUPD      Z24, (R9)
 
-waved6:
-	ADDQ $0x08, R8
+avx512_skip5:
+	ADDQ $0x00000008, R8
 	CMPQ R8, SI
-	JLT  vectors3
+	JLT  avx512_vectors4
 
-tail4:
-	CMPQ         R8, cols+88(FP)
-	JGE          rowDone5
+avx512_skip3:
+	CMPQ         R8, cols+96(FP)
+	JGE          avx512_skip6
 	LEAQ         (DX)(R8*8), R9
 	VMOVUPD.Z    (R9), K1, Z1
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z2
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z3
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z4
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z5
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z6
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z7
-	ADDQ         turns_RowStep+56(FP), R9
+	ADDQ         turns_RowStep+64(FP), R9
 	VMOVUPD.Z    (R9), K1, Z8
 	VBROADCASTSD (BX), Z0
 	VADDPD       Z0, Z1, Z9
@@ -11257,22 +11464,22 @@ tail4:
 	VMULPD       Z8, Z24, Z24
 	LEAQ         (AX)(R8*8), R9
 	VMOVUPD      Z17, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z18, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z19, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z20, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z21, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z22, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z23, K1, (R9)
-	ADDQ         sine_RowStep+8(FP), R9
+	ADDQ         sine_RowStep+16(FP), R9
 	VMOVUPD      Z24, K1, (R9)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved7
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip7
 	VBROADCASTSD 128(BX), Z0
 	VMOVAPD      Z0, Z17
 	VMOVAPD      Z0, Z18
@@ -11401,44 +11608,44 @@ tail4:
 	VFMADD213PD  Z0, Z16, Z24
 	LEAQ         (CX)(R8*8), R8
 	VMOVUPD      Z17, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z18, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z19, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z20, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z21, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z22, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z23, K1, (R8)
-	ADDQ         cosine_RowStep+32(FP), R8
+	ADDQ         cosine_RowStep+40(FP), R8
 	VMOVUPD      Z24, K1, (R8)
 
-waved7:
-rowDone5:
-	MOVQ   sine_RowStep+8(FP), R8
-	IMUL3Q $0x08, R8, R8
+avx512_skip7:
+avx512_skip6:
+	MOVQ   sine_RowStep+16(FP), R8
+	IMUL3Q $0x00000008, R8, R8
 	ADDQ   R8, AX
-	MOVQ   cosine_RowStep+32(FP), R8
-	IMUL3Q $0x08, R8, R8
+	MOVQ   cosine_RowStep+40(FP), R8
+	IMUL3Q $0x00000008, R8, R8
 	ADDQ   R8, CX
-	MOVQ   turns_RowStep+56(FP), R8
-	IMUL3Q $0x08, R8, R8
+	MOVQ   turns_RowStep+64(FP), R8
+	IMUL3Q $0x00000008, R8, R8
 	ADDQ   R8, DX
-	SUBQ   $0x08, DI
-	JMP    rows1
+	SUBQ   $0x00000008, DI
+	JMP    avx512_until1
 
-rowsDone2:
-rows8:
-	CMPQ  DI, $0x01
-	JLT   rowsDone9
-	XORQ  R8, R8
-	TESTQ SI, SI
-	JZ    tail11
+avx512_skip2:
+avx512_until8:
+	CMPQ DI, $0x00000001
+	JLT  avx512_skip9
+	MOVQ $0x00000000, R8
+	CMPQ SI, $0x00000000
+	JEQ  avx512_skip10
 
-vectors10:
+avx512_vectors11:
 	LEAQ         (DX)(R8*8), R9
 	VMOVUPD      (R9), Z1
 	VBROADCASTSD (BX), Z0
@@ -11479,8 +11686,8 @@ vectors10:
 	VMULPD       Z1, Z3, Z3
 	LEAQ         (AX)(R8*8), R9
 	VMOVUPD      Z3, (R9)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved13
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip12
 	VBROADCASTSD 128(BX), Z0
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 136(BX), Z0
@@ -11512,14 +11719,14 @@ vectors10:
 	LEAQ         (CX)(R8*8), R9
 	VMOVUPD      Z3, (R9)
 
-waved13:
-	ADDQ $0x08, R8
+avx512_skip12:
+	ADDQ $0x00000008, R8
 	CMPQ R8, SI
-	JLT  vectors10
+	JLT  avx512_vectors11
 
-tail11:
-	CMPQ         R8, cols+88(FP)
-	JGE          rowDone12
+avx512_skip10:
+	CMPQ         R8, cols+96(FP)
+	JGE          avx512_skip13
 	LEAQ         (DX)(R8*8), R9
 	VMOVUPD.Z    (R9), K1, Z1
 	VBROADCASTSD (BX), Z0
@@ -11560,8 +11767,8 @@ tail11:
 	VMULPD       Z1, Z3, Z3
 	LEAQ         (AX)(R8*8), R9
 	VMOVUPD      Z3, K1, (R9)
-	CMPQ         cosine_Origin+24(FP), $0x00
-	JEQ          waved14
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx512_skip14
 	VBROADCASTSD 128(BX), Z0
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 136(BX), Z0
@@ -11593,20 +11800,1381 @@ tail11:
 	LEAQ         (CX)(R8*8), R8
 	VMOVUPD      Z3, K1, (R8)
 
-waved14:
-rowDone12:
-	MOVQ   sine_RowStep+8(FP), R8
-	IMUL3Q $0x01, R8, R8
+avx512_skip14:
+avx512_skip13:
+	MOVQ   sine_RowStep+16(FP), R8
+	IMUL3Q $0x00000001, R8, R8
 	ADDQ   R8, AX
-	MOVQ   cosine_RowStep+32(FP), R8
-	IMUL3Q $0x01, R8, R8
+	MOVQ   cosine_RowStep+40(FP), R8
+	IMUL3Q $0x00000001, R8, R8
 	ADDQ   R8, CX
-	MOVQ   turns_RowStep+56(FP), R8
-	IMUL3Q $0x01, R8, R8
+	MOVQ   turns_RowStep+64(FP), R8
+	IMUL3Q $0x00000001, R8, R8
 	ADDQ   R8, DX
-	SUBQ   $0x01, DI
-	JMP    rows8
+	SUBQ   $0x00000001, DI
+	JMP    avx512_until8
 
-rowsDone9:
+avx512_skip9:
+	VZEROUPPER
+	RET
+
+avx2:
+	SHLQ $0x03, sine_RowStep+16(FP)
+	MOVQ sine_Origin+8(FP), CX
+	SHLQ $0x03, cosine_RowStep+40(FP)
+	MOVQ cosine_Origin+32(FP), DX
+	SHLQ $0x03, turns_RowStep+64(FP)
+	MOVQ turns_Origin+56(FP), BX
+	MOVQ table+80(FP), SI
+	MOVQ cols+96(FP), DI
+	MOVQ cols+96(FP), R8
+	ANDQ $0x00000003, R8
+	SUBQ R8, DI
+	NEGQ R8
+	LEAQ maskTable<>+0(SB), AX
+	LEAQ 32(AX)(R8*8), AX
+	MOVQ rows+88(FP), R8
+
+avx2_until1:
+	CMPQ R8, $0x00000004
+	JLT  avx2_skip2
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx2_skip3
+
+avx2_vectors4:
+	LEAQ         (BX)(R9*8), R10
+	VMOVUPD      (R10), Y1
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (R10), Y2
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (R10), Y3
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (R10), Y4
+	VBROADCASTSD (SI), Y0
+	VADDPD       Y0, Y1, Y5
+	VSUBPD       Y0, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
+	VADDPD       Y0, Y2, Y6
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y6, Y2, Y2
+	VADDPD       Y0, Y3, Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y0, Y4, Y8
+	VSUBPD       Y0, Y8, Y8
+	VSUBPD       Y8, Y4, Y4
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y1, Y1, Y5
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y3, Y3, Y7
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y4, Y8
+	VBROADCASTSD 16(SI), Y0
+	VMOVAPD      Y0, Y9
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 32(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 56(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 64(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 72(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 80(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 88(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 96(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 104(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 112(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 120(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      Y9, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      Y10, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      Y11, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      Y12, (R10)
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip5
+	VBROADCASTSD 128(SI), Y0
+	VMOVAPD      Y0, Y9
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 136(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 144(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 152(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 160(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 168(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 176(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 184(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 192(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 200(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 208(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 216(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 224(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 232(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	LEAQ         (DX)(R9*8), R10
+	VMOVUPD      Y9, (R10)
+	ADDQ         cosine_RowStep+40(FP), R10
+	VMOVUPD      Y10, (R10)
+	ADDQ         cosine_RowStep+40(FP), R10
+	VMOVUPD      Y11, (R10)
+	ADDQ         cosine_RowStep+40(FP), R10
+	VMOVUPD      Y12, (R10)
+
+avx2_skip5:
+	ADDQ $0x00000004, R9
+	CMPQ R9, DI
+	JLT  avx2_vectors4
+
+avx2_skip3:
+	CMPQ         R9, cols+96(FP)
+	JGE          avx2_skip6
+	LEAQ         (BX)(R9*8), R10
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R10), Y1, Y1
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (AX), Y2
+	VMASKMOVPD   (R10), Y2, Y2
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (AX), Y3
+	VMASKMOVPD   (R10), Y3, Y3
+	ADDQ         turns_RowStep+64(FP), R10
+	VMOVUPD      (AX), Y4
+	VMASKMOVPD   (R10), Y4, Y4
+	VBROADCASTSD (SI), Y0
+	VADDPD       Y0, Y1, Y5
+	VSUBPD       Y0, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
+	VADDPD       Y0, Y2, Y6
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y6, Y2, Y2
+	VADDPD       Y0, Y3, Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y0, Y4, Y8
+	VSUBPD       Y0, Y8, Y8
+	VSUBPD       Y8, Y4, Y4
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y1, Y1, Y5
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y3, Y3, Y7
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y4, Y8
+	VBROADCASTSD 16(SI), Y0
+	VMOVAPD      Y0, Y9
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 32(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 56(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 64(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 72(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 80(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 88(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 96(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 104(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 112(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 120(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y10, Y0, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y11, Y0, (R10)
+	ADDQ         sine_RowStep+16(FP), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y12, Y0, (R10)
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip7
+	VBROADCASTSD 128(SI), Y0
+	VMOVAPD      Y0, Y9
+	VMOVAPD      Y0, Y10
+	VMOVAPD      Y0, Y11
+	VMOVAPD      Y0, Y12
+	VBROADCASTSD 136(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 144(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 152(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 160(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 168(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 176(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 184(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 192(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 200(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 208(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 216(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 224(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	VBROADCASTSD 232(SI), Y0
+	VFMADD213PD  Y0, Y5, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  Y0, Y8, Y12
+	LEAQ         (DX)(R9*8), R9
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y9, Y0, (R9)
+	ADDQ         cosine_RowStep+40(FP), R9
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y10, Y0, (R9)
+	ADDQ         cosine_RowStep+40(FP), R9
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y11, Y0, (R9)
+	ADDQ         cosine_RowStep+40(FP), R9
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y12, Y0, (R9)
+
+avx2_skip7:
+avx2_skip6:
+	MOVQ   sine_RowStep+16(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, CX
+	MOVQ   cosine_RowStep+40(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, DX
+	MOVQ   turns_RowStep+64(FP), R9
+	IMUL3Q $0x00000004, R9, R9
+	ADDQ   R9, BX
+	SUBQ   $0x00000004, R8
+	JMP    avx2_until1
+
+avx2_skip2:
+avx2_until8:
+	CMPQ R8, $0x00000001
+	JLT  avx2_skip9
+	MOVQ $0x00000000, R9
+	CMPQ DI, $0x00000000
+	JEQ  avx2_skip10
+
+avx2_vectors11:
+	LEAQ         (BX)(R9*8), R10
+	VMOVUPD      (R10), Y1
+	VBROADCASTSD (SI), Y0
+	VADDPD       Y0, Y1, Y2
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD 16(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 32(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 56(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 64(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 72(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 80(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 88(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 96(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 104(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 112(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 120(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VMULPD       Y1, Y3, Y3
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      Y3, (R10)
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip12
+	VBROADCASTSD 128(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 136(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 144(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 152(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 160(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 168(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 176(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 184(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 192(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 200(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 208(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 216(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 224(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 232(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	LEAQ         (DX)(R9*8), R10
+	VMOVUPD      Y3, (R10)
+
+avx2_skip12:
+	ADDQ $0x00000004, R9
+	CMPQ R9, DI
+	JLT  avx2_vectors11
+
+avx2_skip10:
+	CMPQ         R9, cols+96(FP)
+	JGE          avx2_skip13
+	LEAQ         (BX)(R9*8), R10
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   (R10), Y1, Y1
+	VBROADCASTSD (SI), Y0
+	VADDPD       Y0, Y1, Y2
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD 8(SI), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD 16(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 24(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 32(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 40(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 48(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 56(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 64(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 72(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 80(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 88(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 96(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 104(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 112(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 120(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VMULPD       Y1, Y3, Y3
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (R10)
+	CMPQ         cosine_Origin+32(FP), $0x00000000
+	JEQ          avx2_skip14
+	VBROADCASTSD 128(SI), Y0
+	VMOVAPD      Y0, Y3
+	VBROADCASTSD 136(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 144(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 152(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 160(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 168(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 176(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 184(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 192(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 200(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 208(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 216(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 224(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD 232(SI), Y0
+	VFMADD213PD  Y0, Y2, Y3
+	LEAQ         (DX)(R9*8), R9
+	VMOVUPD      (AX), Y0
+	VMASKMOVPD   Y3, Y0, (R9)
+
+avx2_skip14:
+avx2_skip13:
+	MOVQ   sine_RowStep+16(FP), R9
+	IMUL3Q $0x00000001, R9, R9
+	ADDQ   R9, CX
+	MOVQ   cosine_RowStep+40(FP), R9
+	IMUL3Q $0x00000001, R9, R9
+	ADDQ   R9, DX
+	MOVQ   turns_RowStep+64(FP), R9
+	IMUL3Q $0x00000001, R9, R9
+	ADDQ   R9, BX
+	SUBQ   $0x00000001, R8
+	JMP    avx2_until8
+
+avx2_skip9:
+	VZEROUPPER
+	RET
+
+// func mulElemVector(wide bool, dst Grid, a Grid, b Grid, rows int, cols int)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·mulElemVector(SB), NOSPLIT, $0-96
+	CMPB    wide+0(FP), $0x00
+	JEQ     avx2
+	SHLQ    $0x03, dst_RowStep+16(FP)
+	MOVQ    dst_Origin+8(FP), AX
+	SHLQ    $0x03, a_RowStep+40(FP)
+	MOVQ    a_Origin+32(FP), CX
+	SHLQ    $0x03, b_RowStep+64(FP)
+	MOVQ    b_Origin+56(FP), DX
+	MOVQ    cols+88(FP), BX
+	MOVQ    cols+88(FP), SI
+	ANDQ    $0x00000007, SI
+	SUBQ    SI, BX
+	MOVQ    $0x00000008, DI
+	CMPQ    SI, DI
+	CMOVQGT DI, SI
+	XORQ    DI, DI
+	BTSQ    SI, DI
+	DECQ    DI
+	KMOVW   DI, K1
+	MOVQ    rows+80(FP), SI
+
+avx512_until1:
+	CMPQ SI, $0x00000002
+	JLT  avx512_skip2
+	MOVQ $0x00000000, DI
+	CMPQ BX, $0x00000000
+	JEQ  avx512_skip3
+
+avx512_vectors4:
+	LEAQ    (CX)(DI*8), R8
+	VMOVUPD (R8), Z1
+	ADDQ    a_RowStep+40(FP), R8
+	VMOVUPD (R8), Z2
+	LEAQ    (DX)(DI*8), R8
+	VMOVUPD (R8), Z3
+	ADDQ    b_RowStep+64(FP), R8
+	VMOVUPD (R8), Z4
+	VMULPD  Z3, Z1, Z1
+	VMULPD  Z4, Z2, Z2
+	LEAQ    (AX)(DI*8), R8
+	VMOVUPD Z1, (R8)
+	ADDQ    dst_RowStep+16(FP), R8
+	VMOVUPD Z2, (R8)
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JLT     avx512_vectors4
+
+avx512_skip3:
+	CMPQ      DI, cols+88(FP)
+	JGE       avx512_skip5
+	LEAQ      (CX)(DI*8), R8
+	VMOVUPD.Z (R8), K1, Z1
+	ADDQ      a_RowStep+40(FP), R8
+	VMOVUPD.Z (R8), K1, Z2
+	LEAQ      (DX)(DI*8), R8
+	VMOVUPD.Z (R8), K1, Z3
+	ADDQ      b_RowStep+64(FP), R8
+	VMOVUPD.Z (R8), K1, Z4
+	VMULPD    Z3, Z1, Z1
+	VMULPD    Z4, Z2, Z2
+	LEAQ      (AX)(DI*8), DI
+	VMOVUPD   Z1, K1, (DI)
+	ADDQ      dst_RowStep+16(FP), DI
+	VMOVUPD   Z2, K1, (DI)
+
+avx512_skip5:
+	MOVQ   dst_RowStep+16(FP), DI
+	IMUL3Q $0x00000002, DI, DI
+	ADDQ   DI, AX
+	MOVQ   a_RowStep+40(FP), DI
+	IMUL3Q $0x00000002, DI, DI
+	ADDQ   DI, CX
+	MOVQ   b_RowStep+64(FP), DI
+	IMUL3Q $0x00000002, DI, DI
+	ADDQ   DI, DX
+	SUBQ   $0x00000002, SI
+	JMP    avx512_until1
+
+avx512_skip2:
+avx512_until6:
+	CMPQ SI, $0x00000001
+	JLT  avx512_skip7
+	MOVQ $0x00000000, DI
+	CMPQ BX, $0x00000000
+	JEQ  avx512_skip8
+
+avx512_vectors9:
+	LEAQ    (CX)(DI*8), R8
+	VMOVUPD (R8), Z1
+	LEAQ    (DX)(DI*8), R8
+	VMOVUPD (R8), Z2
+	VMULPD  Z2, Z1, Z1
+	LEAQ    (AX)(DI*8), R8
+	VMOVUPD Z1, (R8)
+	ADDQ    $0x00000008, DI
+	CMPQ    DI, BX
+	JLT     avx512_vectors9
+
+avx512_skip8:
+	CMPQ      DI, cols+88(FP)
+	JGE       avx512_skip10
+	LEAQ      (CX)(DI*8), R8
+	VMOVUPD.Z (R8), K1, Z1
+	LEAQ      (DX)(DI*8), R8
+	VMOVUPD.Z (R8), K1, Z2
+	VMULPD    Z2, Z1, Z1
+	LEAQ      (AX)(DI*8), DI
+	VMOVUPD   Z1, K1, (DI)
+
+avx512_skip10:
+	MOVQ   dst_RowStep+16(FP), DI
+	IMUL3Q $0x00000001, DI, DI
+	ADDQ   DI, AX
+	MOVQ   a_RowStep+40(FP), DI
+	IMUL3Q $0x00000001, DI, DI
+	ADDQ   DI, CX
+	MOVQ   b_RowStep+64(FP), DI
+	IMUL3Q $0x00000001, DI, DI
+	ADDQ   DI, DX
+	SUBQ   $0x00000001, SI
+	JMP    avx512_until6
+
+avx512_skip7:
+	VZEROUPPER
+	RET
+
+avx2:
+	SHLQ $0x03, dst_RowStep+16(FP)
+	MOVQ dst_Origin+8(FP), CX
+	SHLQ $0x03, a_RowStep+40(FP)
+	MOVQ a_Origin+32(FP), DX
+	SHLQ $0x03, b_RowStep+64(FP)
+	MOVQ b_Origin+56(FP), BX
+	MOVQ cols+88(FP), SI
+	MOVQ cols+88(FP), DI
+	ANDQ $0x00000003, DI
+	SUBQ DI, SI
+	NEGQ DI
+	LEAQ maskTable<>+0(SB), AX
+	LEAQ 32(AX)(DI*8), AX
+	MOVQ rows+80(FP), DI
+
+avx2_until1:
+	CMPQ DI, $0x00000002
+	JLT  avx2_skip2
+	MOVQ $0x00000000, R8
+	CMPQ SI, $0x00000000
+	JEQ  avx2_skip3
+
+avx2_vectors4:
+	LEAQ    (DX)(R8*8), R9
+	VMOVUPD (R9), Y1
+	ADDQ    a_RowStep+40(FP), R9
+	VMOVUPD (R9), Y2
+	LEAQ    (BX)(R8*8), R9
+	VMOVUPD (R9), Y3
+	ADDQ    b_RowStep+64(FP), R9
+	VMOVUPD (R9), Y4
+	VMULPD  Y3, Y1, Y1
+	VMULPD  Y4, Y2, Y2
+	LEAQ    (CX)(R8*8), R9
+	VMOVUPD Y1, (R9)
+	ADDQ    dst_RowStep+16(FP), R9
+	VMOVUPD Y2, (R9)
+	ADDQ    $0x00000004, R8
+	CMPQ    R8, SI
+	JLT     avx2_vectors4
+
+avx2_skip3:
+	CMPQ       R8, cols+88(FP)
+	JGE        avx2_skip5
+	LEAQ       (DX)(R8*8), R9
+	VMOVUPD    (AX), Y1
+	VMASKMOVPD (R9), Y1, Y1
+	ADDQ       a_RowStep+40(FP), R9
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R9), Y2, Y2
+	LEAQ       (BX)(R8*8), R9
+	VMOVUPD    (AX), Y3
+	VMASKMOVPD (R9), Y3, Y3
+	ADDQ       b_RowStep+64(FP), R9
+	VMOVUPD    (AX), Y4
+	VMASKMOVPD (R9), Y4, Y4
+	VMULPD     Y3, Y1, Y1
+	VMULPD     Y4, Y2, Y2
+	LEAQ       (CX)(R8*8), R8
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y1, Y0, (R8)
+	ADDQ       dst_RowStep+16(FP), R8
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y2, Y0, (R8)
+
+avx2_skip5:
+	MOVQ   dst_RowStep+16(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, CX
+	MOVQ   a_RowStep+40(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, DX
+	MOVQ   b_RowStep+64(FP), R8
+	IMUL3Q $0x00000002, R8, R8
+	ADDQ   R8, BX
+	SUBQ   $0x00000002, DI
+	JMP    avx2_until1
+
+avx2_skip2:
+avx2_until6:
+	CMPQ DI, $0x00000001
+	JLT  avx2_skip7
+	MOVQ $0x00000000, R8
+	CMPQ SI, $0x00000000
+	JEQ  avx2_skip8
+
+avx2_vectors9:
+	LEAQ    (DX)(R8*8), R9
+	VMOVUPD (R9), Y1
+	LEAQ    (BX)(R8*8), R9
+	VMOVUPD (R9), Y2
+	VMULPD  Y2, Y1, Y1
+	LEAQ    (CX)(R8*8), R9
+	VMOVUPD Y1, (R9)
+	ADDQ    $0x00000004, R8
+	CMPQ    R8, SI
+	JLT     avx2_vectors9
+
+avx2_skip8:
+	CMPQ       R8, cols+88(FP)
+	JGE        avx2_skip10
+	LEAQ       (DX)(R8*8), R9
+	VMOVUPD    (AX), Y1
+	VMASKMOVPD (R9), Y1, Y1
+	LEAQ       (BX)(R8*8), R9
+	VMOVUPD    (AX), Y2
+	VMASKMOVPD (R9), Y2, Y2
+	VMULPD     Y2, Y1, Y1
+	LEAQ       (CX)(R8*8), R8
+	VMOVUPD    (AX), Y0
+	VMASKMOVPD Y1, Y0, (R8)
+
+avx2_skip10:
+	MOVQ   dst_RowStep+16(FP), R8
+	IMUL3Q $0x00000001, R8, R8
+	ADDQ   R8, CX
+	MOVQ   a_RowStep+40(FP), R8
+	IMUL3Q $0x00000001, R8, R8
+	ADDQ   R8, DX
+	MOVQ   b_RowStep+64(FP), R8
+	IMUL3Q $0x00000001, R8, R8
+	ADDQ   R8, BX
+	SUBQ   $0x00000001, DI
+	JMP    avx2_until6
+
+avx2_skip7:
+	VZEROUPPER
+	RET
+
+// func columnSquaresVector(wide bool, sums *float64, a Grid, rows int, cols int)
+// Requires: AVX, AVX512F, CMOV, FMA3
+TEXT ·columnSquaresVector(SB), NOSPLIT, $0-56
+	CMPB    wide+0(FP), $0x00
+	JEQ     avx2
+	MOVQ    sums+8(FP), AX
+	SHLQ    $0x03, a_RowStep+24(FP)
+	MOVQ    a_Origin+16(FP), CX
+	MOVQ    cols+48(FP), DX
+	MOVQ    cols+48(FP), BX
+	ANDQ    $0x00000007, BX
+	SUBQ    BX, DX
+	MOVQ    $0x00000008, SI
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	XORQ    SI, SI
+	BTSQ    BX, SI
+	DECQ    SI
+	KMOVW   SI, K1
+	MOVQ    rows+40(FP), BX
+
+avx512_until1:
+	CMPQ BX, $0x00000008
+	JLT  avx512_skip2
+	MOVQ $0x00000000, SI
+	CMPQ DX, $0x00000000
+	JEQ  avx512_skip3
+
+avx512_vectors4:
+	VMOVUPD     (AX)(SI*8), Z1
+	LEAQ        (CX)(SI*8), DI
+	VMOVUPD     (DI), Z2
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z3
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z4
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z5
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z6
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z7
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z8
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD     (DI), Z9
+	VFMADD231PD Z2, Z2, Z1
+	VFMADD231PD Z3, Z3, Z1
+	VFMADD231PD Z4, Z4, Z1
+	VFMADD231PD Z5, Z5, Z1
+	VFMADD231PD Z6, Z6, Z1
+	VFMADD231PD Z7, Z7, Z1
+	VFMADD231PD Z8, Z8, Z1
+	VFMADD231PD Z9, Z9, Z1
+	VMOVUPD     Z1, (AX)(SI*8)
+	ADDQ        $0x00000008, SI
+	CMPQ        SI, DX
+	JLT         avx512_vectors4
+
+avx512_skip3:
+	CMPQ        SI, cols+48(FP)
+	JGE         avx512_skip5
+	VMOVUPD.Z   (AX)(SI*8), K1, Z1
+	LEAQ        (CX)(SI*8), DI
+	VMOVUPD.Z   (DI), K1, Z2
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z3
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z4
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z5
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z6
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z7
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z8
+	ADDQ        a_RowStep+24(FP), DI
+	VMOVUPD.Z   (DI), K1, Z9
+	VFMADD231PD Z2, Z2, Z1
+	VFMADD231PD Z3, Z3, Z1
+	VFMADD231PD Z4, Z4, Z1
+	VFMADD231PD Z5, Z5, Z1
+	VFMADD231PD Z6, Z6, Z1
+	VFMADD231PD Z7, Z7, Z1
+	VFMADD231PD Z8, Z8, Z1
+	VFMADD231PD Z9, Z9, Z1
+	VMOVUPD     Z1, K1, (AX)(SI*8)
+
+avx512_skip5:
+	MOVQ   a_RowStep+24(FP), SI
+	IMUL3Q $0x00000008, SI, SI
+	ADDQ   SI, CX
+	SUBQ   $0x00000008, BX
+	JMP    avx512_until1
+
+avx512_skip2:
+avx512_until6:
+	CMPQ BX, $0x00000001
+	JLT  avx512_skip7
+	MOVQ $0x00000000, SI
+	CMPQ DX, $0x00000000
+	JEQ  avx512_skip8
+
+avx512_vectors9:
+	VMOVUPD     (AX)(SI*8), Z1
+	LEAQ        (CX)(SI*8), DI
+	VMOVUPD     (DI), Z2
+	VFMADD231PD Z2, Z2, Z1
+	VMOVUPD     Z1, (AX)(SI*8)
+	ADDQ        $0x00000008, SI
+	CMPQ        SI, DX
+	JLT         avx512_vectors9
+
+avx512_skip8:
+	CMPQ        SI, cols+48(FP)
+	JGE         avx512_skip10
+	VMOVUPD.Z   (AX)(SI*8), K1, Z1
+	LEAQ        (CX)(SI*8), DI
+	VMOVUPD.Z   (DI), K1, Z2
+	VFMADD231PD Z2, Z2, Z1
+	VMOVUPD     Z1, K1, (AX)(SI*8)
+
+avx512_skip10:
+	MOVQ   a_RowStep+24(FP), SI
+	IMUL3Q $0x00000001, SI, SI
+	ADDQ   SI, CX
+	SUBQ   $0x00000001, BX
+	JMP    avx512_until6
+
+avx512_skip7:
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ sums+8(FP), CX
+	SHLQ $0x03, a_RowStep+24(FP)
+	MOVQ a_Origin+16(FP), DX
+	MOVQ cols+48(FP), BX
+	MOVQ cols+48(FP), SI
+	ANDQ $0x00000003, SI
+	SUBQ SI, BX
+	NEGQ SI
+	LEAQ maskTable<>+0(SB), AX
+	LEAQ 32(AX)(SI*8), AX
+	MOVQ rows+40(FP), SI
+
+avx2_until1:
+	CMPQ SI, $0x00000008
+	JLT  avx2_skip2
+	MOVQ $0x00000000, DI
+	CMPQ BX, $0x00000000
+	JEQ  avx2_skip3
+
+avx2_vectors4:
+	VMOVUPD     (CX)(DI*8), Y1
+	LEAQ        (DX)(DI*8), R8
+	VMOVUPD     (R8), Y2
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y3
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y4
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y5
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y6
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y7
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y8
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (R8), Y9
+	VFMADD231PD Y2, Y2, Y1
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y1
+	VFMADD231PD Y5, Y5, Y1
+	VFMADD231PD Y6, Y6, Y1
+	VFMADD231PD Y7, Y7, Y1
+	VFMADD231PD Y8, Y8, Y1
+	VFMADD231PD Y9, Y9, Y1
+	VMOVUPD     Y1, (CX)(DI*8)
+	ADDQ        $0x00000004, DI
+	CMPQ        DI, BX
+	JLT         avx2_vectors4
+
+avx2_skip3:
+	CMPQ        DI, cols+48(FP)
+	JGE         avx2_skip5
+	VMOVUPD     (AX), Y1
+	VMASKMOVPD  (CX)(DI*8), Y1, Y1
+	LEAQ        (DX)(DI*8), R8
+	VMOVUPD     (AX), Y2
+	VMASKMOVPD  (R8), Y2, Y2
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y3
+	VMASKMOVPD  (R8), Y3, Y3
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y4
+	VMASKMOVPD  (R8), Y4, Y4
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y5
+	VMASKMOVPD  (R8), Y5, Y5
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y6
+	VMASKMOVPD  (R8), Y6, Y6
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y7
+	VMASKMOVPD  (R8), Y7, Y7
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y8
+	VMASKMOVPD  (R8), Y8, Y8
+	ADDQ        a_RowStep+24(FP), R8
+	VMOVUPD     (AX), Y9
+	VMASKMOVPD  (R8), Y9, Y9
+	VFMADD231PD Y2, Y2, Y1
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y1
+	VFMADD231PD Y5, Y5, Y1
+	VFMADD231PD Y6, Y6, Y1
+	VFMADD231PD Y7, Y7, Y1
+	VFMADD231PD Y8, Y8, Y1
+	VFMADD231PD Y9, Y9, Y1
+	VMOVUPD     (AX), Y0
+	VMASKMOVPD  Y1, Y0, (CX)(DI*8)
+
+avx2_skip5:
+	MOVQ   a_RowStep+24(FP), DI
+	IMUL3Q $0x00000008, DI, DI
+	ADDQ   DI, DX
+	SUBQ   $0x00000008, SI
+	JMP    avx2_until1
+
+avx2_skip2:
+avx2_until6:
+	CMPQ SI, $0x00000001
+	JLT  avx2_skip7
+	MOVQ $0x00000000, DI
+	CMPQ BX, $0x00000000
+	JEQ  avx2_skip8
+
+avx2_vectors9:
+	VMOVUPD     (CX)(DI*8), Y1
+	LEAQ        (DX)(DI*8), R8
+	VMOVUPD     (R8), Y2
+	VFMADD231PD Y2, Y2, Y1
+	VMOVUPD     Y1, (CX)(DI*8)
+	ADDQ        $0x00000004, DI
+	CMPQ        DI, BX
+	JLT         avx2_vectors9
+
+avx2_skip8:
+	CMPQ        DI, cols+48(FP)
+	JGE         avx2_skip10
+	VMOVUPD     (AX), Y1
+	VMASKMOVPD  (CX)(DI*8), Y1, Y1
+	LEAQ        (DX)(DI*8), R8
+	VMOVUPD     (AX), Y2
+	VMASKMOVPD  (R8), Y2, Y2
+	VFMADD231PD Y2, Y2, Y1
+	VMOVUPD     (AX), Y0
+	VMASKMOVPD  Y1, Y0, (CX)(DI*8)
+
+avx2_skip10:
+	MOVQ   a_RowStep+24(FP), DI
+	IMUL3Q $0x00000001, DI, DI
+	ADDQ   DI, DX
+	SUBQ   $0x00000001, SI
+	JMP    avx2_until6
+
+avx2_skip7:
+	VZEROUPPER
+	RET
+
+// func dotVector(wide bool, a *float64, b *float64, n int) float64
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3
+TEXT ·dotVector(SB), NOSPLIT, $0-40
+	CMPB   wide+0(FP), $0x00
+	JEQ    avx2
+	MOVQ   a+8(FP), AX
+	MOVQ   b+16(FP), CX
+	MOVQ   n+24(FP), DX
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+
+avx512_until1:
+	CMPQ        DX, $0x00000010
+	JLT         avx512_skip2
+	VMOVUPD     (AX), Z3
+	VMOVUPD     (CX), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VMOVUPD     64(AX), Z3
+	VMOVUPD     64(CX), Z4
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, DX
+	JMP         avx512_until1
+
+avx512_skip2:
+	CMPQ        DX, $0x00000000
+	JEQ         avx512_summed3
+	CMPQ        DX, $0x00000008
+	JGE         avx512_skip4
+	MOVQ        $0x00000008, BX
+	CMPQ        DX, BX
+	CMOVQGT     BX, DX
+	XORQ        BX, BX
+	BTSQ        DX, BX
+	DECQ        BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (AX), K1, Z3
+	VMOVUPD.Z   (CX), K1, Z4
+	VFMADD231PD Z4, Z3, Z1
+	JMP         avx512_summed3
+
+avx512_skip4:
+	VMOVUPD     (AX), Z3
+	VMOVUPD     (CX), Z4
+	VFMADD231PD Z4, Z3, Z1
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000000
+	JEQ         avx512_summed3
+	CMPQ        DX, $0x00000008
+	JGE         avx512_skip5
+	MOVQ        $0x00000008, BX
+	CMPQ        DX, BX
+	CMOVQGT     BX, DX
+	XORQ        BX, BX
+	BTSQ        DX, BX
+	DECQ        BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   64(AX), K1, Z3
+	VMOVUPD.Z   64(CX), K1, Z4
+	VFMADD231PD Z4, Z3, Z2
+	JMP         avx512_summed3
+
+avx512_skip5:
+	VMOVUPD     64(AX), Z3
+	VMOVUPD     64(CX), Z4
+	VFMADD231PD Z4, Z3, Z2
+	SUBQ        $0x00000008, DX
+
+avx512_summed3:
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDSD        X0, X1, X1
+	VMOVSD        X1, ret+32(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ   a+8(FP), CX
+	MOVQ   b+16(FP), DX
+	MOVQ   n+24(FP), BX
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+
+avx2_until1:
+	CMPQ        BX, $0x00000010
+	JLT         avx2_skip2
+	VMOVUPD     (CX), Y5
+	VMOVUPD     (DX), Y6
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPD     32(CX), Y5
+	VMOVUPD     32(DX), Y6
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPD     64(CX), Y5
+	VMOVUPD     64(DX), Y6
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPD     96(CX), Y5
+	VMOVUPD     96(DX), Y6
+	VFMADD231PD Y6, Y5, Y4
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x00000010, BX
+	JMP         avx2_until1
+
+avx2_skip2:
+	CMPQ        BX, $0x00000000
+	JEQ         avx2_summed3
+	CMPQ        BX, $0x00000004
+	JGE         avx2_skip4
+	NEGQ        BX
+	LEAQ        maskTable<>+0(SB), AX
+	LEAQ        32(AX)(BX*8), AX
+	VMOVUPD     (AX), Y5
+	VMASKMOVPD  (CX), Y5, Y5
+	VMOVUPD     (AX), Y6
+	VMASKMOVPD  (DX), Y6, Y6
+	VFMADD231PD Y6, Y5, Y1
+	JMP         avx2_summed3
+
+avx2_skip4:
+	VMOVUPD     (CX), Y5
+	VMOVUPD     (DX), Y6
+	VFMADD231PD Y6, Y5, Y1
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000000
+	JEQ         avx2_summed3
+	CMPQ        BX, $0x00000004
+	JGE         avx2_skip5
+	NEGQ        BX
+	LEAQ        maskTable<>+0(SB), AX
+	LEAQ        32(AX)(BX*8), AX
+	VMOVUPD     (AX), Y5
+	VMASKMOVPD  32(CX), Y5, Y5
+	VMOVUPD     (AX), Y6
+	VMASKMOVPD  32(DX), Y6, Y6
+	VFMADD231PD Y6, Y5, Y2
+	JMP         avx2_summed3
+
+avx2_skip5:
+	VMOVUPD     32(CX), Y5
+	VMOVUPD     32(DX), Y6
+	VFMADD231PD Y6, Y5, Y2
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000000
+	JEQ         avx2_summed3
+	CMPQ        BX, $0x00000004
+	JGE         avx2_skip6
+	NEGQ        BX
+	LEAQ        maskTable<>+0(SB), AX
+	LEAQ        32(AX)(BX*8), AX
+	VMOVUPD     (AX), Y5
+	VMASKMOVPD  64(CX), Y5, Y5
+	VMOVUPD     (AX), Y6
+	VMASKMOVPD  64(DX), Y6, Y6
+	VFMADD231PD Y6, Y5, Y3
+	JMP         avx2_summed3
+
+avx2_skip6:
+	VMOVUPD     64(CX), Y5
+	VMOVUPD     64(DX), Y6
+	VFMADD231PD Y6, Y5, Y3
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000000
+	JEQ         avx2_summed3
+	CMPQ        BX, $0x00000004
+	JGE         avx2_skip7
+	NEGQ        BX
+	LEAQ        maskTable<>+0(SB), AX
+	LEAQ        32(AX)(BX*8), AX
+	VMOVUPD     (AX), Y5
+	VMASKMOVPD  96(CX), Y5, Y5
+	VMOVUPD     (AX), Y6
+	VMASKMOVPD  96(DX), Y6, Y6
+	VFMADD231PD Y6, Y5, Y4
+	JMP         avx2_summed3
+
+avx2_skip7:
+	VMOVUPD     96(CX), Y5
+	VMOVUPD     96(DX), Y6
+	VFMADD231PD Y6, Y5, Y4
+	SUBQ        $0x00000004, BX
+
+avx2_summed3:
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDSD       X0, X1, X1
+	VMOVSD       X1, ret+32(FP)
 	VZEROUPPER
 	RET

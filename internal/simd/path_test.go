@@ -1,15 +1,22 @@
 package simd
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // The kernels themselves are tested through package linalg.
 
 func TestEnvironmentCapsThePath(t *testing.T) {
 	defer Use(Active())
-	for value, most := range map[string]Path{"": AVX512, "avx512": AVX512, "avx2": AVX2, "portable": Portable} {
+	widest := Supported()[len(Supported())-1]
+	for value, want := range map[string]Path{"": widest, "avx512": AVX512, "avx2": AVX2, "neon": NEON, "portable": Portable} {
+		if !slices.Contains(Supported(), want) {
+			want = widest
+		}
 		t.Setenv("BOLAB_SIMD", value)
 		active.Store(0)
-		if got, want := Active(), min(most, widest()); got != want {
+		if got := Active(); got != want {
 			t.Errorf("BOLAB_SIMD=%s gives %v, want %v", value, got, want)
 		}
 	}

@@ -20,7 +20,14 @@ const (
 // path.
 const TileCols = 24
 
-// TileRows returns the most rows that one call to Product may cover. It
+// A product of at most ThinCols columns has too few sums to keep a processor
+// busy, so one call may cover ThinRows rows on every path.
+const (
+	ThinCols = 4
+	ThinRows = 8
+)
+
+// TileRows returns the most rows that any other call to Product may cover. It
 // divides TileCols.
 func TileRows() int {
 	if Active() == AVX512 {

@@ -1,9 +1,7 @@
-// Gen writes package simd's assembly, once for each vector width. Run it with
-// go generate in that package. It is a module of its own so that bolab does
-// not depend on avo.
+// Gen writes package simd's assembly. Run it with go generate in that package.
+// It is a module of its own so that bolab does not depend on avo.
 //
-// Every kernel mirrors its portable twin in package simd operation for
-// operation. Go's assembler puts the destination last, so VSUBPD(b, a, d) is
-// d = a − b, VFMADD231PD(a, b, d) is d += a·b, and VFMADD213PD(c, x, d) is
-// d = d·x + c.
+// Each kernel is written once, for a machine, and mirrors its portable twin in
+// package simd operation for operation. A machine's instructions come from a
+// back end: avx hands them to avo, and neon prints them, as avo lacks arm64.
 package main

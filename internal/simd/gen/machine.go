@@ -3,137 +3,100 @@ package main
 import (
 	"fmt"
 
-	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
-// machine hides the differences between the instruction sets. Vector registers
-// are handed out in order. Register 0 is scratch: a masked store overwrites it.
+// machine is a processor as the kernels see it. Registers are handed out in
+// order, and taken back at the end of a scope.
 type machine struct {
-	name  string
-	lanes int
-	one   Mem // The constant 1.
+	backEnd
+	name    string
+	lanes   int
+	vectors int // Vector registers, scratch included.
 
-	// AVX2 has no mask registers, so its mask is a window on a table.
-	maskTable  Mem
-	maskWindow reg.Register
+	tileRows, tileVectors int  // The best shape for a product.
+	freeMasks             bool // A masked load or store costs no more than a whole one.
+	manyIntegers          bool // There are registers to spare for arguments.
 
-	taken  int // Vector registers in use.
-	labels int
+	signature                   *gotypes.Signature
+	takenVectors, takenIntegers int
+	labels                      int
 }
 
-func maskTable() Mem {
-	table := GLOBL("maskTable", RODATA|NOPTR)
-	for i := range 4 {
-		DATA(8*i, I64(-1))
-	}
-	for i := range 4 {
-		DATA(8*(4+i), I64(0))
-	}
-	return table
+// emit writes this machine's code for a function.
+func (m *machine) emit(signature *gotypes.Signature, kernel func(*machine)) {
+	m.signature, m.takenVectors, m.takenIntegers, m.labels = signature, 1, 0, 0
+	kernel(m)
+	m.leave()
 }
-
-func (m *machine) wide() bool { return m.lanes == 8 }
 
 // bytes returns the size of n vectors.
 func (m *machine) bytes(n int) int { return 8 * m.lanes * n }
 
-func (m *machine) begin(kernel string) {
-	Implement(kernel + m.name)
-	Attributes(NOSPLIT)
-	m.taken, m.labels, m.maskWindow = 1, 0, GP64()
-}
-
-func (m *machine) end() {
-	VZEROUPPER()
-	RET()
-}
-
+// label returns a new label.
 func (m *machine) label(name string) string {
 	m.labels++
-	return fmt.Sprintf("%s%d", name, m.labels)
+	return fmt.Sprintf("%s_%s%d", m.name, name, m.labels)
 }
-
-func vector(index, bytes int) reg.VecPhysical {
-	spec := map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
-	return reg.LookupPhysical(reg.KindVector, reg.Index(index), spec).(reg.VecPhysical)
-}
-
-func (m *machine) scratch() reg.VecPhysical { return vector(0, m.bytes(1)) }
 
 // take returns n unused vector registers.
-func (m *machine) take(n int) []reg.VecPhysical {
-	regs := make([]reg.VecPhysical, n)
+func (m *machine) take(n int) []vector {
+	regs := make([]vector, n)
 	for i := range regs {
-		regs[i] = vector(m.taken+i, m.bytes(1))
+		regs[i] = vector(m.takenVectors + i)
 	}
-	if m.taken += n; m.taken > 4*m.lanes {
+	if m.takenVectors += n; m.takenVectors > m.vectors {
 		panic("out of vector registers")
 	}
 	return regs
 }
 
+// zeros returns n vector registers that hold 0.
+func (m *machine) zeros(n int) []vector {
+	regs := m.take(n)
+	for _, r := range regs {
+		m.zero(r)
+	}
+	return regs
+}
+
+// takeInteger returns an unused general register.
+func (m *machine) takeInteger() integer {
+	m.takenIntegers++
+	return m.allocate(m.takenIntegers - 1)
+}
+
 // scope frees the registers that body takes.
 func (m *machine) scope(body func()) {
-	taken := m.taken
+	vectors, integers := m.takenVectors, m.takenIntegers
 	body()
-	m.taken = taken
+	m.takenVectors, m.takenIntegers = vectors, integers
 }
 
-// setMask makes masked loads and stores cover the first count lanes, or all if
-// there are fewer. It overwrites count.
-func (m *machine) setMask(count reg.Register) {
-	most := copyOf(U32(m.lanes))
-	CMPQ(count, most)
-	CMOVQGT(most, count)
-	if m.wide() {
-		bits := GP64()
-		XORQ(bits, bits)
-		BTSQ(count, bits)
-		DECQ(bits)
-		KMOVW(bits.As32(), reg.K1)
-		return
-	}
-	NEGQ(count)
-	LEAQ(m.maskTable, m.maskWindow)
-	LEAQ(Mem{Base: m.maskWindow, Index: count, Scale: 8, Disp: m.bytes(1)}, m.maskWindow)
+// copyOf returns a new general register that holds src.
+func (m *machine) copyOf(src value) integer {
+	r := m.takeInteger()
+	m.set(r, src)
+	return r
 }
 
-// load reads a vector. Lanes outside the mask become zero.
-func (m *machine) load(src Mem, dst reg.Register, masked bool) {
-	switch {
-	case !masked:
-		VMOVUPD(src, dst)
-	case m.wide():
-		VMOVUPD_Z(src, reg.K1, dst)
-	default:
-		VMOVUPD(Mem{Base: m.maskWindow}, dst)
-		VMASKMOVPD(src, dst, dst)
-	}
+// multiple returns a new general register that holds n·src.
+func (m *machine) multiple(n int, src value) integer {
+	r := m.copyOf(src)
+	m.multiply(r, constant(n))
+	return r
 }
 
-func (m *machine) store(src reg.Register, dst Mem, masked bool) {
-	switch {
-	case !masked:
-		VMOVUPD(src, dst)
-	case m.wide():
-		VMOVUPD(src, reg.K1, dst)
-	default:
-		VMOVUPD(Mem{Base: m.maskWindow}, m.scratch())
-		VMASKMOVPD(src, m.scratch(), dst)
+// keep returns the best place for an argument that a loop reads.
+func (m *machine) keep(argument memory) value {
+	if m.manyIntegers {
+		return m.copyOf(argument)
 	}
-}
-
-func zero(regs []reg.VecPhysical) {
-	for _, r := range regs {
-		VXORPD(r, r, r)
-	}
+	return argument
 }
 
 // address returns where an argument or a field is kept.
-func address(c gotypes.Component) Mem {
+func address(c gotypes.Component) memory {
 	basic, err := c.Resolve()
 	if err != nil {
 		panic(err)
@@ -141,27 +104,44 @@ func address(c gotypes.Component) Mem {
 	return basic.Addr
 }
 
-func arg(name string) Mem { return address(Param(name)) }
-
-// copyOf returns a new general register that holds src.
-func copyOf(src Op) reg.GPVirtual {
-	r := GP64()
-	MOVQ(src, r)
-	return r
+// arg returns where an argument is kept, or a field of it.
+func (m *machine) arg(name string, fields ...string) memory {
+	c := m.signature.Params().Lookup(name)
+	for _, field := range fields {
+		c = c.Field(field)
+	}
+	return address(c)
 }
 
-// times returns a new general register that holds n·src.
-func times(n int, src Op) reg.Register {
-	r := copyOf(src)
-	IMUL3Q(U8(n), r, r)
-	return r
+// pointee returns what an argument points to.
+func (m *machine) pointee(name string) gotypes.Component {
+	return m.signature.Params().Lookup(name).Dereference(m.copyOf(m.arg(name)))
 }
 
 // repeat runs body count times, and count is positive.
-func (m *machine) repeat(count Op, body func()) {
-	left, loop := copyOf(count), m.label("repeat")
-	Label(loop)
-	body()
-	DECQ(left)
-	JNZ(LabelRef(loop))
+func (m *machine) repeat(count value, body func(left integer)) {
+	m.scope(func() {
+		left, loop := m.copyOf(count), m.label("repeat")
+		m.mark(loop)
+		body(left)
+		m.countDown(left, loop)
+	})
+}
+
+// unless runs body if a comparison fails.
+func (m *machine) unless(a value, is comparison, b value, body func()) {
+	skip := m.label("skip")
+	m.jumpIf(a, is, b, skip)
+	m.scope(body)
+	m.mark(skip)
+}
+
+// until runs body for as long as a comparison fails.
+func (m *machine) until(a value, is comparison, b value, body func()) {
+	loop := m.label("until")
+	m.mark(loop)
+	m.unless(a, is, b, func() {
+		body()
+		m.jump(loop)
+	})
 }
