@@ -126,7 +126,7 @@ func BenchmarkInverse(b *testing.B) {
 }
 
 func BenchmarkSolve(b *testing.B) {
-	for _, n := range []int{100, 500, 2000} {
+	for _, n := range []int{25, 100, 500, 2000} {
 		u := newProcess(n).factor()
 		for _, solve := range solves {
 			start, x := uniform(1, n).Row(0), make([]float64, n)
@@ -134,13 +134,32 @@ func BenchmarkSolve(b *testing.B) {
 				copy(x, start)
 				solve.vector(u, x)
 			})
-			for _, cols := range []int{8, 16, 32, 64, 256} {
+			for _, cols := range []int{1, 4, 8, 10, 16, 32, 96, 500} {
 				start, x := uniform(n, cols), New(n, cols)
 				measure(b, fmt.Sprintf("%s/%dx%d", solve.name, n, cols), n*n*cols, func() {
 					copy(x.Data, start.Data)
 					solve.matrix(u, x)
 				})
 			}
+		}
+	}
+}
+
+// BenchmarkSolveFromMemory takes copies of a factor in turn, so that none stays in the cache.
+func BenchmarkSolveFromMemory(b *testing.B) {
+	const n = 1000
+	u, copies, turn := newProcess(n).factor(), make([]Matrix, 32), 0
+	for i := range copies {
+		copies[i] = upper(u)
+	}
+	for _, solve := range solves {
+		for _, cols := range []int{4, 10, 32} {
+			start, x := uniform(n, cols), New(n, cols)
+			measure(b, fmt.Sprintf("%s/%dx%d", solve.name, n, cols), n*n*cols, func() {
+				copy(x.Data, start.Data)
+				solve.matrix(copies[turn%len(copies)], x)
+				turn++
+			})
 		}
 	}
 }

@@ -47,9 +47,17 @@ func panelHeight(a simd.Grid, cols, remaining int) int {
 	return panelRows
 }
 
+// tileRows returns the most rows that one call to simd.Product may cover.
+func tileRows(cols int) int {
+	if cols <= simd.ThinCols {
+		return simd.ThinRows
+	}
+	return simd.TileRows()
+}
+
 // update computes C ± A B.
 func update(op simd.Op, c, a, b simd.Grid, rows, cols, depth int) {
-	step := simd.TileRows()
+	step := tileRows(cols)
 	for k := 0; k < depth; {
 		height := panelHeight(a, cols, depth-k)
 		for j := 0; j < cols; j += panelCols {

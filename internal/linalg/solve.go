@@ -6,7 +6,11 @@ import "github.com/bolab-project/bolab/internal/simd"
 // triangle of u, as do the other solves.
 func SolveT(u, b Matrix) {
 	need(u.is(b.Rows, b.Rows))
-	if !b.empty() {
+	switch {
+	case b.empty():
+	case b.Stride == 1 && b.Cols == 1: // A vector, which can fill every lane.
+		SolveTVec(u, b.grid().T().Row(0, b.Rows))
+	default:
 		forward(u.grid().T(), b.grid(), b.Rows, b.Cols)
 	}
 }
@@ -73,7 +77,7 @@ func forward(l, b simd.Grid, n, cols int) {
 
 // substitute is forward for at most one panel's rows.
 func substitute(l, b simd.Grid, n, cols int) {
-	step := simd.TileRows()
+	step := tileRows(cols)
 	for j := 0; j < cols; j += panelCols {
 		panel, width := b.From(0, j), min(panelCols, cols-j)
 		for i := 0; i < n; i += step {

@@ -59,7 +59,10 @@ func TestVectorSolves(t *testing.T) {
 					solve.vector(u, b.Row(0))
 					t.near(b, referenceSolve(solve.transpose, u, column).T())
 					if solve.transpose == blas.Trans {
+						packed := fill(New(n, 1), column.At)
 						SolveT(u, column)
+						SolveT(u, packed)
+						t.same("a padded column", packed, column)
 						t.same("SolveT", b, t.transpose(column))
 					}
 					return b
