@@ -25,6 +25,8 @@ func sendable() []string {
 // sentName stands for the file in messages about a definition.
 const sentName = "definition"
 
+const noPath = "the service takes no plugin's path; it uses those that its BOLAB_PLUGIN_PATH finds by name"
+
 // maxDesign limits the starting points of a definition that is sent.
 const maxDesign = 10_000
 
@@ -109,7 +111,7 @@ func vet(ctx context.Context, catalog *host.Catalog, text []byte) (s sent, err e
 	}
 	switch c := withPath(s.Method); {
 	case c != nil:
-		return s, c.Key("plugin").Errorf("the service takes no plugin's path; it uses those that its BOLAB_PLUGIN_PATH finds by name")
+		return s, c.Key("plugin").Errorf(noPath)
 	case s.Budget > maxLength:
 		return s, &yamlfile.Error{File: sentName, Path: "budget", Err: fmt.Errorf("the service takes at most %d", maxLength)}
 	case s.Method.Design.Points > maxDesign:
@@ -127,6 +129,19 @@ func withPath(m method.Definition) *method.Component {
 	for _, c := range componentsOf(m) {
 		if c != nil && c.Plugin != "" {
 			return c
+		}
+	}
+	return nil
+}
+
+// refusePathAsName refuses an unknown name that looks like a path, for which the catalog would advise the key plugin.
+func refusePathAsName(ctx context.Context, catalog *host.Catalog, m method.Definition) error {
+	for kind, c := range componentsOf(m) {
+		if c == nil || !strings.ContainsAny(c.Name, `./\`) {
+			continue
+		}
+		if _, err := catalog.Resolve(ctx, host.Ref{Kind: kind, Name: c.Name}); err != nil {
+			return c.Errorf("unknown %s %q, and %s", kind, c.Name, noPath)
 		}
 	}
 	return nil

@@ -52,6 +52,11 @@ func (l *library) load(ctx context.Context, name, path string) (*served, error) 
 func (l *library) openStudy(ctx context.Context, name string, file *spec.Study) (s *served, err error) {
 	s = &served{name: name, edition: rand.Text(), log: l.log, asking: make(gate, 1), reporting: make(gate, 1)}
 	defer l.config.Catalog.Close()
+	if l.named[name] == "" {
+		if err := refusePathAsName(ctx, l.config.Catalog, file.Method); err != nil {
+			return nil, err
+		}
+	}
 	if s.adviser, err = study.NewGuest(ctx, file, l.config.Catalog); err != nil {
 		return nil, err
 	}

@@ -77,7 +77,9 @@ func TestDefinitionsThatAreRefused(t *testing.T) {
 		plain + "method: {surrogate: {plugin: ./p}}":                            path,
 		plain + "METHOD: {Acquisition: {name: ei, PLUGIN: p.py}}":               path,
 		plain + "stop: {target: &p {plugin: p}}\nmethod: {optimizer: {<<: *p}}": path,
-		plain + "method: {surrogate: ./p}":                                      "unknown surrogate",
+		plain + "method: {surrogate: ./p}":                                      path,
+		plain + "method: {optimizer: p.py}":                                     path,
+		plain + "method: {surrogate: pg}":                                       "unknown surrogate",
 		plain + "method: {surrogate: {name: Reader, Weights: w}}":               "might be a path",
 		plain + "method: {surrogate: {kernel: ../k}}":                           "kernel",
 		plain + "method: {design: {points: 10001}}":                             "at most 10000",
@@ -143,6 +145,8 @@ func TestOperatorsFiles(t *testing.T) {
 	c.write("plugin.yaml", plain+"method: {surrogate: {plugin: p.py}}\n")
 	c.step("my%20study")
 	c.refused("POST plugin/ask", "", 409, "named on its command line")
+	c.write("plugin.yaml", plain+"method: {surrogate: ./p}\n")
+	c.refused("POST plugin/ask", "", 409, "takes no plugin's path")
 	c.write("my study.yml", atRandom+"budget: 1.5\n")
 	c.refused("POST my%20study/ask", "", 409, "whole number")
 	list := c.send("GET /v1/studies?limit=2", "")

@@ -18,6 +18,14 @@ type Definition struct {
 	Schedule    Schedule   `yaml:"schedule" doc:"how each trial's fidelity is chosen"`
 }
 
+// CheckSchedule refuses a schedule that would do nothing, given whether any task that the method is for has a fidelity.
+func (d Definition) CheckSchedule(anyFidelity bool) error {
+	if d.Has("schedule") && !anyFidelity {
+		return d.Key("schedule").Errorf("it has no effect without a fidelity; add one, or leave this out")
+	}
+	return nil
+}
+
 // Component chooses a surrogate, an acquisition, an optimizer or a problem.
 type Component struct {
 	yamlfile.Node

@@ -18,10 +18,11 @@ func (f fidelity) entry() yamlfile.Entry[parameter] {
 	return yamlfile.Entry[parameter]{Node: f.Key("name"), Name: f.Name, Value: p}
 }
 
-// checkFidelity makes sure that any setting can be taken to any fidelity.
+// checkFidelity makes sure that any setting can be taken to any fidelity, and that a schedule has one to set.
 func (s *Study) checkFidelity(f file) error {
 	switch {
 	case f.Fidelity == nil:
+		return f.Method.CheckSchedule(false)
 	case f.Fidelity.Low == f.Fidelity.High:
 		return f.Fidelity.Key("high").Errorf("high must be above low")
 	case s.Space.IsTied(s.Space.Dim() - 1):

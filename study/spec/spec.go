@@ -82,7 +82,7 @@ func (f file) check(path string) (*Study, error) {
 	}
 	s.setOutcomes(f)
 	s.Slurm, err = f.Slurm.Check()
-	if err := errors.Join(cmp.Or(checkNames(f), s.setParameters(f)), s.setStop(f.Stop), s.checkCostName(f), err); err != nil {
+	if err := errors.Join(cmp.Or(checkNames(f), s.setParameters(f)), s.setStop(f.Stop), s.checkCostName(f), checkReference(f), err); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.checkFidelity(f), s.setCommand(f)); err != nil {
@@ -101,6 +101,13 @@ func (s *Study) setOutcomes(f file) {
 	if f.Stop.Cost > 0 && s.Outcomes.HasCost() {
 		s.Outcomes.Needed = []string{outcome.CostName}
 	}
+}
+
+func checkReference(f file) error {
+	if len(f.Objectives) == 1 && f.Objectives[0].Value.Reference != nil {
+		return f.Key("objectives").Key(f.Objectives[0].Name).Key("reference").Errorf("it has no effect on a single objective; to stop at a value, use stop.target")
+	}
+	return nil
 }
 
 func (s *Study) setCommand(f file) (err error) {
