@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -25,11 +26,12 @@ func (s *Service) best(r *http.Request, open *served) (any, error) {
 		Predicted []estimate `json:"predicted,omitempty"`
 		Remarks   []string   `json:"remarks,omitempty"`
 	}
-	observed, remarks := open.Best(), []string{view.Infeasible(open.Study)}
-	if len(observed) > 0 {
-		remarks = append(remarks, view.Partial(open.Spec, observed[0]))
+	observed := open.Best()
+	remark, err := open.remarkOn(r.Context(), observed)
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	remarks := []string{remark}
 	if len(observed) > 0 && open.Spec.Noisy {
 		if answer.Predicted, err = s.bestPredicted(r, open); err != nil {
 			remarks = append(remarks, "there is no best predicted trial: "+err.Error())
@@ -38,6 +40,19 @@ func (s *Service) best(r *http.Request, open *served) (any, error) {
 	answer.Remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 	answer.Trials, err = open.records(observed...)
 	return answer, err
+}
+
+// remarkOn says what the best trials fall short of, or why there are none. It may be "".
+func (s *served) remarkOn(ctx context.Context, best []study.Trial) (string, error) {
+	if len(best) > 0 {
+		return view.Partial(s.Spec, best[0]), nil
+	}
+	release, err := s.Hold(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	return view.Infeasible(s.Study), nil
 }
 
 func (s *Service) bestPredicted(r *http.Request, open *served) (estimates []estimate, err error) {

@@ -42,13 +42,13 @@ func (s *Service) routes() map[string]map[string]handler {
 		studies:            {"GET": s.listStudies, "POST": s.createStudy},
 		one:                {"GET": s.onStudy(describeStudy), "PUT": s.replaceStudy},
 		one + "/ask":       {"POST": s.onStudy(s.ask)},
-		one + "/best":      {"GET": s.onStudy(whole(s.best))},
+		one + "/best":      {"GET": s.onStudy(s.best)},
 		one + "/report":    {"GET": s.onStudy(whole(s.report))},
 		one + "/trials":    {"GET": s.onStudy(whole(listTrials)), "POST": s.onStudy(add)},
-		trial:              {"GET": s.onStudy(whole(onTrial(showTrial)))},
+		trial:              {"GET": s.onStudy(onTrial(showTrial))},
 		trial + "/tell":    {"POST": s.onStudy(onTrial(tell))},
-		trial + "/retract": {"POST": s.onStudy(whole(onTrial(retract)))},
-		trial + "/abandon": {"POST": s.onStudy(whole(onTrial(abandon)))},
+		trial + "/retract": {"POST": s.onStudy(onTrial(retract))},
+		trial + "/abandon": {"POST": s.onStudy(onTrial(abandon))},
 	}
 }
 

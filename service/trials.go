@@ -183,18 +183,25 @@ func (s *served) end(r *http.Request, number int, act func(note string) error) (
 	if err := act(body.Note); err != nil {
 		return nil, err
 	}
-	return s.recorded(s.Trials()[number-1])
+	t, _, err := s.Trial(r.Context(), number)
+	if err != nil {
+		return nil, err
+	}
+	return s.recorded(t)
 }
 
 func showTrial(r *http.Request, s *served, number int) (any, error) {
 	if _, err := s.Refresh(r.Context()); err != nil {
 		return nil, err
 	}
-	earlier := s.History(number)
+	t, earlier, err := s.Trial(r.Context(), number)
+	if err != nil {
+		return nil, err
+	}
 	for i := range earlier {
 		earlier[i].Started = earlier[i].Ended // or it would seem to be queued
 	}
-	each, err := s.records(append(earlier, s.Trials()[number-1])...)
+	each, err := s.records(append(earlier, t)...)
 	if err != nil {
 		return nil, err
 	}
@@ -219,8 +226,8 @@ func listTrials(r *http.Request, s *served) (any, error) {
 	if _, err := s.Refresh(r.Context()); err != nil {
 		return nil, err
 	}
-	trials := slices.DeleteFunc(s.Trials(), func(t study.Trial) bool {
-		return t.Number <= after || len(states) > 0 && !slices.Contains(states, string(t.Shown(s.Spec)))
+	trials := s.Select(after, limit+1, func(t study.Trial) bool {
+		return len(states) == 0 || slices.Contains(states, string(t.Shown(s.Spec)))
 	})
 	var list struct {
 		Trials records `json:"trials"`

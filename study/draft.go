@@ -11,7 +11,7 @@ import (
 type draft struct {
 	ledger *ledger
 	header store.Header
-	// newHeader reports that header differs from the stored one.
+	// newHeader reports that header is worth a write by itself.
 	newHeader bool
 	trials    []Trial
 	versions  []store.Version
@@ -30,7 +30,7 @@ func (d *draft) add(t Trial) Trial {
 	return d.put(t)
 }
 
-// put stores a trial. One that has passed its place on gets another if it has a result after all.
+// put stores a trial, once in a draft. One that has passed its place on gets another if it has a result after all.
 func (d *draft) put(t Trial) Trial {
 	if t.Place == 0 && t.State != store.Lost && t.State != store.Retracted {
 		d.placed++
@@ -66,7 +66,8 @@ func (d *draft) recordGoals() {
 	}
 }
 
-func (d *draft) change() store.Change {
+// change returns what the draft stores, for a file with the given mark.
+func (d *draft) change(file string) store.Change {
 	change := store.Change{Trials: make([]store.Trial, len(d.trials)), Versions: d.versions, Leases: d.leases, Released: d.released}
 	for i, t := range d.trials {
 		change.Trials[i] = t.stored(d.ledger.spec.Space)
@@ -74,8 +75,8 @@ func (d *draft) change() store.Change {
 	if len(d.trials) > 0 {
 		d.recordGoals()
 	}
-	if d.newHeader {
-		change.Header = &d.header
+	if d.newHeader || !change.IsEmpty() {
+		d.header.Totals, change.Header = d.totals(file), &d.header
 	}
 	return change
 }

@@ -21,6 +21,12 @@ type difference struct {
 	what, remedy string
 }
 
+// readTrial returns a stored trial as the file reads it, and why it has no setting if it has none.
+func readTrial(file *spec.Study, stored store.Trial) (Trial, *difference) {
+	setting, why := interpret(file, stored.Content)
+	return Trial{Trial: stored, Setting: setting}.compact(file.Space), why
+}
+
 // interpret returns a stored trial's setting under the file, or why it has none.
 func interpret(file *spec.Study, stored store.Content) (space.Setting, *difference) {
 	setting, found := slices.Clone(file.Assumed), 0

@@ -21,7 +21,7 @@ func (s *Study) Excerpt(trials []Trial) Excerpt {
 }
 
 // Best is like [Study.Best].
-func (e Excerpt) Best() []Trial { return e.study.Best() }
+func (e Excerpt) Best() []Trial { return frontOf(e.study.Spec, e.study.ledger.trials) }
 
 // BestPredicted is like [Study.BestPredicted].
 func (e Excerpt) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estimate, error) {

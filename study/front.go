@@ -12,7 +12,83 @@ import (
 
 // Best returns the best feasible trial or, with several objectives, the Pareto set from the best
 // in the first to the worst. Only trials at the highest fidelity that a feasible one has compete.
-func (s *Study) Best() []Trial { return frontOf(s.Spec, s.Trials()) }
+// The result must not be modified.
+func (s *Study) Best() []Trial {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	best := s.ledger.best()
+	if reaped := s.reaped(); len(reaped) > 0 {
+		return frontOf(s.Spec, slices.Concat(best, reaped))
+	}
+	return best
+}
+
+// HasFeasible reports whether a stored result meets every constraint.
+func (s *Study) HasFeasible() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ledger.feasible > 0
+}
+
+// front follows the best trials as others end.
+type front struct {
+	// known is false when the rest must be worked out from all the trials.
+	known bool
+	// trials is replaced when it changes, and never modified. points holds their losses.
+	trials []Trial
+	points [][]float64
+}
+
+// mostAdmissions is the number of new trials beyond which the front is worked out afresh.
+const mostAdmissions = 100
+
+func (l *ledger) best() []Trial {
+	if f := &l.front; !f.known {
+		*f, l.drought.known = front{known: true, trials: frontOf(l.spec, l.trials)}, false
+		for _, t := range f.trials {
+			f.points = append(f.points, t.losses(l.spec))
+		}
+	}
+	return l.front.trials
+}
+
+// note takes account of a trial's change from old to t, and reports whether the front is known to be as it was.
+func (f *front) note(file *spec.Study, old, t Trial) (same bool) {
+	f.known = f.known && old.Ended.IsZero()
+	return f.known && (!t.IsFeasible(file) || !f.admit(file, t))
+}
+
+// admit adds a feasible trial in place of those that it beats, unless one beats it.
+func (f *front) admit(file *spec.Study, t Trial) bool {
+	if len(f.trials) > 0 {
+		switch cmp.Compare(file.Level(t.Setting), file.Level(f.trials[0].Setting)) {
+		case -1:
+			return false
+		case 1:
+			f.trials, f.points = nil, nil
+		}
+	}
+	point, at := t.losses(file), 0
+	// Only a trial that comes earlier in the front's order can beat another, and with one objective it always does.
+	beats := func(earlier, later []float64) bool { return len(point) == 1 || pareto.Dominates(earlier, later) }
+	for ; at < len(f.trials); at++ {
+		if order := slices.Compare(f.points[at], point); order > 0 || order == 0 && byEnd(f.trials[at], t) > 0 {
+			break
+		}
+		if beats(f.points[at], point) {
+			return false
+		}
+	}
+	trials := append(append(make([]Trial, 0, len(f.trials)+1), f.trials[:at]...), t)
+	points := append(append(make([][]float64, 0, len(f.trials)+1), f.points[:at]...), point)
+	for i := at; i < len(f.trials); i++ {
+		if !beats(point, f.points[i]) {
+			trials, points = append(trials, f.trials[i]), append(points, f.points[i])
+		}
+	}
+	f.trials, f.points = trials, points
+	return true
+}
 
 func frontOf(file *spec.Study, trials []Trial) []Trial {
 	rivals := rivalsOf(file, trials)
@@ -57,15 +133,6 @@ func unbeaten(points [][]float64, tie func(a, b int) int) []int {
 		}
 	}
 	return []int{best}
-}
-
-// beats reports whether the feasible trial a keeps b out of the best.
-func beats(file *spec.Study, a, b Trial) bool {
-	if gap := cmp.Compare(file.Level(a.Setting), file.Level(b.Setting)); gap != 0 {
-		return gap > 0
-	}
-	first, second := a.losses(file), b.losses(file)
-	return pareto.Dominates(first, second) || len(first) == 1 && first[0] == second[0] && byEnd(a, b) < 0
 }
 
 func byEnd(a, b Trial) int { return cmp.Or(a.Ended.Compare(b.Ended), a.Number-b.Number) }

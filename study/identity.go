@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/internal/shell"
 	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
@@ -44,6 +45,9 @@ func newIdentity(file *spec.Study) identity {
 		source:  path + " on " + host,
 	}
 }
+
+// reading changes whenever the file might read a stored trial in another way.
+func (id *identity) reading() string { return id.content + " " + bolab.Version }
 
 // check returns an error if a header is that of another file's study.
 func (id *identity) check(header store.Header, where store.Location) error {

@@ -17,7 +17,7 @@ func (keys keySet) note(t Trial) {
 
 // keyed returns the trials that the request with a key has added or handed out, or nil.
 func (l *ledger) keyed(key int64) (trials []Trial, err error) {
-	if _, shed := slices.BinarySearch(l.shedKeys, key); shed {
+	if _, shed := slices.BinarySearch(l.shedKeys, key); shed || l.isOutline && key != 0 {
 		return nil, errShed
 	}
 	if _, seen := l.keys[key]; !seen {

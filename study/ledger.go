@@ -31,17 +31,20 @@ type ledger struct {
 	// shed counts the ended trials that are missing from trials, and shedKeys holds their keys in order.
 	shed     int
 	shedKeys []int64
+	// isOutline reports that even open trials and keys are missing: see [Study.outline].
+	isOutline bool
 
 	// moved lists the places whose trials have changed since the method last looked.
 	moved []int
 	// misfits holds the reason why the file would misread a trial, by number.
 	misfits map[int]*difference
 	// waiting holds the numbers of trials to hand out, and owned of those that runs hold.
-	waiting, owned  map[int]bool
-	spent, complete int
+	waiting, owned            map[int]bool
+	spent, complete, feasible int
 	// started counts the trials that have ever been handed out.
 	started  int
-	standing standing
+	front    front
+	drought  drought
 	spending spending
 }
 
@@ -58,6 +61,9 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 		return errShed
 	}
 	l.trials = slices.Grow(l.trials, len(snapshot.Trials))
+	if len(snapshot.Trials) > mostAdmissions {
+		l.front.known = false
+	}
 	placed := len(l.places)
 	for _, stored := range snapshot.Trials {
 		if stored.Number < 1 || stored.Number > l.len()+1 {
@@ -66,10 +72,8 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 		if stored.Continues < 0 || stored.Continues >= stored.Number {
 			return fmt.Errorf("the store is damaged: trial %d continues trial %d", stored.Number, stored.Continues)
 		}
-		t := Trial{Trial: stored}
-		var why *difference
-		t.Setting, why = interpret(l.spec, stored.Content)
-		if l.put(t.compact(l.spec.Space)); why != nil && t.State != store.Lost && t.State != store.Retracted {
+		t, why := readTrial(l.spec, stored)
+		if l.put(t); why != nil && t.State != store.Lost && t.State != store.Retracted {
 			l.misfits[t.Number] = why
 		}
 	}
@@ -114,7 +118,7 @@ func (l *ledger) put(t Trial) {
 	mark(l.waiting, t.Number, t.IsQueued() || l.needsRerun(t))
 	mark(l.owned, t.Number, t.isOwned())
 	l.keys.note(t)
-	l.standing.note(l, old, t)
+	l.drought.note(l, t, l.front.note(l.spec, old, t))
 	l.spending.note(l, old, t)
 	if t.Place > 0 {
 		l.places = append(l.places, make([]int, max(t.Place-len(l.places), 0))...)
@@ -129,6 +133,9 @@ func (l *ledger) count(t Trial, change int) {
 	}
 	if t.State == store.Complete {
 		l.complete += change
+	}
+	if t.IsFeasible(l.spec) {
+		l.feasible += change
 	}
 	if !t.Started.IsZero() {
 		l.started += change
@@ -156,7 +163,7 @@ func (l *ledger) index(number int) (int, bool) {
 	if l.shed == 0 {
 		return number - 1, number >= 1 && number <= len(l.trials)
 	}
-	return slices.BinarySearchFunc(l.trials, number, func(t Trial, number int) int { return t.Number - number })
+	return slices.BinarySearchFunc(l.trials, number, byNumber)
 }
 
 // find returns the trial with a number, if there is one and it has not been shed.

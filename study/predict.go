@@ -27,6 +27,11 @@ type Estimate struct {
 // BestPredicted is like [Study.Best] for the true values that the model expects.
 // Under noise the best measurements are partly luck.
 func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estimate, error) {
+	release, err := s.Hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	trials := contenders(s.Spec, s.Trials())
 	settings, estimates, means := make([]space.Setting, len(trials)), make([]Estimate, len(trials)), make([][]float64, len(trials))
 	for i, t := range trials {

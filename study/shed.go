@@ -14,7 +14,7 @@ import (
 var errShed = errors.New("the study has shed a trial that is needed")
 
 // Shed frees the memory of most ended trials, if there are enough to be worth it, and neither the method nor a stop rule needs them.
-// It changes no answer. Once it has been called, [Study.Trials], [Study.History] and what builds on them need [Study.Hold].
+// It changes no answer. Once it has been called, [Study.Trials], [Study.Select], [Study.History] and what builds on them need [Study.Hold].
 func (s *Study) Shed(adviser *Adviser) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -91,9 +91,8 @@ func (s *Study) recall(ctx context.Context) error {
 // dropEnded sheds the ended trials, but for the best and those that the method has yet to see.
 func (l *ledger) dropEnded() {
 	l.purse() // the totals are kept up to date from here on
-	l.standing.update(l)
 	needed := map[int]bool{}
-	for _, t := range l.standing.front {
+	for _, t := range l.best() {
 		needed[t.Number] = true
 	}
 	for _, place := range l.moved {

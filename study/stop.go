@@ -8,47 +8,42 @@ import (
 	"github.com/bolab-project/bolab/internal/sheet"
 )
 
-// standing follows the best trials, and how many have ended since without joining them.
-type standing struct {
+// drought counts the trials that have ended since the front last improved.
+type drought struct {
 	// known is false when the rest must be worked out from all the trials.
 	known bool
-	// front holds what [Study.Best] returns.
-	front []Trial
 	// latest is the number of the last trial to improve the front, or 0.
 	latest, since int
 }
 
-// note takes account of a trial's change from old to t.
-func (s *standing) note(l *ledger, old, t Trial) {
-	switch {
-	case !s.known || t.isOpen() && old.Ended.IsZero():
-	case !old.Ended.IsZero() || t.IsFeasible(l.spec) && !slices.ContainsFunc(s.front, func(best Trial) bool { return beats(l.spec, best, t) }):
-		s.known = false
-	case s.follows(l, t):
-		s.since++
+// note takes account of a changed trial.
+func (d *drought) note(l *ledger, t Trial, sameFront bool) {
+	if d.known = d.known && sameFront; d.known && d.follows(l, t) {
+		d.since++
 	}
 }
 
 // follows reports whether t used up some budget, and ended after the last improvement.
 // Below the highest fidelity, a trial has had no chance to make one.
-func (s *standing) follows(l *ledger, t Trial) bool {
-	return s.latest > 0 && t.isSpent() && !t.isOpen() && !l.spec.IsPartial(t.Setting) && byEnd(t, l.trial(s.latest)) > 0
+func (d *drought) follows(l *ledger, t Trial) bool {
+	return d.latest > 0 && t.isSpent() && !t.isOpen() && !l.spec.IsPartial(t.Setting) && byEnd(t, l.trial(d.latest)) > 0
 }
 
-func (s *standing) update(l *ledger) {
-	if s.known {
+func (d *drought) update(l *ledger) {
+	best := l.best()
+	if d.known {
 		return
 	}
-	*s = standing{known: true, front: frontOf(l.spec, l.trials)}
-	for i, t := range s.front {
-		isRepeat := i > 0 && slices.Equal(t.losses(l.spec), s.front[i-1].losses(l.spec))
-		if !isRepeat && !l.spec.IsPartial(t.Setting) && (s.latest == 0 || byEnd(t, l.trial(s.latest)) > 0) {
-			s.latest = t.Number
+	*d = drought{known: true}
+	for i, t := range best {
+		isRepeat := i > 0 && slices.Equal(l.front.points[i], l.front.points[i-1])
+		if !isRepeat && !l.spec.IsPartial(t.Setting) && (d.latest == 0 || byEnd(t, l.trial(d.latest)) > 0) {
+			d.latest = t.Number
 		}
 	}
 	for _, t := range l.trials {
-		if s.follows(l, t) {
-			s.since++
+		if d.follows(l, t) {
+			d.since++
 		}
 	}
 }
@@ -56,19 +51,19 @@ func (s *standing) update(l *ledger) {
 // satisfied returns the stop rule that the results have met, or "".
 func (l *ledger) satisfied() string {
 	rules := l.spec.Stop
-	if rules.Target == nil && rules.Patience == 0 {
-		return ""
-	}
-	l.standing.update(l)
-	if i := slices.IndexFunc(l.standing.front, l.meetsTarget); i >= 0 {
-		var targets []string
-		for _, v := range rules.Target {
-			targets = append(targets, sheet.FormatNumber(v))
+	if rules.Target != nil {
+		if i := slices.IndexFunc(l.best(), l.meetsTarget); i >= 0 {
+			var targets []string
+			for _, v := range rules.Target {
+				targets = append(targets, sheet.FormatNumber(v))
+			}
+			return fmt.Sprintf("target reached: trial %d meets the target of %s", l.best()[i].Number, strings.Join(targets, " and "))
 		}
-		return fmt.Sprintf("target reached: trial %d meets the target of %s", l.standing.front[i].Number, strings.Join(targets, " and "))
 	}
-	if rules.Patience > 0 && l.standing.since >= rules.Patience {
-		return fmt.Sprintf("out of patience: no improvement in the %d trials since trial %d", l.standing.since, l.standing.latest)
+	if rules.Patience > 0 {
+		if l.drought.update(l); l.drought.since >= rules.Patience {
+			return fmt.Sprintf("out of patience: no improvement in the %d trials since trial %d", l.drought.since, l.drought.latest)
+		}
 	}
 	return ""
 }
@@ -79,7 +74,7 @@ func (l *ledger) meetsTarget(t Trial) bool {
 			return false
 		}
 	}
-	return l.spec.Stop.Target != nil && !l.spec.IsPartial(t.Setting)
+	return !l.spec.IsPartial(t.Setting)
 }
 
 // Tally sums up a study.
@@ -99,10 +94,9 @@ func (s *Study) Tally() Tally {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l := &s.ledger
-	l.standing.update(l)
 	purse := l.purse()
 	return Tally{
-		Spent: l.spent, Running: len(l.owned), Complete: l.complete, Best: l.standing.front,
+		Spent: l.spent, Running: len(l.owned), Complete: l.complete, Best: l.best(),
 		Cost: purse.spent, Unpriced: purse.budget > 0 && purse.rate == 0,
 	}
 }

@@ -39,6 +39,7 @@ func testStudies(t *testing.T, newURL func(*testing.T) string) {
 	for name, test := range map[string]func(*testing.T, func() home){
 		"others write": testOthersWriteWhileTheMethodThinks, "method state": testMethodStateLastsUntilTheSpaceChanges,
 		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy, "shedding": testSheddingChangesNoAnswer,
+		"recorder": testRecorderDoesAsAStudyDoes, "stale totals": testRecorderDistrustsTotals,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, func() home { return home{t.TempDir(), newURL(t)} }) })
 	}

@@ -38,6 +38,17 @@ func refuse(format string, args ...any) error { return InputError{fmt.Errorf(for
 // database, the study's name is by default the file's. Open creates nothing. It is an
 // error if the file would misread what is stored, or if that is another file's study.
 func Open(ctx context.Context, file *spec.Study, where store.Location) (*Study, error) {
+	s, err := openUnread(ctx, file, where)
+	if err != nil || !s.Exists() {
+		return s, err
+	}
+	if err := s.read(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func openUnread(ctx context.Context, file *spec.Study, where store.Location) (*Study, error) {
 	where, err := place(file, where)
 	if err != nil {
 		return nil, err
@@ -45,12 +56,8 @@ func Open(ctx context.Context, file *spec.Study, where store.Location) (*Study, 
 	s := &Study{Spec: file, Location: where, identity: newIdentity(file), ledger: newLedger(file)}
 	if err := s.connect(ctx, false); errors.Is(err, fs.ErrNotExist) {
 		s.remarkOnLocalStore()
-		return s, nil
 	} else if err != nil {
 		return nil, err
-	}
-	if err := s.read(ctx); err != nil {
-		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -119,18 +126,12 @@ func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
 		if err := s.absorb(snapshot); err != nil {
 			return store.Change{}, err
 		}
+		var err error
 		d = s.ledger.newDraft()
-		if err := edit(d); err != nil {
-			return store.Change{}, err
-		}
-		if slices.ContainsFunc(d.trials, func(t Trial) bool { return !s.ledger.canPut(t.Number) }) {
+		if change, err = s.compose(d, edit); err == nil && slices.ContainsFunc(d.trials, func(t Trial) bool { return !s.ledger.canPut(t.Number) }) {
 			return store.Change{}, errShed
 		}
-		if s.Location.IsShared() && !s.identity.recorded {
-			d.header, d.newHeader = s.identity.sign(d.header), true
-		}
-		change = d.change()
-		return change, nil
+		return change, err
 	})
 	if err == nil && !change.IsEmpty() {
 		s.identity.accepted, s.identity.recorded = true, true
@@ -140,27 +141,13 @@ func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
 	return err
 }
 
-// Trials returns every trial as last read, in order. One whose run has died
-// appears as the next write will find it: lost, or with the result that it left.
-func (s *Study) Trials() []Trial {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ledger.mustBeWhole()
-	trials := make([]Trial, len(s.ledger.trials))
-	copy(trials, s.ledger.trials)
-	d := s.ledger.newDraft()
-	s.reap(d, nil)
-	for _, t := range d.trials {
-		trials[t.Number-1] = t
+// compose returns the change that edit drafts.
+func (s *Study) compose(d *draft, edit func(*draft) error) (store.Change, error) {
+	if err := edit(d); err != nil {
+		return store.Change{}, err
 	}
-	return trials
-}
-
-// History returns the earlier versions of a trial, oldest first. Each one's
-// Ended is the time at which it was replaced.
-func (s *Study) History(number int) []Trial {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ledger.mustBeWhole()
-	return s.ledger.history(number)
+	if s.Location.IsShared() && !s.identity.recorded {
+		d.header, d.newHeader = s.identity.sign(d.header), true
+	}
+	return d.change(s.identity.reading()), nil
 }

@@ -109,6 +109,7 @@ stop: {patience: 1000, cost: 1e9}
 		adviser := inProcess(s, method)
 		for _, choice := range rapid.SliceOfN(rapid.IntRange(0, 1000), 40, 40).Example(seed) {
 			operate(t, s, adviser, choice)
+			s.ledger.satisfied()
 			s.Tally()
 		}
 		fresh := h.open(t, text)
@@ -116,7 +117,8 @@ stop: {patience: 1000, cost: 1e9}
 		must(0, adviser.catchUp(&s.ledger))
 		must(0, freshAdviser.catchUp(&fresh.ledger))
 		describe := func(s *Study, a *Adviser) string {
-			return fmt.Sprint(s.Tally(), s.ledger.standing, s.ledger.spending, s.ledger.waiting, s.ledger.places, s.Trials(), a.loop.Trials())
+			s.ledger.satisfied()
+			return fmt.Sprint(s.Tally(), s.ledger.front, s.ledger.drought, s.ledger.feasible, s.ledger.spending, s.ledger.waiting, s.ledger.places, s.Trials(), a.loop.Trials())
 		}
 		if got, want := describe(s, adviser), describe(fresh, freshAdviser); got != want {
 			t.Errorf("seed %d:\ngot  %s\nwant %s", seed, got, want)

@@ -31,6 +31,30 @@ func (f *studyReportFlags) parse(c studyCall, arguments []string) (study.Report,
 	return report, err
 }
 
+// record is like open for an action that only records results.
+func (c studyCall) record(action func(*study.Recorder) error) error {
+	withholdSecrets(c.where)
+	r, err := study.OpenRecorder(c.Context(), c.file, c.where)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return action(r)
+}
+
+// acknowledge says that a trial is stored, and if none is feasible how the constraints fare.
+func (c studyCall) acknowledge(r *study.Recorder, t study.Trial) {
+	c.say(view.Recorded(c.file, t)...)
+	if len(c.file.Limits) == 0 || r.SawFeasible() {
+		return
+	}
+	if s, err := r.Study(c.Context()); err != nil {
+		c.say("note: could not look for a feasible trial: " + err.Error())
+	} else {
+		c.say(view.Infeasible(s))
+	}
+}
+
 func newStudyAdd() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "add STUDY.yaml NAME=VALUE...",
@@ -48,10 +72,10 @@ func newStudyAdd() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.open(func(s *study.Study) error {
-			t, err := s.Add(c.Context(), report)
+		return c.record(func(r *study.Recorder) error {
+			t, err := r.Add(c.Context(), report)
 			if err == nil {
-				c.say(append(view.Recorded(c.file, t), view.Infeasible(s))...)
+				c.acknowledge(r, t)
 			}
 			return err
 		})
@@ -123,10 +147,10 @@ func (f *studyReportFlags) tell(c studyCall) error {
 	if len(c.args) == 1 && !f.failed && !f.amend {
 		return usageError{errors.New("give the trial's result, or --failed")}
 	}
-	return c.open(func(s *study.Study) error {
-		t, changed, err := s.Tell(c.Context(), number, report, f.amend)
+	return c.record(func(r *study.Recorder) error {
+		t, changed, err := r.Tell(c.Context(), number, report, f.amend)
 		if err == nil && changed {
-			c.say(append(view.Recorded(c.file, t), view.Infeasible(s))...)
+			c.acknowledge(r, t)
 		} else if err == nil {
 			c.say(fmt.Sprintf("no change: trial %d is already %s", number, study.Describe(c.file, t)))
 		}
@@ -144,8 +168,8 @@ func (f *studyReportFlags) withdraw(c studyCall) (err error) {
 			return err
 		}
 	}
-	return c.open(func(s *study.Study) error {
-		err := s.Retract(c.Context(), numbers, f.note)
+	return c.record(func(r *study.Recorder) error {
+		err := r.Retract(c.Context(), numbers, f.note)
 		if err == nil {
 			c.say("retracted trial " + strings.Join(c.args, ", trial "))
 		}

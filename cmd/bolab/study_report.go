@@ -33,7 +33,7 @@ func (c studyCall) report(path string) error {
 		if err := os.WriteFile(path, html.Bytes(), 0o666); err != nil {
 			return err
 		}
-		if len(s.Trials()) == 0 {
+		if s.Len() == 0 {
 			c.say(noResult(s).Error())
 		}
 		for _, warning := range p.Warnings {

@@ -7,4 +7,11 @@
 // revision, which lets a process fetch only what changed since it last looked.
 //
 // Nothing that it returns, errors included, prints a password.
+//
+// Tests start their own PostgreSQL servers: see package pgtest. The hardest is
+//
+//	go test ./cmd/bolab -run PostgreSQLSwarm
+//
+// in which 32 runs share a database while they are killed and the server is
+// restarted. BOLAB_TEST_SWARM=5 makes it five times as long.
 package store

@@ -88,10 +88,10 @@ func (p *postgres) attempt(ctx context.Context, work func(*serverSession) error)
 }
 
 // snapshot is like read, and adds the time.
-func (p *postgres) snapshot(s session, since int64, further ...statement) (Snapshot, error) {
+func (p *postgres) snapshot(s session, wanted selection, further ...statement) (Snapshot, error) {
 	var now, started time.Time
 	clock := statement{sql: `SELECT clock_timestamp(), pg_postmaster_start_time()`, targets: []any{&now, &started}}
-	snapshot, err := p.read(s, since, append([]statement{clock}, further...)...)
+	snapshot, err := p.read(s, wanted, append([]statement{clock}, further...)...)
 	snapshot.Now = now
 	p.location.database.outage.excuse(snapshot, started)
 	return snapshot, err
@@ -100,16 +100,24 @@ func (p *postgres) snapshot(s session, since int64, further ...statement) (Snaps
 func (p *postgres) Read(ctx context.Context, since int64) (snapshot Snapshot, err error) {
 	err = p.transact(ctx, func(s *serverSession) (err error) {
 		execute(s, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`)
-		snapshot, err = p.snapshot(s, since, statement{sql: `COMMIT`})
+		snapshot, err = p.snapshot(s, selection{since: since}, statement{sql: `COMMIT`})
 		return err
 	})
 	return snapshot, p.describe(err)
 }
 
 func (p *postgres) Write(ctx context.Context, since int64, decide func(Snapshot) (Change, error)) error {
+	return p.change(ctx, selection{since: since}, decide)
+}
+
+func (p *postgres) WriteFew(ctx context.Context, numbers []int, decide func(Snapshot) (Change, error)) error {
+	return p.change(ctx, selection{few: true, numbers: numbers}, decide)
+}
+
+func (p *postgres) change(ctx context.Context, wanted selection, decide func(Snapshot) (Change, error)) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	w := &serverWrite{postgres: p, since: since, decide: decide}
+	w := &serverWrite{postgres: p, wanted: wanted, decide: decide}
 	switch err := p.transact(ctx, w.try); {
 	case err == nil:
 		return w.refusal
@@ -123,7 +131,7 @@ func (p *postgres) Write(ctx context.Context, since int64, decide func(Snapshot)
 // serverWrite is one call of Write, through all its attempts.
 type serverWrite struct {
 	*postgres
-	since   int64
+	wanted  selection
 	decide  func(Snapshot) (Change, error)
 	refusal error
 	// unconfirmed is the revision that an attempt may have committed, or 0.
@@ -137,7 +145,7 @@ func (w *serverWrite) try(s *serverSession) error {
 	if done, err := w.settle(s); done || err != nil {
 		return err
 	}
-	snapshot, err := w.snapshot(s, w.since)
+	snapshot, err := w.snapshot(s, w.wanted)
 	if err != nil {
 		return err
 	}
@@ -173,7 +181,7 @@ func (w *serverWrite) settle(s session) (done bool, err error) {
 // think calls decide, which may take its time over a large import. A refusal changes nothing.
 func (w *serverWrite) think(s *serverSession, snapshot Snapshot) (change Change) {
 	defer w.location.database.keepAlive(func() { _ = s.conn.Ping(context.Background()) })()
-	w.since = snapshot.Revision
+	w.wanted.since = snapshot.Revision
 	if change, w.refusal = w.decide(snapshot); w.refusal != nil {
 		return Change{}
 	}

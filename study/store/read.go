@@ -16,9 +16,16 @@ type tables struct {
 	version int
 }
 
+// selection is the trials and versions that were written after a revision or, if few is set, only the trials with some numbers.
+type selection struct {
+	since   int64
+	few     bool
+	numbers []int
+}
+
 // read fetches everything but the time, within a transaction that has been begun. It
 // runs any further statements after its own, and flushes the session.
-func (t tables) read(s session, since int64, further ...statement) (snapshot Snapshot, err error) {
+func (t tables) read(s session, wanted selection, further ...statement) (snapshot Snapshot, err error) {
 	var version int
 	s.add(statement{
 		sql:       `SELECT version, revision, header FROM bolab_schema, bolab_studies WHERE id = $1`,
@@ -26,19 +33,10 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 		// Another release may have migrated the store since it was opened.
 		row: func() error { return checkVersion(version, t.version) },
 	})
-	unchanged := func() bool { return snapshot.Revision == since }
 	collect(s, nil, &snapshot.Leases, func(l *Lease) []any {
 		return []any{&l.Owner, &l.Process, asTime{&l.Renewed}, asTime{&l.Expires}}
 	}, `SELECT owner, process, renewed, expires FROM bolab_leases WHERE study = $1`, t.study)
-	collect(s, unchanged, &snapshot.Trials, func(t *Trial) []any {
-		return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner, asTime{&t.Started}, asTime{&t.Ended},
-			&t.AddKey, &t.AskKey)
-	}, `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended, add_key, ask_key
-		FROM bolab_trials WHERE study = $1 AND revision > $2`, t.study, since)
-	collect(s, unchanged, &snapshot.Versions, func(v *Version) []any {
-		return append(v.targets(), &v.Trial, asTime{&v.Until})
-	}, `SELECT state, parameters, outcomes, note, trial, replaced
-		FROM bolab_versions WHERE study = $1 AND revision > $2 ORDER BY revision, serial`, t.study, since)
+	t.collectTrials(s, wanted, &snapshot)
 	for _, st := range further {
 		s.add(st)
 	}
@@ -47,12 +45,34 @@ func (t tables) read(s session, since int64, further ...statement) (snapshot Sna
 		return Snapshot{}, err
 	case version == 0:
 		return Snapshot{}, errors.New("it has been deleted while in use")
-	case snapshot.Revision < since:
+	case snapshot.Revision < wanted.since:
 		return Snapshot{}, errors.New("it has been replaced by an older copy while in use")
 	}
 	// With ORDER BY the database would walk the whole table, and not the index of revisions.
 	slices.SortFunc(snapshot.Trials, func(a, b Trial) int { return cmp.Compare(a.Number, b.Number) })
 	return snapshot, nil
+}
+
+func (t tables) collectTrials(s session, wanted selection, snapshot *Snapshot) {
+	const trials = `SELECT state, parameters, outcomes, note, number, origin, place, rerun, continues, owner, started, ended, add_key, ask_key
+		FROM bolab_trials WHERE study = $1 AND `
+	if wanted.few {
+		for _, number := range wanted.numbers {
+			collect(s, nil, &snapshot.Trials, (*Trial).columns, trials+`number = CAST($2 AS BIGINT)`, t.study, number)
+		}
+		return
+	}
+	unchanged := func() bool { return snapshot.Revision == wanted.since }
+	collect(s, unchanged, &snapshot.Trials, (*Trial).columns, trials+`revision > $2`, t.study, wanted.since)
+	collect(s, unchanged, &snapshot.Versions, func(v *Version) []any {
+		return append(v.targets(), &v.Trial, asTime{&v.Until})
+	}, `SELECT state, parameters, outcomes, note, trial, replaced
+		FROM bolab_versions WHERE study = $1 AND revision > $2 ORDER BY revision, serial`, t.study, wanted.since)
+}
+
+func (t *Trial) columns() []any {
+	return append(t.targets(), &t.Number, (*string)(&t.Origin), &t.Place, &t.Rerun, &t.Continues, &t.Owner,
+		asTime{&t.Started}, asTime{&t.Ended}, &t.AddKey, &t.AskKey)
 }
 
 // collect appends a record for each row of a query, scanned into its targets.

@@ -94,7 +94,7 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 
 // transact shows work a snapshot within a transaction, and undoes what it does not commit. Once that
 // has begun, ctx does not end it, so an error always means that nothing was written.
-func (f *file) transact(ctx context.Context, begin string, since int64, work func(Snapshot) error) error {
+func (f *file) transact(ctx context.Context, begin string, wanted selection, work func(Snapshot) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (f *file) transact(ctx context.Context, begin string, since int64, work fun
 	defer f.mu.Unlock()
 	defer f.data.rollBack()
 	execute(f.data, begin)
-	snapshot, err := f.read(f.data, since)
+	snapshot, err := f.read(f.data, wanted)
 	if err != nil {
 		return f.describe(err)
 	}
@@ -111,7 +111,7 @@ func (f *file) transact(ctx context.Context, begin string, since int64, work fun
 }
 
 func (f *file) Read(ctx context.Context, since int64) (s Snapshot, err error) {
-	err = f.transact(ctx, `BEGIN`, since, func(snapshot Snapshot) error {
+	err = f.transact(ctx, `BEGIN`, selection{since: since}, func(snapshot Snapshot) error {
 		s = snapshot
 		return nil
 	})
@@ -119,7 +119,15 @@ func (f *file) Read(ctx context.Context, since int64) (s Snapshot, err error) {
 }
 
 func (f *file) Write(ctx context.Context, since int64, decide func(Snapshot) (Change, error)) error {
-	return f.transact(ctx, `BEGIN IMMEDIATE`, since, func(s Snapshot) error {
+	return f.change(ctx, selection{since: since}, decide)
+}
+
+func (f *file) WriteFew(ctx context.Context, numbers []int, decide func(Snapshot) (Change, error)) error {
+	return f.change(ctx, selection{few: true, numbers: numbers}, decide)
+}
+
+func (f *file) change(ctx context.Context, wanted selection, decide func(Snapshot) (Change, error)) error {
+	return f.transact(ctx, `BEGIN IMMEDIATE`, wanted, func(s Snapshot) error {
 		change, err := decide(s)
 		if err != nil || change.IsEmpty() {
 			return err

@@ -17,6 +17,8 @@ type Store interface {
 	// with what has been written since its last call. An error means that nothing
 	// was changed, unless it wraps [ErrInDoubt].
 	Write(ctx context.Context, since int64, decide func(Snapshot) (Change, error)) error
+	// WriteFew is like Write, but shows decide no versions, and only those trials that have one of the numbers, which must differ.
+	WriteFew(ctx context.Context, numbers []int, decide func(Snapshot) (Change, error)) error
 	// TakeTurn waits until nobody else has the turn, which lasts until release
 	// is called or the process ends. It holds up neither Read nor Write. As it
 	// is lost unawares with a connection, a write must check what it relies on.
@@ -67,6 +69,20 @@ type Header struct {
 	// database under this name, and Source says where the last of them is.
 	Files  []string `json:"files,omitempty"`
 	Source string   `json:"source,omitempty"`
+	// Totals spares a writer the reading of every trial. It follows from them, so it may be missing or out of date.
+	Totals Totals `json:"totals,omitzero"`
+}
+
+// Totals sums up the trials at one revision, as one study file reads them.
+type Totals struct {
+	Revision int64 `json:"revision"`
+	// File is the mark of that file, which misreads none of them.
+	File string `json:"file"`
+	// Trials and Places are the highest number and the highest place.
+	Trials   int `json:"trials"`
+	Places   int `json:"places"`
+	Complete int `json:"complete"`
+	Feasible int `json:"feasible"`
 }
 
 // State says what has become of a trial.

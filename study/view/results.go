@@ -69,9 +69,10 @@ func Breach(file *spec.Study, t study.Trial) string {
 }
 
 // Infeasible says how the constraints fare if a study has results and none is feasible, and is otherwise "".
+// It looks at the trials only if none is feasible.
 func Infeasible(s *study.Study) string {
 	file := s.Spec
-	if len(file.Limits) == 0 {
+	if len(file.Limits) == 0 || s.HasFeasible() {
 		return ""
 	}
 	results := slices.DeleteFunc(s.Trials(), func(t study.Trial) bool { return t.State != store.Complete })
