@@ -49,6 +49,9 @@ type History struct {
 	Seed Seed
 	// State is the State of the last proposal, or nil.
 	State []byte
+	// Journal, if not nil, is told of every change to a trial from one call to the next, which a
+	// [Bookmark] then gives. Whoever hands on an altered or earlier copy of the run must set it to nil.
+	Journal *Journal
 }
 
 // Record holds the circumstances of a trial. They let a method that cannot

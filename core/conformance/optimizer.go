@@ -166,6 +166,7 @@ func (r *recorder) Traits() core.Traits { return core.TraitsOf(r.Optimizer) }
 func (r *recorder) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
 	p, err := r.Optimizer.Suggest(ctx, h)
 	h.Y, h.C, h.Records = slices.Clone(h.Y), slices.Clone(h.C), slices.Clone(h.Records)
+	h.Journal = nil
 	r.histories, r.answers = append(r.histories, h), append(r.answers, answer{arrays: []array{{"the point", p.Point}}, state: p.State})
 	return p, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // sharedStart returns a starting point that does not depend on the method.
@@ -60,20 +61,20 @@ func (s *step) anySetting() (space.Setting, error) {
 	if s.isNew(first) {
 		return first, nil
 	}
-	open, err := s.openSample()
+	from, open, err := s.openSample()
 	if err != nil {
 		return nil, err
 	}
-	return open.settings[rng.IntN(len(open.settings))], nil
+	return from.settings[open[rng.IntN(len(open))]], nil
 }
 
 // nearest returns the new setting that is nearest to a point, among a sample of them.
 func (s *step) nearest(point []float64) (space.Setting, error) {
-	open, err := s.openSample()
+	from, open, err := s.openSample()
 	if err != nil {
 		return nil, err
 	}
-	return open.pick(func(other []float64) float64 { return -s.distance(point, other) }), nil
+	return from.pick(open, func(other []float64) float64 { return -s.distance(point, other) }), nil
 }
 
 // gapTrials is the number of the latest trials that fillGap keeps away from.
@@ -81,16 +82,16 @@ const gapTrials = 2000
 
 // fillGap returns a new setting that is far from every trial.
 func (s *step) fillGap() (space.Setting, error) {
-	open, err := s.openSample()
+	from, open, err := s.openSample()
 	if err != nil {
 		return nil, err
 	}
 	// More options than these would mostly find the corners.
 	const options = 32
-	order := s.seed.For("gap", 0).Rand().Perm(len(open.settings))
+	order := s.seed.For("gap", 0).Rand().Perm(len(open))
 	tried := s.indices(core.Pending, core.Complete, core.Failed)
 	tried = tried[max(len(tried)-gapTrials, 0):]
-	return open.only(order[:min(len(order), options)]).pick(func(point []float64) float64 {
+	return from.pick(indexed.Pick(open, order[:min(len(order), options)]), func(point []float64) float64 {
 		least := math.Inf(1)
 		for _, i := range tried {
 			least = min(least, s.distance(point, s.history.X.Row(i)))

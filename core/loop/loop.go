@@ -99,7 +99,7 @@ func (l *Loop) newHistory() core.History {
 	task := l.task
 	h := core.History{
 		Columns: slices.Clone(task.Space.Columns()), Objectives: len(task.Objectives), Constraints: len(task.Constraints),
-		Budget: task.Budget, Seed: task.Seed,
+		Budget: task.Budget, Seed: task.Seed, Journal: new(core.Journal),
 	}
 	if f := l.fidelity; f != nil {
 		h.Columns[f.column].Fidelity, h.Efforts = true, []float64{f.low, f.high}
@@ -144,6 +144,9 @@ func (l *Loop) Update(index int, trial Trial) error {
 		copy(row.Inactive, point.Inactive)
 	}
 	l.store(index, trial)
+	if l.method.Optimizer != nil {
+		l.history.Journal.Note(index)
+	}
 	return nil
 }
 
@@ -244,6 +247,7 @@ func (l *Loop) count(index, change int) {
 	if trial.Status != core.Withdrawn {
 		key := l.key(trial.Setting)
 		l.uses[key] += change
+		l.pool.count(key, change)
 		if l.fidelity != nil {
 			l.enrol(key, index, change)
 		}

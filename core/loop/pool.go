@@ -21,12 +21,17 @@ type pool struct {
 	settings []space.Setting
 	points   core.Points
 	keys     []string
+	// tries counts each setting's trials. The loop keeps that of its own list up to date, through the rows of each key.
+	tries []int32
+	rows  map[string][]int
+	found []int
 }
 
 func (l *Loop) newPool(of *space.Space, settings []space.Setting) *pool {
 	p := &pool{of: of, settings: settings, points: of.Encode(settings...), keys: make([]string, len(settings))}
 	for i, setting := range settings {
 		p.keys[i] = l.key(setting)
+		p.tries = append(p.tries, int32(l.timesTried(p.keys[i])))
 	}
 	return p
 }
@@ -40,15 +45,36 @@ func (p *pool) only(indices []int) *pool {
 	return part
 }
 
-// pick returns the setting whose point has the highest merit.
-func (p *pool) pick(merit func(point []float64) float64) space.Setting {
-	best, highest := 0, math.Inf(-1)
-	for i := range p.settings {
+// count enters a trial with some key, or with a change of -1 takes it out.
+func (p *pool) count(key string, change int) {
+	if p != nil {
+		for _, i := range p.rows[key] {
+			p.tries[i] += int32(change)
+		}
+	}
+}
+
+// pick returns the setting, among those in the given rows, whose point has the highest merit.
+func (p *pool) pick(rows []int, merit func(point []float64) float64) space.Setting {
+	best, highest := rows[0], math.Inf(-1)
+	for _, i := range rows {
 		if m := merit(p.points.Row(i)); m > highest {
 			best, highest = i, m
 		}
 	}
 	return p.settings[best]
+}
+
+// triedAtMost returns the rows of the settings that have had no more than so many trials. The next call overwrites them.
+func (p *pool) triedAtMost(times int32) []int {
+	rows, count := slices.Grow(p.found[:0], len(p.tries))[:len(p.tries)], 0
+	for i, tries := range p.tries {
+		if rows[count] = i; tries <= times {
+			count++
+		}
+	}
+	p.found = rows[:count]
+	return p.found
 }
 
 // isListed reports whether the step chooses from a list of all settings, and does not search.
@@ -60,6 +86,10 @@ func (s *step) isListed() bool {
 func (s *step) listed() *pool {
 	if s.pool == nil || s.pool.of != s.within {
 		s.pool = s.newPool(s.within, slices.Collect(s.within.All()))
+		s.pool.rows = make(map[string][]int, len(s.pool.keys))
+		for i, key := range s.pool.keys {
+			s.pool.rows[key] = append(s.pool.rows[key], i)
+		}
 	}
 	return s.pool
 }
@@ -88,18 +118,18 @@ func (s *step) sample() (from *pool) {
 	return from
 }
 
-// openSample returns the new settings of a sample.
+// openSample returns a sample, and the rows of its new settings.
 // If none is left, a noisy task gets those that were tried least.
-func (s *step) openSample() (*pool, error) {
-	from := s.sample()
-	fewest := 0
-	if s.task.Noisy {
-		fewest = math.MaxInt
-		for _, key := range from.keys {
-			fewest = min(fewest, s.timesTried(key))
-		}
+func (s *step) openSample() (from *pool, open []int, err error) {
+	from = s.sample()
+	var fewest int32
+	if s.task.Noisy && len(from.tries) > 0 {
+		fewest = slices.Min(from.tries)
 	}
-	return from.filter(func(key string) bool { return s.timesTried(key) == fewest })
+	if open = from.triedAtMost(fewest); len(open) == 0 {
+		return nil, nil, ErrExhausted
+	}
+	return from, open, nil
 }
 
 // filter returns the settings whose keys pass a test, or ErrExhausted if there are none.

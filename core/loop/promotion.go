@@ -16,19 +16,25 @@ import (
 func (s *step) promotion(ctx context.Context, share, room float64) (move, error) {
 	ladder := s.fidelity.ladder
 	for r := len(ladder.rungs) - 2; r >= 0; r-- {
-		rung := ladder.standings[r]
+		rung := &ladder.standings[r]
 		places := int(share*float64(len(rung.results)) + 1e-9)
 		if promoted := len(rung.results) - len(rung.waiting); promoted >= places {
 			continue
+		}
+		effort := ladder.rungs[r+1]
+		isAble := func(i int) bool { return s.price(move{i, effort}) <= room && s.mayGoOn(i) }
+		if s.history.Objectives > 1 && !s.usesModel() {
+			// Too few have gone on to fill the places, so the best of the rest has one.
+			if i := s.foremost(rung); isAble(i) {
+				return move{i, effort}, nil
+			}
 		}
 		leaders, err := s.leaders(ctx, rung, places)
 		if err != nil {
 			return move{from: -1}, err
 		}
-		for _, i := range leaders {
-			if next := (move{i, ladder.rungs[r+1]}); s.price(next) <= room && s.mayGoOn(i) {
-				return next, nil
-			}
+		if k := slices.IndexFunc(leaders, isAble); k >= 0 {
+			return move{leaders[k], effort}, nil
 		}
 	}
 	return move{from: -1}, nil
@@ -48,7 +54,7 @@ func (s *step) catchUp(ctx context.Context, effort float64) (move, error) {
 }
 
 // leaders returns the trials in the first places of a rung, the best first. It may leave out those that have gone on.
-func (s *step) leaders(ctx context.Context, rung standing, places int) ([]int, error) {
+func (s *step) leaders(ctx context.Context, rung *standing, places int) ([]int, error) {
 	if s.history.Objectives == 1 && !s.usesModel() {
 		// The standing is in this order already.
 		count, isWaiting := slices.BinarySearchFunc(rung.waiting, rung.results[places-1], s.compareResults)
@@ -73,7 +79,7 @@ func (s *step) mayGoOn(index int) bool {
 	}
 	setting := s.fidelity.with(s.trials[index].Setting, s.fidelity.high)
 	if candidates := s.within.Candidates(); candidates != nil {
-		return slices.Contains(s.listed().keys, setting.Key())
+		return len(s.listed().rows[setting.Key()]) > 0
 	}
 	nearest := s.within.Decode(s.within.Encode(setting).Data)
 	for j, v := range setting {
@@ -84,16 +90,21 @@ func (s *step) mayGoOn(index int) bool {
 	return s.within.Allows(setting)
 }
 
+// merits returns a copy of a trial's losses, and under constraints whether it breaks any, so that it then dominates no feasible result.
+func (l *Loop) merits(index int) []float64 {
+	merits := slices.Clone(l.losses(index))
+	if l.history.Constraints > 0 {
+		merits = append(merits, math.Ceil(min(l.violation(index), 1)))
+	}
+	return merits
+}
+
 // order sorts trials from the most promising to the least: by how far they break the
 // constraints, and then by what is predicted at full fidelity or, without a model, by what was measured.
 func (s *step) order(ctx context.Context, trials []int) ([]int, error) {
 	merits := make([][]float64, len(trials))
 	for row, i := range trials {
-		merits[row] = slices.Clone(s.losses(i))
-		if s.history.Constraints > 0 {
-			// With this among the merits, an infeasible result dominates no feasible one.
-			merits[row] = append(merits[row], math.Ceil(min(s.violation(i), 1)))
-		}
+		merits[row] = s.merits(i)
 	}
 	if s.usesModel() {
 		m, err := s.fitAll(ctx)

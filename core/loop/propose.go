@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core/space"
@@ -35,7 +36,8 @@ func (s *step) legalise(point []float64) (setting space.Setting, err error) {
 	case s.within.Candidates() == nil && s.within.Add(&legal, point):
 		setting = s.asBefore(s.within.Decode(legal.Data), point)
 	case s.isListed():
-		setting = s.listed().pick(func(other []float64) float64 { return -s.distance(point, other) })
+		all := s.listed()
+		setting = all.pick(all.triedAtMost(math.MaxInt32), func(other []float64) float64 { return -s.distance(point, other) })
 	default:
 		setting, err = s.nearest(point)
 	}

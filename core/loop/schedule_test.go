@@ -3,15 +3,16 @@ package loop_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/pareto"
 	"github.com/bolab-project/bolab/core/space"
 )
 
@@ -249,19 +250,65 @@ func TestAnOptimizerIsToldWhichTrialsItProposed(t *testing.T) {
 	}
 }
 
-func BenchmarkHalving(b *testing.B) {
-	for _, trials := range []int{1000, 10_000, 100_000} {
-		b.Run(strconv.Itoa(trials), func(b *testing.B) {
-			task := curveTask
-			task.CostBudget = 1e9
-			for b.Loop() {
-				l := must(loop.New(task, randomHalving()))
-				for range trials {
-					next := must(l.Ask(b.Context()))
-					must(0, l.Tell(next.Index, learningCurve(next.Setting)...))
-				}
+// twoCurves has many ties, and a constraint that few meet.
+func twoCurves(s space.Setting) []float64 {
+	return []float64{math.Round(learningCurve(s)[0] / 10), math.Round(s[1]), math.Round(s[0] / 3)}
+}
+
+func TestHalvingPromotesByRankAsResultsChange(t *testing.T) {
+	task := curveTask
+	task.Objectives, task.Constraints = []loop.Objective{{Name: "a"}, {Name: "b"}}, []string{"c"}
+	l := must(loop.New(task, randomHalving()))
+	for i := range 300 {
+		next := must(l.Ask(t.Context()))
+		if next.Continues >= 0 {
+			if want := firstInLine(l, next.Index, l.Trials()[next.Continues].Setting[2]); next.Continues != want {
+				t.Fatalf("trial %d continues %d, not %d", i, next.Continues, want)
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*trials), "ns/trial")
-		})
+		}
+		must(0, l.Tell(next.Index, twoCurves(next.Setting)...))
+		if earlier := l.Trials()[i/2]; i%20 == 0 {
+			earlier.Outcomes = []float64{-1, earlier.Outcomes[1], 0}
+			must(0, l.Update(i/2, earlier))
+		}
+	}
+}
+
+// firstInLine sorts afresh the trials at a fidelity that came before some trial, and returns the best that had not gone on.
+func firstInLine(l *loop.Loop, before int, effort float64) int {
+	var rung []int
+	var merits [][]float64
+	goneOn := map[int]bool{}
+	for i, trial := range l.Trials()[:before] {
+		if goneOn[l.Continues(i)] = true; trial.Setting[2] == effort {
+			y := trial.Outcomes
+			rung, merits = append(rung, i), append(merits, []float64{y[0], y[1], min(max(y[2], 0), 1)})
+		}
+	}
+	var keys [][]float64
+	for k, rank := range pareto.Ranks(merits) {
+		if i := rung[k]; !goneOn[i] {
+			keys = append(keys, []float64{max(l.Trials()[i].Outcomes[2], 0), float64(rank), float64(i)})
+		}
+	}
+	return int(slices.MinFunc(keys, slices.Compare)[2])
+}
+
+func BenchmarkHalving(b *testing.B) {
+	for objectives := 1; objectives <= 3; objectives++ {
+		for _, trials := range []int{1000, 10_000, 100_000} {
+			b.Run(fmt.Sprintf("objectives=%d/%d", objectives, trials), func(b *testing.B) {
+				task := curveTask
+				task.CostBudget, task.Objectives = 1e9, []loop.Objective{{Name: "a"}, {Name: "b"}, {Name: "c"}}[:objectives]
+				for b.Loop() {
+					l := must(loop.New(task, randomHalving()))
+					for range trials {
+						next := must(l.Ask(b.Context()))
+						must(0, l.Tell(next.Index, append(learningCurve(next.Setting), next.Setting[:objectives-1]...)...))
+					}
+				}
+				b.ReportMetric(b.Elapsed().Seconds()*1e6/float64(b.N*trials), "µs/trial")
+			})
+		}
 	}
 }

@@ -3,8 +3,10 @@ package loop
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/pareto"
 )
 
 // standing tallies a rung as trials change, so that a step need not go through them all.
@@ -14,6 +16,40 @@ type standing struct {
 	// results lists the complete trials in the order of [Loop.compareResults], and
 	// waiting those of them that are the furthest that their setting has gone.
 	results, waiting []int
+	// ranking is nil until it is needed, and again whenever a result is taken out.
+	ranking *ranking
+}
+
+// ranking holds the Pareto ranks of a rung's results.
+type ranking struct {
+	pareto.Layers
+	// rows holds, by a trial's index, its place among the layers' points.
+	rows []int
+}
+
+func (r *ranking) add(index int, merits []float64) {
+	r.rows = append(r.rows, make([]int, max(index+1-len(r.rows), 0))...)
+	r.rows[index] = len(r.Ranks())
+	r.Add(merits)
+}
+
+// foremost returns the waiting trial that comes first in [step.order] without a model.
+func (l *Loop) foremost(rung *standing) int {
+	if rung.ranking == nil {
+		rung.ranking = new(ranking)
+		for _, i := range rung.results {
+			rung.ranking.add(i, l.merits(i))
+		}
+	}
+	best, ranks, rows := rung.waiting[0], rung.ranking.Ranks(), rung.ranking.rows
+	peers := sort.Search(len(rung.waiting), func(k int) bool { return l.violation(rung.waiting[k]) > l.violation(best) })
+	lowest := ranks[rows[best]]
+	for _, i := range rung.waiting[:peers] {
+		if rank := ranks[rows[i]]; rank < lowest || rank == lowest && i < best {
+			best, lowest = i, rank
+		}
+	}
+	return best
 }
 
 // compareResults orders complete trials by how far they break the constraints, and then by the first objective.
@@ -30,6 +66,11 @@ func (l *Loop) enrol(key string, index, change int) {
 	if f.isScheduled() && l.trials[index].Status == core.Complete {
 		rung := l.standingOf(index)
 		rung.results = changed(rung.results, index, change, l.compareResults)
+		if change < 0 {
+			rung.ranking = nil
+		} else if rung.ranking != nil {
+			rung.ranking.add(index, l.merits(index))
+		}
 	}
 }
 

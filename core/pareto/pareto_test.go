@@ -58,6 +58,13 @@ func TestFrontAndRanksAgainstPeeling(t *testing.T) {
 		if got := Ranks(points); !slices.Equal(got, want) {
 			t.Fatalf("seed %d: ranks %v, want %v", seed, got, want)
 		}
+		var layers Layers
+		for _, p := range points {
+			layers.Add(p)
+		}
+		if got := layers.Ranks(); !slices.Equal(got, want) {
+			t.Fatalf("seed %d: one at a time, ranks %v, want %v", seed, got, want)
+		}
 		front := slices.DeleteFunc(indices(len(points)), func(i int) bool { return want[i] > 0 })
 		if got := Front(points); !slices.Equal(got, front) {
 			t.Fatalf("seed %d: front %v, want %v", seed, got, front)

@@ -15,6 +15,8 @@ import (
 type Mirror struct {
 	history core.History
 	started bool
+	// read is how far Update has followed its histories.
+	read core.Bookmark
 }
 
 // Update returns the message that turns m into history, and applies it to m.
@@ -28,18 +30,13 @@ func (m *Mirror) Update(history core.History) (*pb.HistoryUpdate, error) {
 		Budget: int64(history.Budget), References: Bytes(history.References), Efforts: Bytes(history.Efforts),
 		Seed: uint64(history.Seed), State: history.State,
 	}
-	var changed []int
-	known := 0
-	if m.precedes(history) {
-		known = len(m.history.Records)
-		changed = m.appendChanged(nil, &history, 0, known)
-	} else {
+	if !m.precedes(history) {
+		*m = Mirror{}
 		update.Restart, update.Columns = true, Map(history.Columns, encodeColumn)
 		update.Objectives, update.Constraints = uint32(history.Objectives), uint32(history.Constraints)
 	}
-	for i := known; i < n; i++ {
-		changed = append(changed, i)
-	}
+	changed, _ := m.read.Advance(history)
+	changed = slices.DeleteFunc(changed, func(i int) bool { return i < len(m.history.Records) && m.matches(&history, i) })
 	var y, c []float64
 	for _, i := range changed {
 		r := history.Records[i]
@@ -53,7 +50,7 @@ func (m *Mirror) Update(history core.History) (*pb.HistoryUpdate, error) {
 	return update, err
 }
 
-func row(values []float64, i, width int) []float64 { return values[i*width : (i+1)*width] }
+func row[T any](values []T, i, width int) []T { return values[i*width : (i+1)*width] }
 
 // precedes reports whether changing and adding trials can turn m into history.
 func (m *Mirror) precedes(history core.History) bool {
@@ -67,32 +64,18 @@ func (m *Mirror) precedes(history core.History) bool {
 		})
 }
 
-// appendChanged appends the trials in [from, to) that differ from m's. The
-// caller may have changed any of them in place, so all are compared, but in
-// long stretches of memory at a time.
-func (m *Mirror) appendChanged(changed []int, history *core.History, from, to int) []int {
-	const stretch = 256
-	if to-from <= stretch && m.matches(history, from, to) {
-		return changed
-	}
-	if to-from == 1 {
-		return append(changed, from)
-	}
-	middle := (from + to) / 2
-	return m.appendChanged(m.appendChanged(changed, history, from, middle), history, middle, to)
+// matches reports whether m has trial i as history does.
+func (m *Mirror) matches(history *core.History, i int) bool {
+	old, d := &m.history, len(history.Columns)
+	return old.Records[i] == history.Records[i] &&
+		sameBits(old.Y, history.Y, i, history.Objectives) &&
+		sameBits(old.C, history.C, i, history.Constraints) &&
+		sameBits(old.X.Data, history.X.Data, i, d) &&
+		(len(old.X.Inactive) == 0 || sameBits(old.X.Inactive, history.X.Inactive, i, d))
 }
 
-func (m *Mirror) matches(history *core.History, from, to int) bool {
-	old, d, k, j := &m.history, len(history.Columns), history.Objectives, history.Constraints
-	return slices.Equal(old.Records[from:to], history.Records[from:to]) &&
-		sameBits(old.Y, history.Y, from*k, to*k) &&
-		sameBits(old.C, history.C, from*j, to*j) &&
-		sameBits(old.X.Data, history.X.Data, from*d, to*d) &&
-		(len(old.X.Inactive) == 0 || sameBits(old.X.Inactive, history.X.Inactive, from*d, to*d))
-}
-
-func sameBits[T float64 | bool](a, b []T, from, to int) bool {
-	return bytes.Equal(Bytes(a[from:to]), Bytes(b[from:to]))
+func sameBits[T float64 | bool](a, b []T, i, width int) bool {
+	return bytes.Equal(Bytes(row(a, i, width)), Bytes(row(b, i, width)))
 }
 
 // Apply brings m up to date and returns the whole run, whose slices the next
@@ -100,7 +83,10 @@ func sameBits[T float64 | bool](a, b []T, from, to int) bool {
 func (m *Mirror) Apply(update *pb.HistoryUpdate) (core.History, error) {
 	h := &m.history
 	if update.Restart {
-		*h = core.History{Columns: Map(update.Columns, decodeColumn), Objectives: int(update.Objectives), Constraints: int(update.Constraints)}
+		*h = core.History{
+			Columns: Map(update.Columns, decodeColumn), Objectives: int(update.Objectives), Constraints: int(update.Constraints),
+			Journal: new(core.Journal),
+		}
 		m.started = true
 	}
 	var d Decoder
@@ -132,6 +118,7 @@ func (m *Mirror) put(r *pb.Record, x core.Points, y, c []float64) error {
 		h.X.Append(x)
 	default:
 		h.Records[i] = record
+		h.Journal.Note(i)
 		copy(h.Y[i*len(y):], y)
 		copy(h.C[i*len(c):], c)
 		old := h.X.Slice(i, i+1)

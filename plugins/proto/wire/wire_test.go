@@ -105,12 +105,18 @@ func TestMirrorFollowsAnyChange(t *testing.T) {
 				Objectives: rapid.IntRange(1, 2).Draw(t, "objectives"), X: core.Points{Dim: 2},
 				Constraints: rapid.IntRange(0, 2).Draw(t, "constraints"),
 			}
+			if rapid.Bool().Draw(t, "journal") {
+				h.Journal = new(core.Journal)
+			}
 			grow(&h, rapid.SampledFrom([]int{0, 2, 300}).Draw(t, "trials"))
 		}
 		change := func(edit func(i int)) func(*rapid.T) {
 			return func(t *rapid.T) {
 				if len(h.Records) > 0 {
-					edit(rapid.IntRange(0, len(h.Records)-1).Draw(t, "trial"))
+					i := rapid.IntRange(0, len(h.Records)-1).Draw(t, "trial")
+					if edit(i); h.Journal != nil {
+						h.Journal.Note(i)
+					}
 				}
 			}
 		}
@@ -141,7 +147,8 @@ func TestMirrorFollowsAnyChange(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got, err := plugin.Apply(proto.CloneOf(update)); err != nil || fmt.Sprint(got) != fmt.Sprint(h) {
+				got, err := plugin.Apply(proto.CloneOf(update))
+				if got.Journal = h.Journal; err != nil || fmt.Sprint(got) != fmt.Sprint(h) {
 					t.Fatalf("got %v, %v\nwant %v", got, err, h)
 				}
 			},
@@ -166,10 +173,11 @@ func BenchmarkMirrorUpdate(b *testing.B) {
 	for _, n := range []int{1000, 100_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			var m Mirror
-			h := core.History{Columns: make([]core.Column, 2), Objectives: 1}
+			h := core.History{Columns: make([]core.Column, 2), Objectives: 1, Journal: new(core.Journal)}
 			grow(&h, n)
 			for b.Loop() {
 				h.Y[n-1]++
+				h.Journal.Note(n - 1)
 				_, _ = m.Update(h)
 			}
 		})
