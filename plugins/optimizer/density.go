@@ -1,7 +1,6 @@
 package optimizer
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -17,7 +16,10 @@ import (
 type density struct {
 	columns []core.Column
 	weights []float64
+	// kernels holds per column that of each part.
 	kernels [][]kernel
+	// logs is room for a number per part.
+	logs []float64
 }
 
 // kernel is a distribution over one column. For a number it is normal, cut off
@@ -27,20 +29,21 @@ type kernel struct {
 	centre, width float64
 	// logPeak is the logarithm of the density at the centre, over the uniform one.
 	logPeak float64
+	// fall is what the logarithm loses per squared distance from the centre, or for a choice at another level.
+	fall float64
 }
 
 // newDensity gives the trials the given weights, and the uniform part 1.
 func newDensity(h core.History, trials []int, weights []float64) density {
-	d := density{columns: h.Columns, weights: append(weights, 1), kernels: make([][]kernel, len(trials)+1)}
-	for k := range d.kernels {
-		d.kernels[k] = make([]kernel, len(h.Columns))
-	}
+	d := density{columns: h.Columns, weights: append(weights, 1), logs: make([]float64, len(trials)+1)}
+	active := make([]*kernel, 0, len(trials))
 	for j, column := range h.Columns {
-		var active []*kernel
+		kernels := make([]kernel, len(trials)+1)
+		d.kernels, active = append(d.kernels, kernels), active[:0]
 		for k, i := range trials {
 			if !column.Fidelity && !h.X.IsInactive(i, j) {
-				d.kernels[k][j].centre = h.X.Row(i)[j]
-				active = append(active, &d.kernels[k][j])
+				kernels[k].centre = h.X.Row(i)[j]
+				active = append(active, &kernels[k])
 			}
 		}
 		if column.Kind == core.Choice {
@@ -54,45 +57,76 @@ func newDensity(h core.History, trials []int, weights []float64) density {
 
 // widenChoices spreads one trial's worth of weight over all the levels.
 func widenChoices(kernels []*kernel, levels int) {
+	width := 1 / float64(len(kernels)+1)
+	logPeak := math.Log((1-width)*float64(levels) + width)
+	fall := logPeak - math.Log(width)
 	for _, k := range kernels {
-		k.width = 1 / float64(len(kernels)+1)
-		k.logPeak = math.Log((1-k.width)*float64(levels) + k.width)
+		k.width, k.logPeak, k.fall = width, logPeak, fall
 	}
 }
+
+// narrowest is the least width of a kernel along a number.
+const narrowest = 0.03
 
 // widenNumbers makes each kernel reach its farther neighbour along the column.
 func widenNumbers(kernels []*kernel, levels int) {
 	// Narrower kernels would have the search creep, the more so when they are few.
-	least := max(0.03, 1/float64((len(kernels)+1)*(len(kernels)+1)))
+	least := max(narrowest, 1/float64((len(kernels)+1)*(len(kernels)+1)))
 	if levels > 0 {
 		least = max(least, 0.5/float64(levels))
 	}
 	for _, k := range kernels {
-		k.centre = min(max(k.centre, 0), 1)
+		k.centre, k.width = min(max(k.centre, 0), 1), least
 	}
-	slices.SortStableFunc(kernels, func(a, b *kernel) int { return cmp.Compare(a.centre, b.centre) })
-	for i, k := range kernels {
-		below, above := kernels[max(i-1, 0)], kernels[min(i+1, len(kernels)-1)]
-		k.width = max(k.centre-below.centre, above.centre-k.centre, least)
-		low, high := k.limits()
-		k.logPeak = -math.Log(math.Sqrt(2*math.Pi) * k.width * (high - low))
+	spanGaps(kernels)
+	logWidth := math.Log(math.Sqrt(2*math.Pi) * least)
+	for _, k := range kernels {
+		k.logPeak, k.fall = -logWidth, 0.5/(k.width*k.width)
+		if low, high := k.limits(); k.width != least || high-low < 1 {
+			k.logPeak = -math.Log(math.Sqrt(2*math.Pi) * k.width * (high - low))
+		}
+	}
+}
+
+// spanGaps widens the kernels on both sides of each gap to its size. It need not sort
+// them: a gap within a cell that is narrower than any kernel changes nothing.
+func spanGaps(kernels []*kernel) {
+	const perUnit = 34 // just over 1/narrowest
+	var cells [perUnit + 1]struct{ first, last *kernel }
+	for _, k := range kernels {
+		cell := &cells[int(k.centre*perUnit)]
+		if cell.first == nil || k.centre < cell.first.centre {
+			cell.first = k
+		}
+		if cell.last == nil || k.centre >= cell.last.centre {
+			cell.last = k
+		}
+	}
+	var below *kernel
+	for _, cell := range cells {
+		if cell.first == nil {
+			continue
+		}
+		if below != nil {
+			gap := cell.first.centre - below.centre
+			below.width, cell.first.width = max(below.width, gap), max(cell.first.width, gap)
+		}
+		below = cell.last
 	}
 }
 
 // limits returns the normal distribution function at the ends of the unit interval.
 func (k kernel) limits() (low, high float64) {
-	return normal.CDF(-k.centre / k.width), normal.CDF((1 - k.centre) / k.width)
-}
-
-func (k kernel) logAt(column core.Column, v float64) float64 {
-	switch {
-	case k.width == 0 || v == k.centre:
-		return k.logPeak
-	case column.Kind == core.Choice:
-		return math.Log(k.width)
+	// Beyond so many deviations, the mass is lost in rounding.
+	const far = 8.5
+	low, high = 0, 1
+	if k.centre < far*k.width {
+		low = normal.CDF(-k.centre / k.width)
 	}
-	z := (v - k.centre) / k.width
-	return k.logPeak - z*z/2
+	if 1-k.centre < far*k.width {
+		high = normal.CDF((1 - k.centre) / k.width)
+	}
+	return low, high
 }
 
 func (k kernel) sample(column core.Column, rng *rand.Rand) float64 {
@@ -112,29 +146,56 @@ func (k kernel) sample(column core.Column, rng *rand.Rand) float64 {
 // them on, and come from the best part that has them.
 func (d density) sample(rng *rand.Rand) (point []float64, counted []int) {
 	k := int(distuv.NewCategorical(d.weights, rng).Rand())
-	for j, column := range d.columns {
-		own := d.kernels[k][j]
-		if own.width > 0 || k == len(d.kernels)-1 {
+	point, counted = make([]float64, len(d.columns)), make([]int, 0, len(d.columns))
+	for j, kernels := range d.kernels {
+		own := kernels[k]
+		if own.width > 0 || k == len(kernels)-1 {
 			counted = append(counted, j)
-		} else if other := slices.IndexFunc(d.kernels, func(part []kernel) bool { return part[j].width > 0 }); other >= 0 {
-			own = d.kernels[other][j]
+		} else if other := slices.IndexFunc(kernels, func(k kernel) bool { return k.width > 0 }); other >= 0 {
+			own = kernels[other]
 		}
-		point = append(point, own.sample(column, rng))
+		point[j] = own.sample(d.columns[j], rng)
 	}
 	return point, counted
 }
 
 // logAt returns the logarithm of the density of some columns, up to a constant.
 func (d density) logAt(point []float64, columns []int) float64 {
-	logs := make([]float64, len(d.kernels))
-	for k, part := range d.kernels {
-		for _, j := range columns {
-			logs[k] += part[j].logAt(d.columns[j], point[j])
+	clear(d.logs)
+	for _, j := range columns {
+		addLogs(d.logs, d.kernels[j], d.columns[j].Kind, point[j])
+	}
+	largest := math.Inf(-1)
+	for _, log := range d.logs {
+		if log > largest {
+			largest = log
 		}
 	}
-	sum, largest := 0.0, slices.Max(logs)
-	for k, weight := range d.weights {
-		sum += weight * math.Exp(logs[k]-largest)
+	// A part that is this far below the largest is lost in rounding.
+	const negligible = -45
+	sum := 0.0
+	for k, log := range d.logs {
+		if log-largest > negligible {
+			sum += d.weights[k] * math.Exp(log-largest)
+		}
 	}
 	return largest + math.Log(sum)
+}
+
+// addLogs adds the logarithm of each kernel's density at a value.
+func addLogs(logs []float64, kernels []kernel, kind core.ColumnKind, v float64) {
+	logs = logs[:len(kernels)]
+	if kind == core.Choice {
+		for i := range kernels {
+			k := &kernels[i]
+			if logs[i] += k.logPeak; v != k.centre {
+				logs[i] -= k.fall
+			}
+		}
+		return
+	}
+	for i := range kernels {
+		k := &kernels[i]
+		logs[i] += k.logPeak - k.fall*(v-k.centre)*(v-k.centre)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
@@ -16,6 +15,10 @@ import (
 // to ever finer ones.
 type Grid struct {
 	Points int `option:"points" min:"0" max:"100000" doc:"values of each numeric parameter; 0 means as many as fit the budget"`
+
+	// These are caches.
+	tried     tried
+	factorial factorial
 }
 
 // gridState is what one proposal hands to the next. Its lists hold a number of values per column.
@@ -27,34 +30,40 @@ type gridState struct {
 }
 
 // Traits implements the optional method that [core.TraitsOf] looks for. A grid ignores all results alike.
-func (Grid) Traits() core.Traits {
+func (*Grid) Traits() core.Traits {
 	return core.Traits{Provides: []core.Capability{core.Constraints, core.Objectives}}
 }
 
 // Suggest implements [core.Optimizer].
-func (g Grid) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
-	state := gridState{Plan: g.plan(h), Now: coarsest(h.Columns, 2), Done: make([]int, len(h.Columns))}
-	for j, planned := range state.Plan {
-		state.Now[j] = min(state.Now[j], planned)
-	}
-	if err := restore(h, &state); err != nil {
+func (g *Grid) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
+	var state gridState
+	if len(h.State) == 0 {
+		state = g.start(h)
+	} else if err := restore(h, &state); err != nil {
 		return core.Proposal{}, err
 	}
 	if !state.fits(h.Columns) {
 		return core.Proposal{}, errors.New("the stored state is that of other parameters")
 	}
-	tried := newTried(h)
-	point := state.advance(h, tried)
+	g.tried.follow(h)
+	point := g.advance(h, &state)
 	for point == nil && ctx.Err() == nil && state.refine(h) {
-		point = state.advance(h, tried)
+		point = g.advance(h, &state)
 	}
 	if point == nil {
 		// Nothing is new. Going round again replicates evenly, where repeats are allowed.
-		factorial := state.factorial(h)
-		point = factorial.point(factorial.ranks(len(h.Records)))
+		point = g.factorial.point(g.factorial.ranks(len(h.Records)))
 	}
 	saved, err := json.Marshal(state)
 	return core.Proposal{Point: point, State: saved}, errors.Join(err, ctx.Err())
+}
+
+func (g *Grid) start(h core.History) gridState {
+	state := gridState{Plan: g.plan(h), Now: coarsest(h.Columns, 2), Done: make([]int, len(h.Columns))}
+	for j, planned := range state.Plan {
+		state.Now[j] = min(state.Now[j], planned)
+	}
+	return state
 }
 
 func (s *gridState) fits(columns []core.Column) bool {
@@ -88,7 +97,7 @@ func coarsest(columns []core.Column, count int) []int {
 }
 
 // plan gives the columns one more value each in turn, while the grid fits the budget.
-func (g Grid) plan(h core.History) []int {
+func (g *Grid) plan(h core.History) []int {
 	if g.Points > 0 {
 		return coarsest(h.Columns, g.Points)
 	}
@@ -114,14 +123,15 @@ func sizeOf(counts []int) int {
 }
 
 // advance returns the present grid's next new point, or nil if it has no more.
-func (s *gridState) advance(h core.History, tried tried) []float64 {
-	factorial, size := s.factorial(h), sizeOf(s.Now)
+func (g *Grid) advance(h core.History, s *gridState) []float64 {
+	g.factorial.lay(h, s)
+	size := sizeOf(s.Now)
 	// Under conditions, a vast grid may hold few distinct settings. As its order
 	// is shuffled, this many old ones in a row mean that no new one is left.
 	for patience := 30 * (len(h.Records) + 30); s.Next < size && patience > 0; patience-- {
-		ranks := factorial.ranks(s.Next)
+		ranks := g.factorial.ranks(s.Next)
 		s.Next++
-		if point := factorial.point(ranks); !isWithin(ranks, s.Done) && !tried.has(point) {
+		if point := g.factorial.point(ranks); !isWithin(ranks, s.Done) && !g.tried.has(point) {
 			return point
 		}
 	}
@@ -157,62 +167,4 @@ func (s *gridState) refine(h core.History) bool {
 	}
 	s.Now, s.Done, s.Next = finer, s.Now, 0
 	return true
-}
-
-// factorial is a grid with its points in a shuffled order.
-type factorial struct {
-	values [][]float64
-	// lead is a column with the most values.
-	lead int
-	seed core.Seed
-}
-
-func (s *gridState) factorial(h core.History) factorial {
-	f := factorial{lead: slices.Index(s.Now, slices.Max(s.Now)), seed: h.Seed}
-	for j, column := range h.Columns {
-		f.values = append(f.values, coarseToFine(column, s.Plan[j], s.Now[j]))
-	}
-	return f
-}
-
-// coarseToFine returns count values of a column: the middles of so many equal
-// cells, and then those of their thirds, in an order whose every beginning is spread out.
-func coarseToFine(column core.Column, cells, count int) (values []float64) {
-	for seen := map[float64]bool{}; len(values) < count; cells *= 3 {
-		for r := uint32(0); r < 1<<bits.Len(uint(cells)) && len(values) < count; r++ {
-			// The van der Corput sequence, turned so that it starts with ¼ and ¾.
-			u := float64(bits.Reverse32(r)+1<<30) / (1 << 32)
-			if v := valueAt(column, (math.Floor(u*float64(cells))+0.5)/float64(cells)); !seen[v] {
-				seen[v], values = true, append(values, v)
-			}
-		}
-	}
-	return values
-}
-
-// ranks says which value of each column the point with an index takes. They are
-// the index's digits, each shifted by an amount that the earlier ones decide, so
-// that no two points are equal. While the first digit runs, every column takes all its values.
-func (f factorial) ranks(index int) []int {
-	ranks, shift := make([]int, len(f.values)), f.seed
-	first := index % len(f.values[f.lead])
-	index /= len(f.values[f.lead])
-	for j, values := range f.values {
-		if j == f.lead {
-			ranks[j] = first
-			continue
-		}
-		digit := index % len(values)
-		ranks[j] = (digit + first + int(shift.For("shift", j)>>34)) % len(values)
-		index, shift = index/len(values), shift.For("digit", digit)
-	}
-	return ranks
-}
-
-func (f factorial) point(ranks []int) []float64 {
-	point := make([]float64, len(ranks))
-	for j, rank := range ranks {
-		point[j] = f.values[j][rank]
-	}
-	return point
 }

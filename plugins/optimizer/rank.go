@@ -7,33 +7,48 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/internal/indexed"
 )
 
 // sortBestFirst orders trials by these in turn: having a result, a higher
 // fidelity, less violation of the constraints (Deb, 2000), and the objectives.
 func sortBestFirst(h core.History, trials []int) {
 	fidelity := slices.IndexFunc(h.Columns, func(c core.Column) bool { return c.Fidelity })
-	// A key holds those three, and then the layer and the crowding of the objectives.
-	keys := make(map[int][5]float64, len(trials))
 	complete := slices.DeleteFunc(slices.Clone(trials), func(i int) bool { return h.Records[i].Status != core.Complete })
-	violations, peers := violationsOf(h, complete), map[[2]float64][]int{}
+	others := slices.DeleteFunc(slices.Clone(trials), func(i int) bool { return h.Records[i].Status == core.Complete })
+	violations, standings := violationsOf(h, complete), make([][2]float64, len(complete))
 	for k, i := range complete {
-		standing := [2]float64{0, violations[k]}
-		if fidelity >= 0 {
-			standing[0] = -h.X.Row(i)[fidelity]
-		}
-		peers[standing] = append(peers[standing], i)
-	}
-	for standing, group := range peers {
-		layers, crowding := layersOf(h, group)
-		for k, i := range group {
-			keys[i] = [5]float64{-1, standing[0], standing[1], layers[k], crowding[k]}
+		if standings[k][1] = violations[k]; fidelity >= 0 {
+			standings[k][0] = -h.X.Row(i)[fidelity]
 		}
 	}
-	slices.SortStableFunc(trials, func(a, b int) int {
-		first, second := keys[a], keys[b]
-		return slices.Compare(first[:], second[:])
+	sorted := trials[:0]
+	for order := orderOf(standings); len(order) > 0; {
+		count := 1
+		for count < len(order) && standings[order[count]] == standings[order[0]] {
+			count++
+		}
+		peers := indexed.Pick(complete, order[:count])
+		sorted, order = append(sorted, indexed.Pick(peers, orderOf(meritsOf(h, peers)))...), order[count:]
+	}
+	copy(trials[len(sorted):], others)
+}
+
+// orderOf returns the indices of pairs from the lowest to the highest, and of equal ones the earliest first.
+func orderOf(pairs [][2]float64) []int {
+	order := make([]int, len(pairs))
+	for k := range order {
+		order[k] = k
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		for k, v := range &pairs[a] {
+			if c := cmp.Compare(v, pairs[b][k]); c != 0 {
+				return c
+			}
+		}
+		return a - b
 	})
+	return order
 }
 
 // violationsOf adds up by how much each trial breaks the constraints, each as a
@@ -59,17 +74,19 @@ func violationsOf(h core.History, trials []int) []float64 {
 	return sums
 }
 
-// layersOf returns each trial's layer of non-dominated sorting, and how crowded
+// meritsOf returns each trial's layer of non-dominated sorting, and how crowded
 // it is there (Deb et al., 2002). A single objective is its own layer.
-func layersOf(h core.History, trials []int) (layers, crowding []float64) {
-	layers, crowding = make([]float64, len(trials)), make([]float64, len(trials))
-	outcomes := make([][]float64, len(trials))
+func meritsOf(h core.History, trials []int) [][2]float64 {
+	merits := make([][2]float64, len(trials))
+	if h.Objectives == 1 {
+		for k, i := range trials {
+			merits[k][0] = h.Y[i]
+		}
+		return merits
+	}
+	outcomes, crowding := make([][]float64, len(trials)), make([]float64, len(trials))
 	for k, i := range trials {
 		outcomes[k] = h.Y[i*h.Objectives:][:h.Objectives]
-		layers[k] = outcomes[k][0]
-	}
-	if h.Objectives == 1 {
-		return layers, crowding
 	}
 	members := map[int][]int{}
 	for k, rank := range pareto.Ranks(outcomes) {
@@ -80,14 +97,17 @@ func layersOf(h core.History, trials []int) (layers, crowding []float64) {
 				break
 			}
 		}
-		layers[k], members[rank] = float64(rank), append(members[rank], k)
+		merits[k][0], members[rank] = float64(rank), append(members[rank], k)
 	}
 	for _, layer := range members {
 		for m := range h.Objectives {
 			subtractGaps(crowding, layer, func(k int) float64 { return outcomes[k][m] })
 		}
 	}
-	return layers, crowding
+	for k, c := range crowding {
+		merits[k][1] = c
+	}
+	return merits
 }
 
 // subtractGaps takes from each member's crowding the gap between its neighbours

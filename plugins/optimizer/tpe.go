@@ -17,20 +17,21 @@ type TPE struct {
 	Startup    int     `option:"startup" min:"1" doc:"results to gather from a Sobol sequence first"`
 	Gamma      float64 `option:"gamma" min:"0" max:"1" doc:"share of the results that count as good; from 1 to 25 do"`
 	Candidates int     `option:"candidates" min:"1" max:"100000" doc:"points drawn for each suggestion"`
+
+	tried tried // a cache
 }
 
 // NewTPE returns a TPE with the default options.
-func NewTPE() TPE { return TPE{Startup: 10, Gamma: 0.15, Candidates: 24} }
+func NewTPE() *TPE { return &TPE{Startup: 10, Gamma: 0.15, Candidates: 24} }
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
-func (TPE) Traits() core.Traits {
+func (*TPE) Traits() core.Traits {
 	return core.Traits{Provides: []core.Capability{core.Constraints, core.Objectives}}
 }
 
 // Suggest implements [core.Optimizer].
-func (t TPE) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
-	var trials []int
-	results := 0
+func (t *TPE) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	trials, results := make([]int, 0, len(h.Records)), 0
 	for i, record := range h.Records {
 		if record.Status != core.Withdrawn {
 			trials = append(trials, i)
@@ -49,13 +50,14 @@ func (t TPE) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
 	good := newDensity(h, trials[:split], falling(split))
 	bad := newDensity(h, trials[split:], slices.Repeat([]float64{1}, len(trials)-split))
 
-	rng, tried := h.Seed.For("tpe", len(h.Records)).Rand(), newTried(h)
+	t.tried.follow(h)
+	rng := h.Seed.For("tpe", len(h.Records)).Rand()
 	var best []float64
 	most := math.Inf(-1)
 	for range max(t.Candidates, 1) {
 		point, counted := good.sample(rng)
 		ratio := -math.MaxFloat64
-		if !tried.has(point) {
+		if !t.tried.has(point) {
 			ratio = good.logAt(point, counted) - bad.logAt(point, counted)
 		}
 		if best == nil || ratio > most {
