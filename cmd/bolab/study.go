@@ -35,6 +35,11 @@ type studyCall struct {
 
 // onStudy gives a command the flag --store, and an action on the loaded file.
 func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Command {
+	return onLoaded(spec.Load, command, action)
+}
+
+// onLoaded is like onStudy with another way to load the file.
+func onLoaded(load func(string) (*spec.Study, error), command *cobra.Command, action func(studyCall) error) *cobra.Command {
 	command.Flags().String("store", "", "the store: a `path or URL`, such as postgres://USER@HOST/DATABASE (default $BOLAB_STORE, or STUDY.db beside STUDY.yaml)")
 	count := command.Args
 	command.Args = func(command *cobra.Command, args []string) error {
@@ -51,7 +56,7 @@ func onStudy(command *cobra.Command, action func(studyCall) error) *cobra.Comman
 		if err != nil {
 			return err
 		}
-		file, err := spec.Load(args[0])
+		file, err := load(args[0])
 		if err == nil {
 			err = action(studyCall{command, file, where, args[1:]})
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/outcome"
+	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/view"
 )
 
@@ -96,7 +97,7 @@ func newStudyTell() *cobra.Command {
 	flags.addTo(command)
 	command.Flags().BoolVar(&flags.amend, "amend", false, "replace what is stored, which stays in the history")
 	command.Flags().BoolVar(&flags.retract, "retract", false, "withdraw the trial, or several")
-	return withNegativeArguments(onStudy(command, func(c studyCall) error {
+	return withNegativeArguments(onLoaded(spec.LoadForResults, command, func(c studyCall) error {
 		if flags.retract {
 			return flags.withdraw(c)
 		}

@@ -46,10 +46,19 @@ type Study struct {
 }
 
 // Load reads a study file. Its errors are [*yamlfile.Error], or those of package sheet for the candidates.
-func Load(path string) (*Study, error) {
+func Load(path string) (*Study, error) { return read(path, true) }
+
+// LoadForResults is like Load for a caller that only gives trials their results. Unless there are
+// constraints to check against the candidates, it leaves those out, as they can take long to read.
+func LoadForResults(path string) (*Study, error) { return read(path, false) }
+
+func read(path string, withCandidates bool) (*Study, error) {
 	var f file
 	if err := yamlfile.Load(path, &f); err != nil {
 		return nil, f.explain(err)
+	}
+	if !withCandidates && len(f.Constraints) == 0 {
+		f.Candidates = ""
 	}
 	return f.check(path)
 }
