@@ -98,6 +98,8 @@ def test_files_are_not_lost():
         (BLIND | {"parameters": {"x": (0, 1)}}, bolab.StudyError, "^parameters.x: expected keys and values"),
         (BLIND | {"parameters": {"x": {"type": "float", "low": 0, "high": math.inf}}}, bolab.StudyError, "finite"),
         (BLIND | {"store": "postgres://me:secret@db/lab"}, TypeError, "needs a file too"),
+        ({"storage": "sqlite:///tune.db"}, TypeError, "no keyword storage=; store= takes a path"),
+        (BLIND | {"direction": "minimize"}, TypeError, "give objectives="),
         (BLIND | {"name": "a"}, TypeError, "go with url"),
         ({}, TypeError, "give a study's parameters"),
     ],
@@ -161,7 +163,7 @@ def test_tell():
     trials = study.ask(6)
     assert study.tell(trials[0], np.array(0.1) + 0.2).outcomes == {"loss": 0.1 + 0.2}
     assert study.tell(2, {"loss": 5e-324, "loss_se": 1, "note": math.nan, "note_se": 1}).state == "complete"
-    assert study.tell(3, {"loss": -math.inf, "loss_se": 1}).state == "failed"
+    assert study.tell(3, {"loss": -math.inf, "loss_se": 1}).note == "loss was -inf"
     assert study.tell(4, failed=True, note="why").note == "why"
     assert study.tell(5, [2], parameters={"x": 0.5})["x"] == 0.5
     with pytest.raises(bolab.StudyError, match="amend") as conflict:
@@ -261,6 +263,7 @@ def test_failures():
     study = bolab.Study(BLIND)
     study.optimize(f, 5)
     assert states(study) == ["complete", "failed", "failed", "failed", "complete"]
+    assert [trial.note for trial in study.trials()[:3]] == ["", "loss was nan", "the function returned None"]
     assert "ZeroDivisionError" in study.trials()[3].note
     for keys, count in [({"n": 100, "catch": ValueError}, 1), ({"n": 3}, 3), ({}, 8)]:
         study = bolab.Study(BLIND)
@@ -324,6 +327,36 @@ def test_an_interrupted_request_costs_no_budget_and_no_result(monkeypatch, verb,
     assert not study.trials("pending")
     study.optimize(f)
     assert len(study.trials("complete")) >= 4
+
+
+@unix
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_at_any_moment(workers):
+    sweep = subprocess.run(
+        [sys.executable, Path(__file__).with_name("interrupt_sweep.py"), str(workers)], capture_output=True, text=True
+    )
+    assert (sweep.returncode, sweep.stderr) == (0, "")
+    assert int(sweep.stdout) > 50
+
+
+@unix
+def test_a_deferred_ctrl_c_gives_way_to_a_second_and_to_a_fork():
+    source = """
+        import signal
+        from bolab._client.interrupts import deferred
+        try:
+            with deferred():
+                if os.fork():
+                    os.wait()
+                    signal.raise_signal(signal.SIGINT)
+                    print("deferred")
+                signal.raise_signal(signal.SIGINT)
+                print("too late")
+        except KeyboardInterrupt:
+            print("interrupted", signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+    """
+    with script(source) as child:
+        assert child.communicate()[0] == "interrupted True\ndeferred\ninterrupted True\n"
 
 
 def test_time_limit_and_processes():

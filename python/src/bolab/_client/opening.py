@@ -4,6 +4,7 @@ import http
 import os
 import re
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,23 @@ from bolab._client.connection import Connection
 from bolab._client.definition import Definition
 from bolab._client.errors import StudyError
 from bolab._client.private import PrivateService
+
+# What to write in place of the keywords of Optuna's create_study.
+_FROM_OPTUNA = {
+    "storage": 'store= takes a path, such as "tune.db", or a URL that starts with postgres://',
+    "study_name": 'a study goes by its file, as in Study("tune.yaml", ...), or in a service by name=',
+    "direction": 'give objectives={"loss": "minimize"}',
+    "directions": 'give objectives={"loss": "minimize", "speed": "maximize"}',
+    "sampler": "method= says how points are chosen",
+    "pruner": "with fidelity=, poor settings get less effort",
+    "load_if_exists": "leave it out, as a stored study always resumes",
+}
+
+
+def check_keywords(keywords: Iterable[str]) -> None:
+    for keyword in keywords:
+        if keyword in _FROM_OPTUNA:
+            raise TypeError(f"Study has no keyword {keyword}=; {_FROM_OPTUNA[keyword]}")
 
 
 def route(name: str) -> str:

@@ -1,14 +1,17 @@
 """One call of Study.optimize."""
 
+import contextlib
 import logging
 import math
+import queue
 import time
 import traceback
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
+from bolab._client import interrupts
 from bolab._client.errors import StudyError
 from bolab._client.trial import Codec, Trial
 
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
     from bolab._client.study import Study
 
 Catch = type[Exception] | tuple[type[Exception], ...]
+# Returns up to so many trials, which it has also added to the set by the time that an interrupt could strand them.
+Ask = Callable[[int, set[Trial]], list[Trial]]
 
 _log = logging.getLogger("bolab")
 
@@ -38,12 +43,17 @@ class _InThisThread(Executor):
 
 
 class Run:
-    """Keeps workers busy, and leaves no trial pending however it ends."""
+    """Keeps workers busy, and leaves no trial pending however it ends.
 
-    def __init__(self, study: "Study", codec: Codec, ask: Callable[[int], list[Trial]], catch: Catch) -> None:
+    An interrupt within concurrent.futures can leave one of its locks held, and a worker waiting for it for ever.
+    So Ctrl-C is deferred round every use of an executor or a running future, and the wait is on a plain queue.
+    """
+
+    def __init__(self, study: "Study", codec: Codec, ask: Ask, catch: Catch) -> None:
         self._study, self._codec, self._ask, self._catch = study, codec, ask, catch
         self._untold: set[Trial] = set()
         self._running: dict[Future[Any], Trial] = {}
+        self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._has_succeeded, self._streak = False, 0
         self._last_failure: BaseException | None = None
         # What to raise once the trials that are running have ended.
@@ -56,8 +66,9 @@ class Run:
         try:
             self._drive(f, math.inf if n is None else n, workers, executor or own, seconds or math.inf)
         finally:
-            own.shutdown(wait=False)
-            self._tidy()
+            with interrupts.deferred():
+                own.shutdown(wait=False)
+                self._tidy()
         if self._fatal:
             raise self._fatal
         if self._last_failure and not self._has_succeeded and not self._study.trials("complete", "stopped"):
@@ -69,16 +80,22 @@ class Run:
             if time.monotonic() > deadline:
                 left, self._study.stop_reason = 0, f"time is up: {seconds:g} seconds have passed"
             # A study that has stopped may go on after all, once a running trial has its result.
-            trials = [] if self._fatal else self._ask(int(min(workers - len(self._running), left)))
+            trials = [] if self._fatal else self._ask(int(min(workers - len(self._running), left)), self._untold)
             left -= len(trials)
-            self._untold.update(trials)
             for trial in trials:
-                self._running[executor.submit(f, trial)] = trial
+                self._start(f, trial, executor)
             if not self._running:
                 return
-            for future in sorted(wait(self._running, return_when=FIRST_COMPLETED).done, key=self._number):
+            ended = [self._ended.get() for _ in range(max(1, self._ended.qsize()))]
+            for future in sorted(ended, key=self._number):
                 self._settle(future)
                 del self._running[future]  # only now, so that an interrupted tell is made again
+
+    def _start(self, f: Callable[[Trial], Any], trial: Trial, executor: Executor) -> None:
+        with contextlib.nullcontext() if isinstance(executor, _InThisThread) else interrupts.deferred():
+            future = executor.submit(f, trial)
+            self._running[future] = trial
+            future.add_done_callback(self._ended.put)
 
     def _number(self, future: "Future[Any]") -> int:
         return self._running[future].number
@@ -104,7 +121,8 @@ class Run:
             names = {key for name in self._codec.outcomes for key in (name, f"{name}_se")}
             kept = {name: value for name, value in dict(kept).items() if name in names}
         try:
-            told = self._study.tell(trial, kept, failed=result is None)
+            note = "the function returned None" if result is None else ""
+            told = self._study.tell(trial, kept, failed=result is None, note=note)
         except (StudyError, TypeError, ValueError) as error:
             message = f"the result of trial {trial.number} could not be stored: {error}. It was {result!r:.1000}"
             self._fatal = self._fatal or StudyError(message, getattr(error, "status", None))

@@ -1,6 +1,7 @@
 """A study, as Python sees it."""
 
 import contextlib
+import functools
 import logging
 import os
 import threading
@@ -50,6 +51,7 @@ class Study:
         if isinstance(source, Mapping):
             keys = {**source, **keys}
             source = None
+        opening.check_keywords(keys)
         complaint = "the first argument is a study's file, and a URL goes in store= or url="
         path = None if source is None else opening.local(source, complaint)
         definition = Definition(keys) if keys else None
@@ -92,7 +94,9 @@ class Study:
             return trials[0]
         raise FinishedError(self.stop_reason or "")
 
-    def _ask(self, n: int, *, fix: Mapping[str, Any] | None = None, lease: bool = False) -> list[Trial]:
+    def _ask(
+        self, n: int, held: set[Trial] | None = None, *, fix: Mapping[str, Any] | None = None, lease: bool = False
+    ) -> list[Trial]:
         trials: list[Trial] = []
         wanted, terms = int(n), {"fix": self._codec.setting(fix), "lease": lease}
         sent: dict[str, object] = {}
@@ -105,6 +109,8 @@ class Study:
                 self.stop_reason = answer.get("stop")
                 if len(answer["trials"]) < count:
                     break
+            if held is not None:
+                held.update(trials)
         except StudyError:
             raise
         except BaseException:
@@ -145,7 +151,8 @@ class Study:
         return self._codec.trial(self._request("POST", "/trials", body)["trial"])
 
     def _report(self, parameters: Mapping[str, Any] | None, result: Any, failed: bool, note: str) -> dict[str, Any]:
-        outcomes = {} if result is None else self._codec.result(result)
+        outcomes, fault = ({}, "") if result is None else self._codec.result(result)
+        note = note or fault
         return {"parameters": self._codec.setting(parameters), "outcomes": outcomes, "failed": failed, "note": note}
 
     def retract(self, trial: Trial | int, *, note: str = "") -> Trial:
@@ -173,7 +180,7 @@ class Study:
         if workers < 1:
             raise ValueError(f"workers must be at least 1, not {workers}")
         # A private service ends with this process, so its leases bring back the trials that a crash cuts short.
-        run = Run(self, self._codec, lambda count: self._ask(count, lease=self._is_private), catch)
+        run = Run(self, self._codec, functools.partial(self._ask, lease=self._is_private), catch)
         run.go(f, n, workers, executor, self._description.get("stop_time"))
 
     def best(self, *, predicted: bool = False) -> Trial:

@@ -45,6 +45,7 @@ class Codec:
         self.objectives = [objective["name"] for objective in description["objectives"]]
         self.outcomes = self.objectives + description["outcomes"]
         self._listed = listed
+        self._by_number: dict[str, dict[float, Any]] = {}
 
     def trial(self, record: Mapping[str, Any], predicted: Any = None) -> Trial:
         return Trial(
@@ -62,7 +63,9 @@ class Codec:
         if isinstance(value, str):
             return self._listed.get(name, {}).get(value, value)
         if name in self._listed:  # an ordinal of numbers
-            return next((own for text, own in self._listed[name].items() if float(text) == value), value)
+            if name not in self._by_number:
+                self._by_number[name] = {float(text): own for text, own in self._listed[name].items()}
+            return self._by_number[name].get(value, value)
         return float(value) if self.types.get(name) == "float" else value
 
     def setting(self, values: Mapping[str, Any] | None) -> dict[str, str]:
@@ -80,8 +83,8 @@ class Codec:
         whole = text.removesuffix(".0")
         return whole if isinstance(value, float) and whole in listed else text
 
-    def result(self, result: Any) -> dict[str, float | None]:
-        """Returns outcomes by name, given those, or the objectives in order, or the only one."""
+    def result(self, result: Any) -> tuple[dict[str, float | None], str]:
+        """Takes outcomes by name, the objectives in order, or the only one. Returns them by name, and why they fail."""
         if isinstance(result, Set):
             raise TypeError("a result cannot be a set, which has no order")
         result = self.named(result)
@@ -91,9 +94,11 @@ class Codec:
             if len(values) != len(self.objectives):
                 raise ValueError(f"the result {result!r:.100} must have a value for each of {self.objectives}")
             result = dict(zip(self.objectives, values, strict=True))
-        outcomes = {name: _finite(name, value) for name, value in dict(result).items()}
+        given = dict(result)
+        outcomes = {name: _finite(name, value) for name, value in given.items()}
+        faults = [f"{name} was {given[name]}" for name in self.objectives if outcomes.get(name, 0) is None]
         unmeasured = {f"{name}_se" for name, value in outcomes.items() if value is None}
-        return {name: None if name in unmeasured else value for name, value in outcomes.items()}
+        return {name: None if name in unmeasured else value for name, value in outcomes.items()}, ", ".join(faults)
 
     def named(self, result: Any) -> Any:
         """Returns a dict for a named tuple whose fields are outcomes, as their order may not be the study's."""
