@@ -7,7 +7,8 @@ import bolab
 
 optuna = pytest.importorskip("optuna")
 
-from bolab._sampler.space import Condition, Key, Row, Space  # noqa: E402
+from bolab._sampler.history import History, Key, Range  # noqa: E402
+from bolab._sampler.space import Condition, Space  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -77,10 +78,15 @@ def branches(trial):
     return abs(len(widths) - 2) / 4 + sum((width - 0.8) ** 2 for width in widths)
 
 
+def infer(history, study):
+    history.update(study.trials)
+    return Space.infer(list(history.groups.values()), {})
+
+
 def test_conditions_are_inferred():
     study = optuna.create_study(sampler=optuna.samplers.RandomSampler(1000))
     study.optimize(branches, 60)
-    space = Space.infer([Row.of(trial) for trial in study.trials], {})
+    space = infer(History(), study)
     model, layers = Key("model", "choice", choices=3), Key("layers", "int")
     assert {key.name: condition for key, condition in space.conditions.items()} == {
         "model": None,
@@ -91,6 +97,19 @@ def test_conditions_are_inferred():
         "width 2": Condition(layers, low=3),
     }
     assert not space.omitted
+
+
+def test_trials_that_end_late_count_in_their_own_order():
+    study, history = optuna.create_study(sampler=optuna.samplers.RandomSampler(1000)), History()
+    (late := study.ask()).suggest_float("x", -9, 9)
+    study.optimize(lambda trial: trial.suggest_float("x", 0, 1), 2)
+    study.optimize(bowl, 10)
+    before = infer(history, study)
+    assert (before.edits, before.ranges[Key("x", "float")]) == ((3,), Range(0, 1, None))
+    study.tell(late, 0)
+    assert infer(history, study) == before
+    study.optimize(lambda trial: trial.suggest_float("x", 0, 1), 1)
+    assert infer(history, study).omitted == {Key("y", "float")}
 
 
 def test_a_conditional_space():

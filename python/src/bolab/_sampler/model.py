@@ -4,13 +4,14 @@ import http
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bolab._client import opening
 from bolab._client.connection import Connection
 from bolab._client.errors import StudyError
-from bolab._sampler.space import Condition, Key, Row, Space
+from bolab._sampler.history import Key, Row
+from bolab._sampler.space import Condition, Space
 
 
 class Model:
@@ -26,9 +27,11 @@ class Model:
         }
         self._space = Space({}, {})
         self._aliases: dict[Key, str] = {}
-        # By Optuna's numbers: the study's own for the trials that it has as pending, and those that it has done with.
+        # By Optuna's numbers: the study's own for the trials that it has as pending.
         self._pending: dict[int, int] = {}
-        self._settled: set[int] = set()
+        # It has done with so many of Optuna's first trials, but for those that were running.
+        self._seen = 0
+        self._running: list[int] = []
 
     def use(self, space: Space) -> None:
         """Takes up a space, which may differ from the last in all but its conditions and edits."""
@@ -44,7 +47,7 @@ class Model:
             if is_new:
                 raise
             # The range has moved too far from some of the trials, which a new study will leave out.
-            self._name, self._pending, self._settled = os.urandom(8).hex(), {}, set()
+            self._name, self._pending, self._seen, self._running = os.urandom(8).hex(), {}, 0, []
             opening.join(self._service, self._name, definition, replace=False)
 
     def _parameter(self, key: Key) -> dict[str, Any]:
@@ -65,14 +68,15 @@ class Model:
             return f"{parent} in {json.dumps([_choice(index) for index in sorted(condition.choices)])}"
         return f"{parent} >= {condition.low:.0f}" if condition.high == math.inf else f"{parent} <= {condition.high:.0f}"
 
-    def catch_up(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            if row.number in self._settled or (row.is_running and row.number in self._pending):
-                continue
-            if row.is_running:
-                self._expect(row)
-            else:
+    def catch_up(self, rows: Sequence[Row], asking: int) -> None:
+        """Takes all of Optuna's trials, and the number of the one that is about to get a suggestion."""
+        news = [*(rows[number] for number in self._running), *rows[self._seen :]]
+        self._seen, self._running = len(rows), [row.number for row in news if row.is_running]
+        for row in news:
+            if not row.is_running:
                 self._settle(row)
+            elif row.number != asking and row.number not in self._pending:
+                self._expect(row)
 
     def _expect(self, row: Row) -> None:
         """Has the method keep away from a trial that somebody else is running."""
@@ -82,7 +86,6 @@ class Model:
                 self._pending[row.number] = queued["trial"]
 
     def _settle(self, row: Row) -> None:
-        self._settled.add(row.number)
         own, values = self._pending.pop(row.number, None), self._space.active(row)
         result: dict[str, Any] = {"failed": True}
         if row.objectives is not None:

@@ -14,8 +14,9 @@ from optuna.study import Study
 
 from bolab._client.definition import Definition
 from bolab._client.private import PrivateService
+from bolab._sampler.history import Group, History, Key, Range, Row, describe
 from bolab._sampler.model import Model
-from bolab._sampler.space import Key, Range, Row, Space, describe
+from bolab._sampler.space import Space
 
 # Beyond this many spaces the sampler starts afresh, so that those which have gone out of use take up no room.
 _MOST_MODELS = 200
@@ -43,7 +44,7 @@ class _Cache:
     service: PrivateService | None = None
     models: dict[Hashable, Model] = field(default_factory=dict)
     plans: dict[Hashable, _Plan] = field(default_factory=dict)
-    rows: dict[Hashable, Row] = field(default_factory=dict)
+    histories: dict[Hashable, History] = field(default_factory=dict)
 
     def forget_models(self) -> None:
         self.service, self.models = None, {}
@@ -111,30 +112,27 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
         """Plans from the results that have a parameter. The plan lacks that one if there is nothing to go on."""
         # Under the Hyperband pruner, the study's own method would show only one bracket.
         trials = Study.get_trials(study, deepcopy=False)
-        rows = [self._row(study, other) for other in trials if other.number != trial.number]
-        results = [row for row in rows if row.objectives is not None and key in row.values]
-        space = Space.infer(results, {key: span})
-        if key not in space.conditions:
-            return _Plan({}, {})
         try:
+            history = self._cache.histories.setdefault(_identify(study, trials[0]), History())
+            history.update(trials)
+            results = [group for group in history.groups.values() if key in group.values]
+            space = Space.infer(results, {key: span})
+            if key not in space.conditions:
+                return _Plan({}, {})
             model = self._model(study, trials[0], trial.number, space, results)
             model.use(space)
-            model.catch_up(rows)
+            model.catch_up(history.rows, trial.number)
             values = model.suggest(trial.number, _enqueued(trials[trial.number], trials) | Row.of(trial).values)
         except BaseException:
-            self._cache.forget_models()  # as nobody knows how far one has got
+            # Nobody knows how far either has got.
+            self._cache.forget_models()
+            self._cache.histories.clear()
             raise
         return _Plan(values, space.ranges)
 
-    def _row(self, study: Any, trial: Any) -> Row:
-        row = self._cache.rows.get(identity := _identify(study, trial))
-        if row is None or row.is_running:
-            row = self._cache.rows[identity] = Row.of(trial)
-        return row
-
-    def _model(self, study: Any, first_trial: Any, number: int, space: Space, results: Sequence[Row]) -> Model:
+    def _model(self, study: Any, first_trial: Any, number: int, space: Space, results: Sequence[Group]) -> Model:
         cache = self._cache
-        constraints = sorted({name for row in results for name in row.constraints})
+        constraints = sorted({name for group in results for name in group.constraints})
         identity = (_identify(study, first_trial), frozenset(space.conditions.items()), space.edits, tuple(constraints))
         if identity not in cache.models:
             if len(cache.models) >= _MOST_MODELS:

@@ -1,75 +1,14 @@
 """The space that a define-by-run objective has shown so far."""
 
 import bisect
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
 
-# A range that changes from trial to trial is taken to span those of so many of the latest.
-_RECENT = 10
+from bolab._sampler.history import RECENT, Group, Key, Range, Row
+
 # bolab's ints are smaller than this.
 _HUGE = 1e15
-
-
-class Key(NamedTuple):
-    """What makes values comparable from one trial to another."""
-
-    name: str
-    type: str
-    log: bool = False
-    choices: int = 0
-    is_version: bool = False
-
-
-@dataclass(frozen=True)
-class Range:
-    """The legal values, which for a choice are its indices."""
-
-    low: float
-    high: float
-    step: float | None
-
-    def has_step_at(self, value: float) -> bool:
-        steps = (value - self.low) / self.step if self.step else 0
-        return math.isclose(steps, round(steps), rel_tol=1e-15, abs_tol=1e-8)
-
-    def allows(self, value: float) -> bool:
-        return self.low <= value <= self.high and self.has_step_at(value)
-
-    def covers(self, other: "Range") -> bool:
-        return self.low <= other.low and other.high <= self.high and self.step == other.step
-
-
-def describe(name: str, distribution: Any) -> tuple[Key, Range]:
-    if hasattr(distribution, "choices"):
-        return Key(name, "choice", choices=len(distribution.choices)), Range(0, len(distribution.choices) - 1, 1)
-    kind = "int" if isinstance(distribution.low, int) else "float"
-    return Key(name, kind, distribution.log), Range(distribution.low, distribution.high, distribution.step)
-
-
-@dataclass(frozen=True)
-class Row:
-    """One of Optuna's trials."""
-
-    number: int
-    values: dict[Key, float]
-    ranges: dict[Key, Range]
-    is_running: bool
-    # The objectives are None unless it is complete.
-    objectives: Sequence[float] | None
-    constraints: Mapping[str, float]
-
-    @classmethod
-    def of(cls, trial: Any) -> "Row":
-        values, ranges = {}, {}
-        for name, value in trial.params.items():
-            key, span = describe(name, trial.distributions[name])
-            values[key], ranges[key] = trial.distributions[name].to_internal_repr(value), span
-        is_complete = trial.state.name == "COMPLETE"
-        objectives, constraints = (trial.values, trial.constraints) if is_complete else (None, {})
-        return cls(trial.number, values, ranges, not trial.state.is_finished(), objectives, constraints)
 
 
 @dataclass(frozen=True)
@@ -98,35 +37,31 @@ class Space:
     edits: tuple[int, ...] = ()
 
     @classmethod
-    def infer(cls, rows: Sequence[Row], exact: Mapping[Key, Range]) -> "Space":
-        """Takes the parameters of all rows, and those whose presence another explains. Some ranges may be known.
+    def infer(cls, groups: Sequence[Group], exact: Mapping[Key, Range]) -> "Space":
+        """Takes the parameters of all groups, and those whose presence another explains. Some ranges may be known.
 
         If one comes or goes for good, the version of the code becomes a parameter that explains it.
         """
-        space = cls._explained(rows, exact)
-        edits: set[int] = set()
-        for key in space.omitted:
-            changes = [b.number for a, b in itertools.pairwise(rows) if (key in a.values) != (key in b.values)]
-            edits.update(changes if len(changes) == 1 else ())
+        space = cls._explained(groups, exact)
+        edits = {edit for key in space.omitted if (edit := _edit(key, groups)) is not None}
         if not edits:
             return space
         dated = replace(space, edits=tuple(sorted(edits)))
-        versions = dict.fromkeys(dated.version(0), Range(0, len(edits), 1))
-        rows = [
-            replace(row, values=row.values | dated.version(row.number), ranges=row.ranges | versions) for row in rows
-        ]
-        return replace(cls._explained(rows, exact), edits=dated.edits)
+        (key,) = dated.version(0)
+        # No group spans an edit, as its trials all have the parameter or all lack it.
+        groups = [replace(group, values=group.values | {key: {dated.version(group.first)[key]}}) for group in groups]
+        return replace(cls._explained(groups, {**exact, key: Range(0, len(edits), 1)}), edits=dated.edits)
 
     @classmethod
-    def _explained(cls, rows: Sequence[Row], exact: Mapping[Key, Range]) -> "Space":
-        present: dict[Key, list[Row]] = {}
-        for row in rows:
-            for key in row.values:
-                present.setdefault(key, []).append(row)
+    def _explained(cls, groups: Sequence[Group], exact: Mapping[Key, Range]) -> "Space":
+        present: dict[Key, list[Group]] = {}
+        for group in groups:
+            for key in group.values:
+                present.setdefault(key, []).append(group)
         ranges = {key: exact.get(key) or _span(own, key) for key, own in present.items()}
         varied = sorted(key for key, span in ranges.items() if span.low < span.high)
         fit = [key for key in varied if key.type != "int" or max(-ranges[key].low, ranges[key].high) < _HUGE]
-        conditions: dict[Key, Condition | None] = {key: None for key in fit if len(present[key]) == len(rows)}
+        conditions: dict[Key, Condition | None] = {key: None for key in fit if len(present[key]) == len(groups)}
         # Each parameter that joins is tried as the parent of those that are left.
         parents = sorted(conditions, key=lambda key: not key.is_version)
         for parent in parents:
@@ -148,21 +83,30 @@ class Space:
         return {key: values[key] for key in keys} if all(key in values for key in keys) else None
 
 
-def _span(rows: Sequence[Row], key: Key) -> Range:
-    """Returns a range that holds those of the latest rows, as far as they have the steps of the last."""
+def _edit(key: Key, groups: Sequence[Group]) -> int | None:
+    """Returns the number of the trial at which a parameter came or went for good, if it did."""
+    having = [group for group in groups if key in group.values]
+    lacking = [group for group in groups if key not in group.values]
+    for before, after in [(having, lacking), (lacking, having)]:
+        if before and after and max(g.recent[-1].number for g in before) < (first := min(g.first for g in after)):
+            return first
+    return None
+
+
+def _span(groups: Sequence[Group], key: Key) -> Range:
+    """Returns a range that holds those of the latest trials, as far as they have the steps of the last."""
+    rows = sorted((row for group in groups for row in group.recent), key=lambda row: row.number)[-RECENT:]
     last = rows[-1].ranges[key]
-    alike = [
-        span for row in rows[-_RECENT:] if (span := row.ranges[key]).step == last.step and last.has_step_at(span.low)
-    ]
+    alike = [span for row in rows if (span := row.ranges[key]).step == last.step and last.has_step_at(span.low)]
     return Range(min(span.low for span in alike), max(span.high for span in alike), last.step)
 
 
-def _explain(key: Key, parent: Key, present: Mapping[Key, Sequence[Row]]) -> Condition | None:
-    """Returns a condition on the parent that holds in just the rows that have the key, if there is one."""
-    if any(parent not in row.values for row in present[key]):
+def _explain(key: Key, parent: Key, present: Mapping[Key, Sequence[Group]]) -> Condition | None:
+    """Returns a condition on the parent that holds in just the trials that have the key, if there is one."""
+    if any(parent not in group.values for group in present[key]):
         return None
-    with_key = {row.values[parent] for row in present[key]}
-    without = {row.values[parent] for row in present[parent] if key not in row.values}
+    with_key = {value for group in present[key] for value in group.values[parent]}
+    without = {value for group in present[parent] if key not in group.values for value in group.values[parent]}
     if parent.type == "choice":
         return Condition(parent, frozenset(with_key)) if with_key.isdisjoint(without) else None
     if without and min(with_key) > max(without):
