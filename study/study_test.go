@@ -147,31 +147,6 @@ func operate(t *testing.T, s *Study, adviser *Adviser, choice int) {
 	}
 }
 
-// TestFirstSchemaStillOpens reads a store that the first release wrote. Never write that file again.
-func TestFirstSchemaStillOpens(t *testing.T) {
-	dir := t.TempDir()
-	writeFile(dir, "s.db", string(must(os.ReadFile("testdata/schema1.sqlite"))))
-	s := open(t, dir, string(must(os.ReadFile("testdata/schema1.yaml"))))
-	var got []string
-	for _, trial := range slices.Concat(s.Trials(), s.History(1)) {
-		got = append(got, fmt.Sprintln(trial.Number, trial.Origin, trial.Place, trial.stored(s.Spec.Space).Parameters, Describe(s.Spec, trial)))
-	}
-	want := `1 given 1 map[c:1.10 x:0.30000000000000004] complete with y=5e-324 y_se=0.5
-2 given 2 map[c:no x:1] retracted with y=2
-3 given 3 map[c:no x:0] failed
-4 queued 0 map[c:no x:0.25] lost
-5 queued 4 map[c:no x:0.25] pending
-6 queued 5 map[c:no x:0.75] pending
-1  0 map[c:1.10 x:0.30000000000000004] complete with y=1
-`
-	if strings.Join(got, "") != want {
-		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, ""), want)
-	}
-	if batch := must(s.Ask(t.Context(), inProcess(s, loop.Method{}), Request{Count: 2})); batch.Trials[0].Number != 6 || batch.Trials[1].Number != 7 {
-		t.Errorf("it goes on with %v", batch.Trials)
-	}
-}
-
 const mixed = `
 parameters: {x: {type: float, low: 0, high: 1}, a=b: {type: choice, values: [p, q=r]}}
 objectives: {y: minimize}

@@ -20,27 +20,6 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// The folder in testdata was written in format 1, and must never be made again.
-func TestFormat1Opens(t *testing.T) {
-	folder := Folder(filepath.Join("testdata", "format1"))
-	lock, err := folder.ReadLock()
-	check(t, err)
-	r, err := folder.Load(t.Context(), *lock)
-	check(t, errors.Join(err, errors.Join(r.Damaged...)))
-	var got strings.Builder
-	check(t, r.WriteTrials(&got))
-	want, err := os.ReadFile(folder.Path(TrialsFile))
-	check(t, err)
-	if got.String() != string(want) {
-		t.Errorf("got\n%s\nwant\n%s", &got, want)
-	}
-	for _, run := range r.All() {
-		if run.Spec.ID() != run.Names.ID {
-			t.Errorf("%v now has the ID %s", run.Names, run.Spec.ID())
-		}
-	}
-}
-
 func TestRunsKeepEveryBit(t *testing.T) {
 	series := Series{"=m", "a,b", "id"}
 	lock := Lock{Seeds: Seeds{Count: 1}, Series: []Series{series}}

@@ -1,4 +1,7 @@
 version: v2
+modules:
+  - path: .
+    excludes: [testdata]
 lint:
   use: [STANDARD]
 breaking:

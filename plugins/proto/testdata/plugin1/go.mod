@@ -1,0 +1,3 @@
+module plugin1
+
+go 1.26
