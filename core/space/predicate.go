@@ -20,6 +20,23 @@ type verdict struct {
 	equality bool
 	// size is the magnitude of the numbers compared.
 	size float64
+	// linear is nil unless the whole predicate is one such comparison.
+	linear *linear
+}
+
+// judged returns v with the outcome of comparing its gap with 0.
+func (v verdict) judged(operator string) verdict {
+	switch operator {
+	case "<":
+		v.holds = v.gap < -orderTolerance*v.size
+	case "<=":
+		v.holds = v.gap <= orderTolerance*v.size
+	case "==":
+		v.holds, v.equality = math.Abs(v.gap) <= equalityTolerance*v.size, true
+	default:
+		v.holds, v.gap = math.Abs(v.gap) > equalityTolerance*v.size, -math.Abs(v.gap)
+	}
+	return v
 }
 
 func (v verdict) isBroken() bool { return !v.holds && !v.moot }
@@ -55,10 +72,13 @@ func (c *compiler) predicate(node ast.Node, negate bool) predicate {
 	case *ast.ConditionalNode:
 		test, yes, no := c.predicate(n.Cond, false), c.predicate(n.Exp1, negate), c.predicate(n.Exp2, negate)
 		return func(s Setting) verdict {
+			branch := no
 			if v := test(s); v.holds && !v.moot {
-				return yes(s)
+				branch = yes
 			}
-			return no(s)
+			v := branch(s)
+			v.linear = nil
+			return v
 		}
 	case *ast.UnaryNode:
 		if n.Operator == "!" || n.Operator == "not" {
@@ -98,25 +118,16 @@ func (c *compiler) comparison(operator string, left, right ast.Node, negate bool
 		a, b = c.quantity(left), c.quantity(right)
 	}
 	if operator[0] == '>' {
-		a, b, operator = b, a, "<"+operator[1:]
+		a, b, left, right, operator = b, a, right, left, "<"+operator[1:]
 	}
+	linear := c.linear(operator, left, right)
 	return func(s Setting) verdict {
 		x, y := a(s), b(s)
-		v := verdict{moot: x.absent || y.absent, gap: x.value - y.value, size: x.size + y.size}
+		v := verdict{moot: x.absent || y.absent, gap: x.value - y.value, size: x.size + y.size, linear: linear}
 		if !isFinite(v.size) {
 			v.size = 0
 		}
-		switch operator {
-		case "<":
-			v.holds = v.gap < -orderTolerance*v.size
-		case "<=":
-			v.holds = v.gap <= orderTolerance*v.size
-		case "==":
-			v.holds, v.equality = math.Abs(v.gap) <= equalityTolerance*v.size, true
-		default:
-			v.holds, v.gap = math.Abs(v.gap) > equalityTolerance*v.size, -math.Abs(v.gap)
-		}
-		return v
+		return v.judged(operator)
 	}
 }
 
@@ -197,6 +208,7 @@ func join(all bool, parts ...predicate) predicate {
 				result = v
 			}
 		}
+		result.linear = nil
 		return result
 	}
 }

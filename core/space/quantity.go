@@ -43,11 +43,10 @@ var functions = map[string]func(float64) float64{
 var folds = map[string]func(a, b float64) float64{"min": math.Min, "max": math.Max}
 
 func (c *compiler) quantity(node ast.Node) quantity {
+	if value, ok := literal(node); ok {
+		return constant(value)
+	}
 	switch n := node.(type) {
-	case *ast.IntegerNode:
-		return constant(float64(n.Value))
-	case *ast.FloatNode:
-		return constant(n.Value)
 	case *ast.IdentifierNode:
 		j, _ := c.parameter(n)
 		return c.numberOf(j)
@@ -62,8 +61,8 @@ func (c *compiler) quantity(node ast.Node) quantity {
 			return combine(operators["*"], constant(sign), c.quantity(n.Node))
 		}
 	case *ast.BinaryNode:
-		if sign, ok := signs[n.Operator]; ok {
-			return sum(c.quantity(n.Left), sign, c.quantity(n.Right))
+		if _, ok := signs[n.Operator]; ok {
+			return sum(c.summands(n))
 		}
 		if operator, ok := operators[n.Operator]; ok {
 			return combine(operator, c.quantity(n.Left), c.quantity(n.Right))
@@ -123,11 +122,29 @@ func (c *compiler) call(name string, arguments []ast.Node) quantity {
 	return nil
 }
 
-// sum returns left + sign·right. An absent term drops out.
-func sum(left quantity, sign float64, right quantity) quantity {
+type summand struct {
+	sign float64
+	quantity
+}
+
+// summands takes a chain of additions and subtractions apart.
+func (c *compiler) summands(node ast.Node) []summand {
+	operator, left, right := operands(node)
+	if sign, ok := signs[operator]; ok && right != nil {
+		return append(c.summands(left), summand{sign, c.quantity(right)})
+	}
+	return []summand{{1, c.quantity(node)}}
+}
+
+// sum adds from left to right. An absent term drops out.
+func sum(terms []summand) quantity {
 	return func(s Setting) amount {
-		a, b := left(s), right(s)
-		return amount{value: a.value + sign*b.value, size: a.size + b.size, absent: a.absent && b.absent}
+		total := amount{absent: true}
+		for _, term := range terms {
+			a := term.quantity(s)
+			total = amount{value: total.value + term.sign*a.value, size: total.size + a.size, absent: total.absent && a.absent}
+		}
+		return total
 	}
 }
 

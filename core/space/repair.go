@@ -108,13 +108,12 @@ func (r repair) project(columns []int, valueAt func(*axis, float64) float64) {
 
 // slope returns the derivatives of a constraint's gap along columns, at the current setting.
 func (r repair) slope(constraint predicate, columns []int) []float64 {
-	gap := constraint(r.setting).gap
-	slope := make([]float64, len(columns))
+	here, slope := constraint(r.setting), make([]float64, len(columns))
 	for i, j := range columns {
 		a, u, v := &r.axes[j], r.point[j], r.setting[j]
 		h := math.Copysign(1e-6, 0.5-u)
 		r.setting[j] = a.interpolate(u + h)
-		if change := (constraint(r.setting).gap - gap) / h; isFinite(change) {
+		if change := (constraint.again(r.setting, here, columns[i:i+1], []float64{v}).gap - here.gap) / h; isFinite(change) {
 			slope[i] = change
 		}
 		r.setting[j] = v
@@ -127,6 +126,7 @@ func (r repair) slope(constraint predicate, columns []int) []float64 {
 func (r repair) stepDiscrete(target []float64) bool {
 	const tie = 1e-9
 	column, coordinate, least, cost := -1, 0.0, r.shortfall(), math.Inf(-1)
+	verdicts := r.verdicts()
 	for j := range r.axes {
 		u := r.point[j]
 		reach := min(r.axes[j].levels-1, 8)
@@ -135,18 +135,41 @@ func (r repair) stepDiscrete(target []float64) bool {
 			if !ok || steps == 0 {
 				continue
 			}
-			r.point[j] = moved
-			shortfall, detour := r.shortfall(), math.Abs(moved-target[j])-math.Abs(u-target[j])
+			shortfall, detour := r.shortfallWith(j, moved, verdicts), math.Abs(moved-target[j])-math.Abs(u-target[j])
 			if shortfall < least*(1-tie) || shortfall <= least*(1+tie) && detour < cost {
 				column, coordinate, least, cost = j, moved, shortfall, detour
 			}
 		}
-		r.point[j] = u
 	}
 	if column >= 0 {
 		r.point[column] = coordinate
 	}
 	return column >= 0
+}
+
+// verdicts returns those of the constraints on the current setting.
+func (r repair) verdicts() []verdict {
+	verdicts := make([]verdict, len(r.constraints))
+	for k, constraint := range r.constraints {
+		verdicts[k] = constraint(r.setting)
+	}
+	return verdicts
+}
+
+// shortfallWith returns the shortfall if column j were at u, given the verdicts where it is.
+func (r repair) shortfallWith(j int, u float64, verdicts []verdict) (total float64) {
+	if len(r.conditions) > 0 { // which may switch other parameters on or off
+		r.point[j], u = u, r.point[j]
+		total, r.point[j] = r.shortfall(), u
+		return total
+	}
+	value := r.setting[j]
+	r.setting[j] = r.axes[j].decode(u)
+	for k, constraint := range r.constraints {
+		total += constraint.again(r.setting, verdicts[k], []int{j}, []float64{value}).shortfall()
+	}
+	r.setting[j] = value
+	return total
 }
 
 // basis is a set of orthonormal vectors.

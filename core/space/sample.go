@@ -50,9 +50,10 @@ func (s *Space) uniform(point []float64, rng *rand.Rand) {
 func (r repair) walk(rng *rand.Rand, columns []int, moves int) {
 	r.fill(r.setting, r.point, (*axis).interpolate)
 	var equalities [][]float64
-	for _, constraint := range r.constraints {
-		if v := constraint(r.setting); v.equality && !v.moot {
-			equalities = append(equalities, r.slope(constraint, columns))
+	verdicts := r.verdicts()
+	for k, v := range verdicts {
+		if v.equality && !v.moot {
+			equalities = append(equalities, r.slope(r.constraints[k], columns))
 		}
 	}
 	order := rng.Perm(len(columns))
@@ -62,7 +63,7 @@ func (r repair) walk(rng *rand.Rand, columns []int, moves int) {
 			k := count - 1 + rng.IntN(len(order)-count+1)
 			order[count-1], order[k] = order[k], order[count-1]
 			if direction := freeDirection(equalities, order[:count]); direction != nil {
-				r.slide(rng, indexed.Pick(columns, order[:count]), direction)
+				r.slide(rng, indexed.Pick(columns, order[:count]), direction, verdicts)
 				break
 			}
 		}
@@ -81,9 +82,9 @@ func freeDirection(normals [][]float64, chosen []int) []float64 {
 	return b.extend(last)
 }
 
-// slide moves the point to a random place on a line through it where the inequalities hold.
-func (r repair) slide(rng *rand.Rand, columns []int, direction []float64) {
-	origin := indexed.Pick(r.point, columns)
+// slide moves the point to a random place on a line through it where the inequalities hold, and keeps the verdicts up to date.
+func (r repair) slide(rng *rand.Rand, columns []int, direction []float64, verdicts []verdict) {
+	origin, values := indexed.Pick(r.point, columns), make([]float64, len(columns))
 	from, to := math.Inf(-1), math.Inf(1)
 	for i, j := range columns {
 		if direction[i] != 0 {
@@ -95,14 +96,17 @@ func (r repair) slide(rng *rand.Rand, columns []int, direction []float64) {
 	moveTo := func(t float64) {
 		for i, j := range columns {
 			r.point[j] = origin[i] + t*direction[i]
-			r.setting[j] = r.axes[j].interpolate(r.point[j])
+			values[i], r.setting[j] = r.setting[j], r.axes[j].interpolate(r.point[j])
+		}
+		for k, constraint := range r.constraints {
+			verdicts[k] = constraint.again(r.setting, verdicts[k], columns, values)
 		}
 	}
 	const maxShrinks = 10
 	for range maxShrinks {
 		t := from + rng.Float64()*(to-from)
 		moveTo(t)
-		if !slices.ContainsFunc(r.constraints, func(c predicate) bool { v := c(r.setting); return v.isBroken() && !v.equality }) {
+		if !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.isBroken() && !v.equality }) {
 			return
 		}
 		if t < 0 {
