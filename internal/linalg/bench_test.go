@@ -58,9 +58,12 @@ func (p *process) triangle(visit func(i, rows, cols int)) {
 
 func (p *process) covariance() {
 	p.triangle(func(i, rows, cols int) {
-		k := p.u.View(i, i, rows, cols)
-		Distances(k, p.x.View(i, 0, rows, p.x.Cols), p.xT.View(0, i, p.x.Cols, cols), p.weight, p.limit)
-		matern52.Apply(k, p.slope.View(i, i, rows, cols), k)
+		k, slope := p.u.View(i, i, rows, cols), p.slope.View(i, i, rows, cols)
+		p.work.Reshape(rows, cols)
+		Distances(p.work, p.x.View(i, 0, rows, p.x.Cols), p.xT.View(0, i, p.x.Cols, cols), p.weight, p.limit)
+		k.Zero()
+		slope.Zero()
+		matern52.Add(k, slope, p.work)
 	})
 	for i := range p.u.Rows {
 		p.u.Row(i)[i] += 0.01
@@ -185,7 +188,7 @@ func BenchmarkElementwise(b *testing.B) {
 		bT, sums, name := uniform(p.x.Cols, cols), make([]float64, cols), fmt.Sprintf("/%dx%d", n, cols)
 		measure(b, "Distances"+name, 0, func() { Distances(value, p.x, bT, p.weight, p.limit) })
 		measure(b, "DistanceSums"+name, 0, func() { DistanceSums(p.sums, r2, p.x, bT, p.limit) })
-		measure(b, "Decay"+name, 0, func() { matern52.Apply(value, slope, r2) })
+		measure(b, "Decay"+name, 0, func() { matern52.Add(value, slope, r2) })
 		measure(b, "MulElem"+name, 0, func() { MulElem(value, r2, r2) })
 		measure(b, "ColumnSquares"+name, 0, func() { ColumnSquares(sums, r2) })
 	}

@@ -61,9 +61,9 @@ type Decay struct {
 	Value, Slope [3]float64
 }
 
-// Apply evaluates d at each element of r2, which must not be negative. Either
-// output may be r2 itself, and slope is the zero Matrix if it is not wanted.
-func (d *Decay) Apply(value, slope, r2 Matrix) {
+// Add adds d at each element of r2, which must not be negative, to value and to
+// slope, which is the zero Matrix if it is not wanted.
+func (d *Decay) Add(value, slope, r2 Matrix) {
 	need(value.is(r2.Rows, r2.Cols) && (slope.is(0, 0) || slope.is(r2.Rows, r2.Cols)))
 	if r2.empty() {
 		return

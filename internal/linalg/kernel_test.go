@@ -67,14 +67,14 @@ var (
 	gaussian = Decay{Rate: 0.5, Value: [3]float64{1}, Slope: [3]float64{-0.5, 0.25, 2}}
 )
 
-func referenceDecay(d Decay, c [3]float64, r2 Matrix) *mat.Dense {
+func referenceDecay(d Decay, c [3]float64, start, r2 Matrix) *mat.Dense {
 	want := dense(r2)
-	want.Apply(func(_, _ int, x float64) float64 {
+	want.Apply(func(i, j int, x float64) float64 {
 		if d.Root {
 			x = math.Sqrt(x)
 		}
 		s := d.Rate * x
-		return (c[0] + c[1]*s + c[2]*s*s) * math.Exp(-s)
+		return start.At(i, j) + (c[0]+c[1]*s+c[2]*s*s)*math.Exp(-s)
 	}, want)
 	return want
 }
@@ -83,13 +83,14 @@ func TestDecay(t *testing.T) {
 	for _, d := range []Decay{matern52, gaussian} {
 		forShapes(t, func(t *trial, rows, cols int) Matrix {
 			r2 := t.filled(rows, cols, func(_, _ int) float64 { return 3 * t.values.ExpFloat64() })
-			both := t.blank(2*rows, cols)
+			both := t.random(2*rows, cols)
 			value, slope := both.View(0, 0, rows, cols), both.View(rows, 0, rows, cols)
-			d.Apply(value, slope, r2)
-			t.near(value, referenceDecay(d, d.Value, r2))
-			t.near(slope, referenceDecay(d, d.Slope, r2))
-			d.Apply(r2, Matrix{}, r2)
-			t.same("a separate output", r2, value)
+			alone, wantValue, wantSlope := t.clone(value), referenceDecay(d, d.Value, value, r2), referenceDecay(d, d.Slope, slope, r2)
+			d.Add(value, slope, r2)
+			t.near(value, wantValue)
+			t.near(slope, wantSlope)
+			d.Add(alone, Matrix{}, r2)
+			t.same("a call with the slope", alone, value)
 			return both
 		})
 	}
@@ -101,9 +102,9 @@ func TestDecayExtremes(t *testing.T) {
 	for _, d := range []Decay{matern52, gaussian} {
 		onEveryPath(t, func(t *trial) Matrix {
 			m := t.filled(9, len(r2), func(_, j int) float64 { return r2[j] })
-			slope := t.blank(m.Rows, m.Cols)
-			d.Apply(m, slope, m)
-			t.same("the limit", m, t.filled(m.Rows, m.Cols, func(_, j int) float64 { return want[j] }))
+			value, slope := New(m.Rows, m.Cols), New(m.Rows, m.Cols)
+			d.Add(value, slope, m)
+			t.same("the limit", value, t.filled(m.Rows, m.Cols, func(_, j int) float64 { return want[j] }))
 			return slope
 		})
 	}
@@ -116,8 +117,8 @@ func TestExpAccuracy(t *testing.T) {
 	onEveryPath(t, func(t *trial) Matrix {
 		s := t.filled(100, 500, func(i, _ int) float64 { return 200 * math.Pow(t.values.Float64(), float64(1+i%8)) })
 		s.Set(0, 0, 200)
-		got := t.blank(s.Rows, s.Cols)
-		exp.Apply(got, Matrix{}, s)
+		got := New(s.Rows, s.Cols)
+		exp.Add(got, Matrix{}, s)
 		want := fill(s, func(i, j int) float64 { return math.Exp(-s.At(i, j)) })
 		t.compare("math.Exp", got, want, func(g, w float64) bool {
 			return math.Abs(g-w) <= ulps*(math.Nextafter(w, 2)-w)

@@ -51,7 +51,7 @@ func TestEmptyOperands(t *testing.T) {
 	Axpy(1, nil, nil)
 	ColumnSquares(c.Row(0), flat)
 	DistanceSums(c.Row(0), flat, flat, c, c.Row(1))
-	matern52.Apply(flat, flat, flat)
+	matern52.Add(flat, flat, flat)
 	if !Cholesky(none, 0) || Dot(nil, nil) != 0 || !slices.Equal(c.Data, []float64{7, 7, 7, 7}) {
 		t.Errorf("empty operands had an effect: %v", c.Data)
 	}
@@ -78,7 +78,7 @@ func TestMisfitsPanic(t *testing.T) {
 		"Inverse":       func() { Inverse(wide, a, new(Matrix)) },
 		"Distances":     func() { Distances(a, a, a, v[:2], v[:3]) },
 		"DistanceSums":  func() { DistanceSums(v[:3], a, a, wide, v[:3]) },
-		"Apply":         func() { matern52.Apply(wide, a, wide) },
+		"Add":           func() { matern52.Add(wide, a, wide) },
 		"MulElem":       func() { MulElem(a, a, wide) },
 		"ColumnSquares": func() { ColumnSquares(v, a) },
 		"Dot":           func() { Dot(v, v[1:]) },
@@ -115,7 +115,7 @@ func callEverything(t *testing.T, create func(rows, cols int) Matrix, n, cols in
 		AddGram(square, b)
 		Distances(c, u, b, x, y)
 		DistanceSums(x, c, u, b, y)
-		matern52.Apply(b, c, b)
+		matern52.Add(b, c, b)
 		Wave(b, c, b)
 		MulElem(c, b, c)
 		ColumnSquares(row, c)

@@ -65,9 +65,9 @@ func decayPortable(value, slope, r2 Grid, curve *Curve, table *expTable, rows, c
 			} else {
 				e = table.expMinus(s)
 			}
-			*value.At(i, j) = quadratic(&curve.Value, s) * e
+			*value.At(i, j) = math.FMA(quadratic(&curve.Value, s), e, *value.At(i, j))
 			if slope.Origin != nil {
-				*slope.At(i, j) = quadratic(&curve.Slope, s) * e
+				*slope.At(i, j) = math.FMA(quadratic(&curve.Slope, s), e, *slope.At(i, j))
 			}
 		}
 	}

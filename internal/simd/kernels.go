@@ -31,7 +31,7 @@ func DistanceSums(sums *[SumDims]Lanes, w, a, bT Grid, limit *float64, rows, col
 	}
 }
 
-// Decay evaluates curve at each element of r2. slope is the zero Grid if it is
+// Decay adds curve at each element of r2 to value and slope. slope is the zero Grid if it is
 // not wanted.
 func Decay(value, slope, r2 Grid, curve *Curve, rows, cols int) {
 	if p := Active(); p == Portable {

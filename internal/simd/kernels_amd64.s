@@ -9729,27 +9729,41 @@ avx512_rooted5:
 	VFMADD213PD  Z0, Z5, Z19
 	VFMADD213PD  Z0, Z6, Z20
 	VFMADD213PD  Z0, Z7, Z21
-	VMULPD       Z8, Z15, Z15
-	VMULPD       Z9, Z16, Z16
-	VMULPD       Z10, Z17, Z17
-	VMULPD       Z11, Z18, Z18
-	VMULPD       Z12, Z19, Z19
-	VMULPD       Z13, Z20, Z20
-	VMULPD       Z14, Z21, Z21
 	LEAQ         (AX)(R9*8), R10
-	VMOVUPD      Z15, (R10)
+	VMOVUPD      (R10), Z23
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z16, (R10)
+	VMOVUPD      (R10), Z24
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z17, (R10)
+	VMOVUPD      (R10), Z25
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z18, (R10)
+	VMOVUPD      (R10), Z26
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z19, (R10)
+	VMOVUPD      (R10), Z27
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z20, (R10)
+	VMOVUPD      (R10), Z28
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z21, (R10)
+	VMOVUPD      (R10), Z29
+	VFMADD231PD  Z8, Z15, Z23
+	VFMADD231PD  Z9, Z16, Z24
+	VFMADD231PD  Z10, Z17, Z25
+	VFMADD231PD  Z11, Z18, Z26
+	VFMADD231PD  Z12, Z19, Z27
+	VFMADD231PD  Z13, Z20, Z28
+	VFMADD231PD  Z14, Z21, Z29
+	LEAQ         (AX)(R9*8), R10
+	VMOVUPD      Z23, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z24, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z25, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z26, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z27, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z28, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z29, (R10)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx512_skip6
 	VBROADCASTSD 56(BX), Z0
@@ -9776,27 +9790,41 @@ avx512_rooted5:
 	VFMADD213PD  Z0, Z5, Z19
 	VFMADD213PD  Z0, Z6, Z20
 	VFMADD213PD  Z0, Z7, Z21
-	VMULPD       Z8, Z15, Z15
-	VMULPD       Z9, Z16, Z16
-	VMULPD       Z10, Z17, Z17
-	VMULPD       Z11, Z18, Z18
-	VMULPD       Z12, Z19, Z19
-	VMULPD       Z13, Z20, Z20
-	VMULPD       Z14, Z21, Z21
 	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      Z15, (R10)
+	VMOVUPD      (R10), Z23
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z16, (R10)
+	VMOVUPD      (R10), Z24
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z17, (R10)
+	VMOVUPD      (R10), Z25
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z18, (R10)
+	VMOVUPD      (R10), Z26
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z19, (R10)
+	VMOVUPD      (R10), Z27
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z20, (R10)
+	VMOVUPD      (R10), Z28
 	ADDQ         slope_RowStep+40(FP), R10
-	VMOVUPD      Z21, (R10)
+	VMOVUPD      (R10), Z29
+	VFMADD231PD  Z8, Z15, Z23
+	VFMADD231PD  Z9, Z16, Z24
+	VFMADD231PD  Z10, Z17, Z25
+	VFMADD231PD  Z11, Z18, Z26
+	VFMADD231PD  Z12, Z19, Z27
+	VFMADD231PD  Z13, Z20, Z28
+	VFMADD231PD  Z14, Z21, Z29
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      Z23, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z24, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z25, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z26, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z27, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z28, (R10)
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD      Z29, (R10)
 
 avx512_skip6:
 	ADDQ $0x00000008, R9
@@ -10051,27 +10079,41 @@ avx512_rooted8:
 	VFMADD213PD  Z0, Z5, Z19
 	VFMADD213PD  Z0, Z6, Z20
 	VFMADD213PD  Z0, Z7, Z21
-	VMULPD       Z8, Z15, Z15
-	VMULPD       Z9, Z16, Z16
-	VMULPD       Z10, Z17, Z17
-	VMULPD       Z11, Z18, Z18
-	VMULPD       Z12, Z19, Z19
-	VMULPD       Z13, Z20, Z20
-	VMULPD       Z14, Z21, Z21
 	LEAQ         (AX)(R9*8), R10
-	VMOVUPD      Z15, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z23
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z16, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z24
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z17, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z25
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z18, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z26
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z19, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z27
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z20, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z28
 	ADDQ         value_RowStep+16(FP), R10
-	VMOVUPD      Z21, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z29
+	VFMADD231PD  Z8, Z15, Z23
+	VFMADD231PD  Z9, Z16, Z24
+	VFMADD231PD  Z10, Z17, Z25
+	VFMADD231PD  Z11, Z18, Z26
+	VFMADD231PD  Z12, Z19, Z27
+	VFMADD231PD  Z13, Z20, Z28
+	VFMADD231PD  Z14, Z21, Z29
+	LEAQ         (AX)(R9*8), R10
+	VMOVUPD      Z23, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z24, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z25, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z26, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z27, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z28, K1, (R10)
+	ADDQ         value_RowStep+16(FP), R10
+	VMOVUPD      Z29, K1, (R10)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx512_skip9
 	VBROADCASTSD 56(BX), Z0
@@ -10098,27 +10140,41 @@ avx512_rooted8:
 	VFMADD213PD  Z0, Z5, Z19
 	VFMADD213PD  Z0, Z6, Z20
 	VFMADD213PD  Z0, Z7, Z21
-	VMULPD       Z8, Z15, Z15
-	VMULPD       Z9, Z16, Z16
-	VMULPD       Z10, Z17, Z17
-	VMULPD       Z11, Z18, Z18
-	VMULPD       Z12, Z19, Z19
-	VMULPD       Z13, Z20, Z20
-	VMULPD       Z14, Z21, Z21
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD.Z    (R10), K1, Z23
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z24
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z25
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z26
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z27
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z28
+	ADDQ         slope_RowStep+40(FP), R10
+	VMOVUPD.Z    (R10), K1, Z29
+	VFMADD231PD  Z8, Z15, Z23
+	VFMADD231PD  Z9, Z16, Z24
+	VFMADD231PD  Z10, Z17, Z25
+	VFMADD231PD  Z11, Z18, Z26
+	VFMADD231PD  Z12, Z19, Z27
+	VFMADD231PD  Z13, Z20, Z28
+	VFMADD231PD  Z14, Z21, Z29
 	LEAQ         (CX)(R9*8), R9
-	VMOVUPD      Z15, K1, (R9)
+	VMOVUPD      Z23, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z16, K1, (R9)
+	VMOVUPD      Z24, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z17, K1, (R9)
+	VMOVUPD      Z25, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z18, K1, (R9)
+	VMOVUPD      Z26, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z19, K1, (R9)
+	VMOVUPD      Z27, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z20, K1, (R9)
+	VMOVUPD      Z28, K1, (R9)
 	ADDQ         slope_RowStep+40(FP), R9
-	VMOVUPD      Z21, K1, (R9)
+	VMOVUPD      Z29, K1, (R9)
 
 avx512_skip9:
 avx512_skip7:
@@ -10202,9 +10258,11 @@ avx512_rooted14:
 	VFMADD213PD  Z0, Z1, Z3
 	VBROADCASTSD 16(BX), Z0
 	VFMADD213PD  Z0, Z1, Z3
-	VMULPD       Z2, Z3, Z3
 	LEAQ         (AX)(R9*8), R10
-	VMOVUPD      Z3, (R10)
+	VMOVUPD      (R10), Z5
+	VFMADD231PD  Z2, Z3, Z5
+	LEAQ         (AX)(R9*8), R10
+	VMOVUPD      Z5, (R10)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx512_skip15
 	VBROADCASTSD 56(BX), Z0
@@ -10213,9 +10271,11 @@ avx512_rooted14:
 	VFMADD213PD  Z0, Z1, Z3
 	VBROADCASTSD 40(BX), Z0
 	VFMADD213PD  Z0, Z1, Z3
-	VMULPD       Z2, Z3, Z3
 	LEAQ         (CX)(R9*8), R10
-	VMOVUPD      Z3, (R10)
+	VMOVUPD      (R10), Z5
+	VFMADD231PD  Z2, Z3, Z5
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD      Z5, (R10)
 
 avx512_skip15:
 	ADDQ $0x00000008, R9
@@ -10284,9 +10344,11 @@ avx512_rooted17:
 	VFMADD213PD  Z0, Z1, Z3
 	VBROADCASTSD 16(BX), Z0
 	VFMADD213PD  Z0, Z1, Z3
-	VMULPD       Z2, Z3, Z3
 	LEAQ         (AX)(R9*8), R10
-	VMOVUPD      Z3, K1, (R10)
+	VMOVUPD.Z    (R10), K1, Z5
+	VFMADD231PD  Z2, Z3, Z5
+	LEAQ         (AX)(R9*8), R10
+	VMOVUPD      Z5, K1, (R10)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx512_skip18
 	VBROADCASTSD 56(BX), Z0
@@ -10295,9 +10357,11 @@ avx512_rooted17:
 	VFMADD213PD  Z0, Z1, Z3
 	VBROADCASTSD 40(BX), Z0
 	VFMADD213PD  Z0, Z1, Z3
-	VMULPD       Z2, Z3, Z3
+	LEAQ         (CX)(R9*8), R10
+	VMOVUPD.Z    (R10), K1, Z5
+	VFMADD231PD  Z2, Z3, Z5
 	LEAQ         (CX)(R9*8), R9
-	VMOVUPD      Z3, K1, (R9)
+	VMOVUPD      Z5, K1, (R9)
 
 avx512_skip18:
 avx512_skip16:
@@ -10467,15 +10531,21 @@ avx2_rooted5:
 	VFMADD213PD  Y0, Y1, Y7
 	VFMADD213PD  Y0, Y2, Y8
 	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
 	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y7, (R11)
+	VMOVUPD      (R11), Y11
 	ADDQ         value_RowStep+16(FP), R11
-	VMOVUPD      Y8, (R11)
+	VMOVUPD      (R11), Y12
 	ADDQ         value_RowStep+16(FP), R11
-	VMOVUPD      Y9, (R11)
+	VMOVUPD      (R11), Y13
+	VFMADD231PD  Y4, Y7, Y11
+	VFMADD231PD  Y5, Y8, Y12
+	VFMADD231PD  Y6, Y9, Y13
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y11, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      Y12, (R11)
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      Y13, (R11)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx2_skip6
 	VBROADCASTSD 56(SI), Y0
@@ -10490,15 +10560,21 @@ avx2_rooted5:
 	VFMADD213PD  Y0, Y1, Y7
 	VFMADD213PD  Y0, Y2, Y8
 	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
 	LEAQ         (DX)(R10*8), R11
-	VMOVUPD      Y7, (R11)
+	VMOVUPD      (R11), Y11
 	ADDQ         slope_RowStep+40(FP), R11
-	VMOVUPD      Y8, (R11)
+	VMOVUPD      (R11), Y12
 	ADDQ         slope_RowStep+40(FP), R11
-	VMOVUPD      Y9, (R11)
+	VMOVUPD      (R11), Y13
+	VFMADD231PD  Y4, Y7, Y11
+	VFMADD231PD  Y5, Y8, Y12
+	VFMADD231PD  Y6, Y9, Y13
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      Y11, (R11)
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      Y12, (R11)
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      Y13, (R11)
 
 avx2_skip6:
 	ADDQ $0x00000004, R10
@@ -10635,18 +10711,27 @@ avx2_rooted8:
 	VFMADD213PD  Y0, Y1, Y7
 	VFMADD213PD  Y0, Y2, Y8
 	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      (AX), Y11
+	VMASKMOVPD   (R11), Y11, Y11
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      (AX), Y12
+	VMASKMOVPD   (R11), Y12, Y12
+	ADDQ         value_RowStep+16(FP), R11
+	VMOVUPD      (AX), Y13
+	VMASKMOVPD   (R11), Y13, Y13
+	VFMADD231PD  Y4, Y7, Y11
+	VFMADD231PD  Y5, Y8, Y12
+	VFMADD231PD  Y6, Y9, Y13
 	LEAQ         (CX)(R10*8), R11
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y7, Y0, (R11)
+	VMASKMOVPD   Y11, Y0, (R11)
 	ADDQ         value_RowStep+16(FP), R11
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y8, Y0, (R11)
+	VMASKMOVPD   Y12, Y0, (R11)
 	ADDQ         value_RowStep+16(FP), R11
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R11)
+	VMASKMOVPD   Y13, Y0, (R11)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx2_skip9
 	VBROADCASTSD 56(SI), Y0
@@ -10661,18 +10746,27 @@ avx2_rooted8:
 	VFMADD213PD  Y0, Y1, Y7
 	VFMADD213PD  Y0, Y2, Y8
 	VFMADD213PD  Y0, Y3, Y9
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y6, Y9, Y9
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      (AX), Y11
+	VMASKMOVPD   (R11), Y11, Y11
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      (AX), Y12
+	VMASKMOVPD   (R11), Y12, Y12
+	ADDQ         slope_RowStep+40(FP), R11
+	VMOVUPD      (AX), Y13
+	VMASKMOVPD   (R11), Y13, Y13
+	VFMADD231PD  Y4, Y7, Y11
+	VFMADD231PD  Y5, Y8, Y12
+	VFMADD231PD  Y6, Y9, Y13
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y7, Y0, (R10)
+	VMASKMOVPD   Y11, Y0, (R10)
 	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y8, Y0, (R10)
+	VMASKMOVPD   Y12, Y0, (R10)
 	ADDQ         slope_RowStep+40(FP), R10
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y9, Y0, (R10)
+	VMASKMOVPD   Y13, Y0, (R10)
 
 avx2_skip9:
 avx2_skip7:
@@ -10757,9 +10851,11 @@ avx2_rooted14:
 	VFMADD213PD  Y0, Y1, Y3
 	VBROADCASTSD 16(SI), Y0
 	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
 	LEAQ         (CX)(R10*8), R11
-	VMOVUPD      Y3, (R11)
+	VMOVUPD      (R11), Y5
+	VFMADD231PD  Y2, Y3, Y5
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      Y5, (R11)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx2_skip15
 	VBROADCASTSD 56(SI), Y0
@@ -10768,9 +10864,11 @@ avx2_rooted14:
 	VFMADD213PD  Y0, Y1, Y3
 	VBROADCASTSD 40(SI), Y0
 	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
 	LEAQ         (DX)(R10*8), R11
-	VMOVUPD      Y3, (R11)
+	VMOVUPD      (R11), Y5
+	VFMADD231PD  Y2, Y3, Y5
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      Y5, (R11)
 
 avx2_skip15:
 	ADDQ $0x00000004, R10
@@ -10841,10 +10939,13 @@ avx2_rooted17:
 	VFMADD213PD  Y0, Y1, Y3
 	VBROADCASTSD 16(SI), Y0
 	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
+	LEAQ         (CX)(R10*8), R11
+	VMOVUPD      (AX), Y5
+	VMASKMOVPD   (R11), Y5, Y5
+	VFMADD231PD  Y2, Y3, Y5
 	LEAQ         (CX)(R10*8), R11
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R11)
+	VMASKMOVPD   Y5, Y0, (R11)
 	CMPQ         slope_Origin+32(FP), $0x00000000
 	JEQ          avx2_skip18
 	VBROADCASTSD 56(SI), Y0
@@ -10853,10 +10954,13 @@ avx2_rooted17:
 	VFMADD213PD  Y0, Y1, Y3
 	VBROADCASTSD 40(SI), Y0
 	VFMADD213PD  Y0, Y1, Y3
-	VMULPD       Y2, Y3, Y3
+	LEAQ         (DX)(R10*8), R11
+	VMOVUPD      (AX), Y5
+	VMASKMOVPD   (R11), Y5, Y5
+	VFMADD231PD  Y2, Y3, Y5
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (AX), Y0
-	VMASKMOVPD   Y3, Y0, (R10)
+	VMASKMOVPD   Y5, Y0, (R10)
 
 avx2_skip18:
 avx2_skip16:

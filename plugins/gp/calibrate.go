@@ -6,7 +6,8 @@ import "github.com/bolab-project/bolab/internal/linalg"
 // truer. The likelihood's variance is too wide for a kernel that is rougher than the outcome, and too
 // narrow by as much as the hyperparameters have fitted these very rows.
 func (m *model) calibration(n int) float64 {
-	count := min(n, learnRows)
+	const mostLeftOut = 320
+	count := min(n, mostLeftOut)
 	row := func(k int) int { return k * n / count }
 	units := linalg.New(m.factor.Rows, count)
 	for k := range count {
@@ -23,5 +24,5 @@ func (m *model) calibration(n int) float64 {
 	// Results in a cluster predict each other better than they do the rest of the space, so little is taken off.
 	const least, most = 0.4, 4
 	// Each fitted hyperparameter adds about 1/n to the error at a new point.
-	return min(max(surprise, least), most) * (1 + min(float64(len(m.theta))/float64(count), 1))
+	return min(max(surprise, least), most) * (1 + min(float64(len(m.theta))/float64(min(n, exactRows)), 1))
 }

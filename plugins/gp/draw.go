@@ -15,7 +15,7 @@ import (
 // where ε is a draw of the noise.
 type draw struct {
 	seed core.Seed
-	// prior holds f, term by term.
+	// prior holds f, kernel by kernel.
 	prior []waves
 	// alpha is what multiplies R(x, data).
 	alpha []float64
@@ -28,8 +28,10 @@ func (m *model) drawn(seed core.Seed) *draw {
 		return d
 	}
 	*d = draw{seed: seed, alpha: make([]float64, m.x.count())}
-	for t, term := range m.correlation {
-		d.prior = append(d.prior, newWaves(term, m.features, m.solution.variance, seed.For("waves", t).Rand()))
+	for _, term := range m.correlation {
+		for _, kernel := range term.kernels {
+			d.prior = append(d.prior, newWaves(term, kernel, m.features, m.solution.variance, seed.For("waves", len(d.prior)).Rand()))
+		}
 	}
 	rng := seed.For("noise", 0).Rand()
 	for i, noise := range m.diagonal {
@@ -51,7 +53,7 @@ func (m *model) drawn(seed core.Seed) *draw {
 	return d
 }
 
-// addPrior is [waves.add] for all the terms.
+// addPrior is [waves.add] for all the kernels.
 func (d *draw) addPrior(values []float64, derivatives, xT linalg.Matrix, scratch *linalg.Matrix) {
 	for t := range d.prior {
 		d.prior[t].add(values, derivatives, xT, scratch)
@@ -66,7 +68,7 @@ func (m *model) drawBatch(d *draw, p core.Prediction) {
 		d.addPrior(p.Mean, linalg.Matrix{}, q.x.byFeature, &m.scratch)
 		return
 	}
-	m.addGradient(p.MeanGrad, q.points.Dim, m.x.byPoint, q.slopes, d.alpha, linalg.Matrix{})
+	m.addGradients(p.MeanGrad, q.points.Dim, m.ofData(rowVector(d.alpha)))
 	q.derivatives.Zero()
 	d.addPrior(p.Mean, q.derivatives, q.x.byFeature, &m.scratch)
 	m.addByColumn(p.MeanGrad, q.points.Dim)

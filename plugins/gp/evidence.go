@@ -12,9 +12,10 @@ type evidence struct {
 	x inputs
 	outcomes
 
-	// The rest is storage. Values and slopes hold one matrix per term.
-	values, slopes               []linalg.Matrix
-	factor, inverse, work, pairs linalg.Matrix
+	// The rest is storage. Only the first three matrices have a row and a column for each result.
+	factor, inverse, work linalg.Matrix
+	r2, value, slope      linalg.Matrix
+	pairs                 laplacian
 }
 
 // blockRows is the height of the strips that cover a symmetric matrix's upper triangle.
@@ -34,12 +35,12 @@ func (e *evidence) stripInputs(i int) (a, bT linalg.Matrix) {
 // logLikelihood returns the log density of the outcomes, or -Inf if R + noise
 // cannot be factorised. It stores the gradient by theta in gradient.
 func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
-	c := e.correlation(theta)
+	n, c := e.x.count(), e.correlation(theta)
+	noises := e.noises(0, n, e.layout, theta)
 	e.mix(&e.x, theta)
-	if !e.factorise(c, theta) {
+	if !e.factorise(c, noises) {
 		return math.Inf(-1)
 	}
-	n := e.x.count()
 	s := e.solve(e.factor, &summary{}, e.layout, theta)
 	value := logDensity(e.factor, s)
 
@@ -49,12 +50,12 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	linalg.Inverse(e.inverse, e.factor, &e.work)
 	clear(gradient)
 	byKnownNoise := make([]float64, n)
-	for i := range n {
+	for i, noise := range noises {
 		row := e.inverse.Row(i)
 		linalg.Axpy(-s.alpha[i]/s.variance, s.alpha[i:], row[i:])
 		row[i] /= 2 // the entries above the diagonal stand for two
 		clear(row[i-i%blockRows : i])
-		if noise := e.rowNoise(i, e.layout, theta); !e.isKnown(i) {
+		if !e.isKnown(i) {
 			early := e.earlyNoise(i, e.layout, theta)
 			gradient[e.noise] -= row[i] * (noise - early - leastNoise)
 			gradient[e.early] -= row[i] * early
@@ -67,7 +68,7 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 		gradient[e.variance] += (s.misfit/s.variance - float64(n)) / 2
 	}
 	e.addKernelGradient(gradient, c, theta)
-	return value + e.logJacobian(gradient, s, byKnownNoise, theta[e.offset])
+	return value + e.logJacobian(gradient, s, byKnownNoise, e.warp.at(theta[e.offset]))
 }
 
 // logDensity returns that of the warped outcomes.
@@ -79,71 +80,100 @@ func logDensity(factor linalg.Matrix, s solution) float64 {
 	return value
 }
 
-// factorise computes each term, and the Cholesky factor of R + noise.
-func (e *evidence) factorise(c correlation, theta []float64) bool {
+// factorise computes the Cholesky factor of R + noise.
+func (e *evidence) factorise(c correlation, noises []float64) bool {
 	n := e.x.count()
-	if len(e.values) != len(c) {
-		e.values, e.slopes = make([]linalg.Matrix, len(c)), make([]linalg.Matrix, len(c))
-	}
 	e.factor.Reshape(n, n)
-	e.factor.Zero()
-	for t := range c {
-		e.values[t].Reshape(n, n)
-		e.slopes[t].Reshape(n, n)
-		for i := 0; i < n; i += blockRows {
-			a, bT := e.stripInputs(i)
-			c[t].evaluate(strip(e.values[t], i), strip(e.slopes[t], i), a, bT)
-			addScaled(strip(e.factor, i), c[t].share, strip(e.values[t], i))
-		}
+	for i := 0; i < n; i += blockRows {
+		a, bT := e.stripInputs(i)
+		c.evaluate(strip(e.factor, i), nil, a, bT, &e.r2)
 	}
-	for i := range n {
-		e.factor.Row(i)[i] += e.rowNoise(i, e.layout, theta)
-	}
+	addDiagonal(e.factor, noises, 0)
 	return linalg.Cholesky(e.factor, 0)
 }
 
+// addKernelGradient adds the derivatives by the shares, the length scales and the rotation.
+// It evaluates the kernels again, strip by strip: keeping them all would take too much memory.
 func (e *evidence) addKernelGradient(gradient []float64, c correlation, theta []float64) {
+	// These are sums over the pairs of results, weighted by inverse: of each
+	// group's kernels, and of each term's slope times a squared difference.
+	values, slopes := make([]float64, len(e.kernels)+1), make([]float64, 2*e.count())
 	if e.rotated {
-		e.pairs.Reshape(e.x.count(), e.x.count())
-		e.pairs.Zero()
+		e.pairs.reset(&e.x)
+	}
+	for i := 0; i < e.x.count(); i += blockRows {
+		e.sumStrip(values, slopes, c, i)
 	}
 	for t, term := range c {
-		byShare, byWeights := 0.0, make([]float64, len(term.weights))
-		for i := 0; i < e.x.count(); i += blockRows {
-			inverse, value, slope := strip(e.inverse, i), strip(e.values[t], i), strip(e.slopes[t], i)
-			for r := 0; r < inverse.Rows && len(c) > 1; r++ {
-				byShare -= term.share * linalg.Dot(inverse.Row(r), value.Row(r))
-			}
-			linalg.MulElem(slope, slope, inverse)
-			a, bT := term.restrict(e.stripInputs(i))
-			linalg.DistanceSums(byWeights, slope, a, bT, term.limits)
-			if e.rotated && t < len(e.kernels) {
-				addScaled(strip(e.pairs, i), -term.share, slope)
-			}
-		}
 		for k, weight := range term.weights {
-			byWeights[k] *= -term.share * weight
+			byLength := 2 * weight * termSums(slopes, c, t)[k]
+			gradient[(term.first+k)%e.count()] += byLength
+			if t > 0 {
+				gradient[e.stretch] += byLength
+			}
 		}
-		e.addTermGradient(gradient, theta, t, term, byShare, byWeights)
+	}
+	total := linalg.Dot(values, ones(len(values)))
+	for group, share := range e.groupShares(theta)[1:] {
+		gradient[e.shares+group] += share*total - values[group+1]
 	}
 	if e.rotated {
-		e.rotation(theta).addGradient(gradient[e.mixes:], e.pairs, &e.x, c[0].weights, &e.work)
+		e.rotation(theta).addGradient(gradient[e.mixes:], &e.pairs, &e.x, c[0].weights)
+	}
+}
+
+// termSums returns term t's part of a list with an entry for each weight of each term.
+func termSums(sums []float64, c correlation, t int) []float64 {
+	if t == 0 {
+		return sums[:len(c[0].weights)]
+	}
+	return sums[len(c[0].weights)+t-1:][:1]
+}
+
+func (e *evidence) sumStrip(values, slopes []float64, c correlation, i int) {
+	inverse := strip(e.inverse, i)
+	a, bT := e.stripInputs(i)
+	endGroup := func(group int) {
+		for r := range inverse.Rows {
+			values[group] += linalg.Dot(inverse.Row(r), e.value.Row(r))
+		}
+		clear(e.value.Data)
+	}
+	e.r2.Reshape(inverse.Rows, inverse.Cols)
+	blank(&e.value, inverse.Rows, inverse.Cols)
+	for t := range c {
+		term := &c[t]
+		term.distances(e.r2, a, bT)
+		blank(&e.slope, inverse.Rows, inverse.Cols)
+		for k := range term.kernels {
+			term.kernels[k].add(e.value, e.slope, e.r2)
+			if t == 0 && len(e.priors) > e.shares {
+				endGroup(k)
+			}
+		}
+		linalg.MulElem(e.slope, e.slope, inverse)
+		ownA, ownBT := term.restrict(a, bT)
+		linalg.DistanceSums(termSums(slopes, c, t), e.slope, ownA, ownBT, term.limits)
+		if t == 0 && e.rotated {
+			e.pairs.addStrip(e.slope, i)
+		}
+	}
+	if e.additive {
+		endGroup(len(e.kernels))
 	}
 }
 
 // logJacobian returns what turns the density of z into that of y, and stores the whole derivative by the warp's offset.
-func (e *evidence) logJacobian(gradient []float64, s solution, byKnownNoise []float64, logOffset float64) (value float64) {
-	if e.warp.spread == 0 {
+func (e *evidence) logJacobian(gradient []float64, s solution, byKnownNoise []float64, w warp) (value float64) {
+	if w.spread == 0 {
 		return 0
 	}
 	for i, y := range e.y {
-		ofValue, ofLogSlope := e.warp.sensitivity(y, logOffset)
-		gradient[e.offset] += 2*byKnownNoise[i]*ofLogSlope - s.alpha[i]/s.variance*ofValue
+		gradient[e.offset] += 2*byKnownNoise[i]*w.logSlopeByOffset(y) - s.alpha[i]/s.variance*w.valueByOffset(y)
 		// The lowest outcome defines the warp, so its own slope would reward an ever smaller offset.
-		y = max(y, e.warp.second)
-		_, ofLogSlope = e.warp.sensitivity(y, logOffset)
-		value += math.Log(e.warp.slope(y, logOffset))
-		gradient[e.offset] += ofLogSlope
+		y = max(y, w.second)
+		value += math.Log(w.slope(y))
+		gradient[e.offset] += w.logSlopeByOffset(y)
 	}
 	return value
 }

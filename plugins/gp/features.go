@@ -78,10 +78,8 @@ func (in *inputs) load(f features, points core.Points) {
 		for _, j := range f.fidelities {
 			row[j] = progress(row[j])
 		}
-		for k, v := range row {
-			in.byFeature.Set(k, i, v)
-		}
 	}
+	transpose(in.byFeature.View(0, 0, f.count(), n), in.byPoint.View(0, 0, n, f.count()))
 }
 
 func (f features) markInactive(row []float64, points core.Points, i int) {

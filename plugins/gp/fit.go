@@ -31,7 +31,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 		return core.Fit{}, err
 	}
 	theta := state.theta
-	fit := core.Fit{State: state.marshal(), Warp: o.warp.table(data.Y[:measured], theta[l.offset])}
+	fit := core.Fit{State: state.marshal(), Warp: o.warp.at(theta[l.offset]).table(data.Y[:measured])}
 	if assumed > maxExact/2 {
 		data = subset(data, chooseRows(data, measured, maxExact/2))
 	}

@@ -89,6 +89,13 @@ func predict(t testing.TB, m core.Model, query core.Query) core.Prediction {
 	return p
 }
 
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
 	if !(math.Abs(got-want) <= tolerance) {

@@ -113,32 +113,15 @@ func (l *layout) correlation(theta []float64) correlation {
 	for k := range weights {
 		weights[k] = math.Exp(-2 * theta[k])
 	}
-	var c correlation
+	c := correlation{{first: l.width() - l.count(), weights: weights, limits: l.limits}}
 	for i, kernel := range l.kernels {
-		c = append(c, term{kernel: kernel, share: shares[i], first: l.width() - l.count(), weights: weights, limits: l.limits})
+		c[0].kernels = append(c[0].kernels, kernel.times(shares[i]))
 	}
 	if l.additive {
-		share, stretch := shares[len(l.kernels)]/float64(l.count()), math.Exp(-2*theta[l.stretch])
+		single, stretch := []kernel{matern52.times(shares[len(l.kernels)] / float64(l.count()))}, math.Exp(-2*theta[l.stretch])
 		for k, weight := range weights {
-			c = append(c, term{kernel: kernels["matern52"][0], share: share, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
+			c = append(c, term{kernels: single, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
 		}
 	}
 	return c
-}
-
-// addTermGradient adds to gradient what comes through term i of a
-// correlation, given the derivatives by the logarithms of its share and weights.
-func (l *layout) addTermGradient(gradient, theta []float64, i int, t term, byShare float64, byWeights []float64) {
-	for k, d := range byWeights {
-		gradient[(t.first+k)%l.count()] -= 2 * d
-		if i >= len(l.kernels) {
-			gradient[l.stretch] -= 2 * d
-		}
-	}
-	for group, share := range l.groupShares(theta)[1:] {
-		gradient[l.shares+group] -= byShare * share
-		if group+1 == min(i, len(l.kernels)) {
-			gradient[l.shares+group] += byShare
-		}
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
-	"github.com/bolab-project/bolab/internal/linalg"
 )
 
 // maxProjections bounds the rows times the inducing points, which take 4 bytes each.
@@ -56,8 +55,7 @@ func newCover(l *layout, theta []float64, points core.Points) *cover {
 
 func (c *cover) add(i int) {
 	c.chosen = append(c.chosen, i)
-	a, bT := c.metric.restrict(c.x.byPoint.View(i, 0, 1, c.x.byPoint.Cols), c.x.byFeature)
-	linalg.Distances(rowVector(c.distances), a, bT, c.metric.weights, c.metric.limits)
+	c.metric.distances(rowVector(c.distances), c.x.byPoint.View(i, 0, 1, c.x.byPoint.Cols), c.x.byFeature)
 	nearest, most := c.nearest, -1.0
 	for j, d := range c.distances {
 		if d < nearest[j] {

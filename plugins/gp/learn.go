@@ -42,11 +42,14 @@ func digestOf(y []float64) uint64 {
 }
 
 const (
-	// learnRows is the most rows from which an exact model learns its hyperparameters.
-	learnRows = 320
+	// roughRows is the most rows from which a fresh start is made. More then only refine what it found.
+	roughRows = 320
+	// exactRows and sparseRows are the most rows from which the two kinds of model learn. The time grows as their cube.
+	exactRows, sparseRows = 2400, 640
 	// A warm start gets this many evaluations of the likelihood, and a fresh one twice as many.
 	learnEvaluations = 16
-	learnTolerance   = 0.02
+	// Gains in log likelihood below these are not pursued. The second is for more than roughRows.
+	learnTolerance, tolerancePerRow = 0.02, 2e-4
 )
 
 // learn returns hyperparameters for the measured rows of data: those in its
@@ -58,38 +61,49 @@ func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned
 		return last, err
 	}
 	n := len(data.Y) - data.Assumed
-	next := learned{rows: uint64(n), digest: digestOf(data.Y[:n])}
+	next := learned{rows: uint64(n), digest: digestOf(data.Y[:n]), theta: last.theta}
 	// One more row changes little once there are many.
-	growth := last.rows / 32
+	growth, rows := last.rows/32, exactRows
 	if inducing > 0 {
-		growth = min(growth, uint64(inducing/4)) // until then a sparse model keeps each new row as it is
+		growth, rows = min(growth, uint64(inducing/4)), sparseRows // until then a sparse model keeps each new row as it is
 	}
 	if last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+growth {
 		return last, nil
 	}
-	problem, best := f.evidence.posterior(l, data, w, learnRows), math.Inf(-1)
-	if last.theta != nil {
-		next.theta, best = last.theta, lbfgs.Maximize(problem, last.theta)
+	// Now and then a fresh start frees the fit from an explanation that it has outgrown.
+	afresh := last.theta == nil || epoch(last.rows) != epoch(next.rows)
+	if afresh || n <= roughRows {
+		next.theta = f.evidence.search(f.evidence.posterior(l, data, w, roughRows), last.theta, afresh)
 	}
-	// Now and then a fresh start, from plenty of noise, frees the fit from an explanation that it has outgrown.
-	if math.IsInf(best, -1) || epoch(last.rows) != epoch(next.rows) {
-		fresh := l.centres()
-		fresh[l.noise], problem.Evaluations = math.Log(1e-3), 2*problem.Evaluations
-		starts := [][]float64{fresh}
-		if l.shrunk {
-			starts = append(starts, f.evidence.sparseStart())
-		}
-		for _, start := range starts {
-			if value := lbfgs.Maximize(problem, start); value > best || math.IsInf(best, -1) {
-				next.theta, best = start, value
-			}
-		}
-	}
-	// A sparse model is slow enough to make, and seldom enough, to deserve a closer look.
-	if inducing > 0 && n > learnRows {
-		lbfgs.Maximize(f.evidence.posterior(l, data, w, 2*learnRows), next.theta)
+	if n > roughRows {
+		problem := f.evidence.posterior(l, data, w, rows)
+		problem.Evaluations, problem.Tolerance = 3*learnEvaluations, tolerancePerRow*float64(min(n, rows))
+		lbfgs.Maximize(problem, next.theta)
 	}
 	return next, nil
+}
+
+// search returns the best hyperparameters that it reaches from the last ones, which may be nil, and if asked also from plenty of noise.
+func (e *evidence) search(problem lbfgs.Problem, last []float64, afresh bool) []float64 {
+	theta, best := last, math.Inf(-1)
+	if last != nil {
+		best = lbfgs.Maximize(problem, last)
+	}
+	if !afresh && !math.IsInf(best, -1) {
+		return theta
+	}
+	fresh := e.centres()
+	fresh[e.noise], problem.Evaluations = math.Log(1e-3), 2*problem.Evaluations
+	starts := [][]float64{fresh}
+	if e.shrunk {
+		starts = append(starts, e.sparseStart())
+	}
+	for _, start := range starts {
+		if value := lbfgs.Maximize(problem, start); value > best || math.IsInf(best, -1) {
+			theta, best = start, value
+		}
+	}
+	return theta
 }
 
 // posterior loads at most the given number of data's rows, and returns the search for their most probable hyperparameters.

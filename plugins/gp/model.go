@@ -25,6 +25,7 @@ type model struct {
 	solution
 
 	// The rest is storage and caches for Predict.
+	ones    []float64 // for each row
 	spare   inputs
 	query   queried
 	against anchored
@@ -67,7 +68,7 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 		}
 	}
 	m.layout, m.theta, m.correlation, m.diagonal = l, theta, l.correlation(theta), diagonal
-	m.against.points, m.draw = core.Points{}, draw{}
+	m.against.points, m.draw, m.ones = core.Points{}, draw{}, ones(m.x.count())
 	if kept < m.summary.inducing.Len() {
 		kept = 0
 	}

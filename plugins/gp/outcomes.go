@@ -48,17 +48,21 @@ func (g guidance) shift(mean, worst, deviation float64) float64 {
 // With all of it, a batch would pile up on one noisy point.
 const assumedNoise = 0.01
 
-// rowNoise returns what row i adds to the diagonal of R.
-func (o *outcomes) rowNoise(i int, l *layout, theta []float64) float64 {
-	noise := math.Exp(theta[l.noise]) + o.earlyNoise(i, l, theta)
-	if o.isKnown(i) {
-		deviation := math.Sqrt(o.known[i]) * min(o.warp.slope(o.y[i], theta[l.offset]), math.MaxFloat64)
-		noise = min(deviation*deviation*math.Exp(-theta[l.variance]), 1e100)
+// noises returns what each of a range of rows adds to the diagonal of R.
+func (o *outcomes) noises(from, to int, l *layout, theta []float64) []float64 {
+	noises, learned, precision, w := make([]float64, to-from), math.Exp(theta[l.noise]), math.Exp(-theta[l.variance]), o.warp.at(theta[l.offset])
+	for i := from; i < to; i++ {
+		noise := learned + o.earlyNoise(i, l, theta)
+		if o.isKnown(i) {
+			deviation := math.Sqrt(o.known[i]) * min(w.slope(o.y[i]), math.MaxFloat64)
+			noise = min(deviation*deviation*precision, 1e100)
+		}
+		if i >= len(o.y)-o.assumed {
+			noise *= assumedNoise
+		}
+		noises[i-from] = leastNoise + noise
 	}
-	if i >= len(o.y)-o.assumed {
-		noise *= assumedNoise
-	}
-	return leastNoise + noise
+	return noises
 }
 
 // earlyNoise returns the noise that row i has for want of fidelity.
@@ -67,15 +71,6 @@ func (o *outcomes) earlyNoise(i int, l *layout, theta []float64) float64 {
 		return 0
 	}
 	return math.Exp(theta[l.early]) * o.shortfalls[i] * o.shortfalls[i]
-}
-
-// noises returns the rowNoise of a range of rows.
-func (o *outcomes) noises(from, to int, l *layout, theta []float64) []float64 {
-	noises := make([]float64, to-from)
-	for i := range noises {
-		noises[i] = o.rowNoise(from+i, l, theta)
-	}
-	return noises
 }
 
 func (o *outcomes) isKnown(i int) bool { return o.known != nil && o.known[i] >= 0 }
@@ -92,9 +87,9 @@ type solution struct {
 // solve conditions on the outcomes, given the Cholesky factor of R + noise.
 func (o *outcomes) solve(factor linalg.Matrix, summary *summary, l *layout, theta []float64) solution {
 	measured := len(o.y) - o.assumed
-	z := make([]float64, len(o.y))
+	z, w := make([]float64, len(o.y)), o.warp.at(theta[l.offset])
 	for i, y := range o.y {
-		z[i] = o.warp.apply(y, theta[l.offset])
+		z[i] = w.apply(y)
 	}
 	worst := slices.Max(z[:measured])
 	// A summary puts its residuals, which are independent already, before the entries of the factor's rows.

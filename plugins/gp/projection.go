@@ -45,7 +45,7 @@ func (p *projection) project(l *layout, theta []float64, points core.Points, siz
 	for from := 0; from < n; from += batch {
 		count := min(batch, n-from)
 		cross.Reshape(m, count)
-		c.evaluateTall(cross, z.byPoint, cover.x.byFeature.View(0, from, l.width(), count), &scratch)
+		c.evaluate(cross, nil, z.byPoint, cover.x.byFeature.View(0, from, l.width(), count), &scratch)
 		linalg.SolveT(p.factor, cross)
 		linalg.ColumnSquares(p.residuals[from:from+count], cross)
 		storeColumns(p.v[from*m:], cross)
@@ -65,7 +65,7 @@ func (p *projection) factorise(c correlation, z *inputs) error {
 	m := z.count()
 	r, inverse := linalg.New(m, m), linalg.New(m, m)
 	var scratch linalg.Matrix
-	c.evaluateTall(r, z.byPoint, z.byFeature, &scratch)
+	c.evaluate(r, nil, z.byPoint, z.byFeature, &scratch)
 	p.factor.Reshape(m, m)
 	withBlur := func() bool {
 		p.factor.CopyFrom(r)

@@ -71,9 +71,8 @@ func (e *evidence) sparseStart() []float64 {
 
 // addDistances sets dst to r2 plus the squared distances along feature k.
 func (e *evidence) addDistances(dst, r2 linalg.Matrix, k int) {
-	t := term{first: k, weights: []float64{1 / (trialScale * trialScale)}}
-	a, bT := t.restrict(e.x.byPoint, e.x.byFeature)
-	linalg.Distances(dst, a, bT, t.weights, e.limits[k:k+1])
+	t := term{first: k, weights: []float64{1 / (trialScale * trialScale)}, limits: e.limits[k : k+1]}
+	t.distances(dst, e.x.byPoint, e.x.byFeature)
 	addScaled(dst, 1, r2)
 }
 
@@ -81,11 +80,12 @@ func (e *evidence) addDistances(dst, r2 linalg.Matrix, k int) {
 func (e *evidence) tryInput(r2 linalg.Matrix, k int, theta []float64) float64 {
 	e.work.Reshape(r2.Rows, r2.Cols)
 	e.addDistances(e.work, r2, k)
-	matern52(e.work, linalg.Matrix{}, e.work)
-	addDiagonal(e.work, slices.Repeat([]float64{trialNoise}, r2.Rows), 0)
-	if !linalg.Cholesky(e.work, 0) {
+	blank(&e.factor, r2.Rows, r2.Cols)
+	matern52.add(e.factor, linalg.Matrix{}, e.work)
+	addDiagonal(e.factor, slices.Repeat([]float64{trialNoise}, r2.Rows), 0)
+	if !linalg.Cholesky(e.factor, 0) {
 		return math.Inf(-1)
 	}
 	o := outcomes{y: e.y, warp: e.warp}
-	return logDensity(e.work, o.solve(e.work, &summary{}, e.layout, theta))
+	return logDensity(e.factor, o.solve(e.factor, &summary{}, e.layout, theta))
 }

@@ -28,16 +28,17 @@ func (s sample) String() string {
 	return fmt.Sprintf("%s,noise=%g,%s", s.function, s.noise, map[bool]string{false: "uniform", true: "clustered"}[s.clustered])
 }
 
+func (s sample) problem(t testing.TB) benchmarks.Problem {
+	f, err := benchmarks.Lookup(s.function)
+	must(t, err)
+	problem, err := f.Problem(benchmarks.Variant{Dim: min(s.dim, f.Dims.Max)})
+	must(t, err)
+	return problem
+}
+
 // draw returns n standardised results, and their values without noise.
 func (s sample) draw(t testing.TB, n int, seed core.Seed) (data core.Data, truth []float64) {
-	f, err := benchmarks.Lookup(s.function)
-	if err != nil {
-		t.Fatal(err)
-	}
-	problem, err := f.Problem(benchmarks.Variant{Dim: min(s.dim, f.Dims.Max)})
-	if err != nil {
-		t.Fatal(err)
-	}
+	problem := s.problem(t)
 	optimum, rng := problem.Space.Encode(problem.Optimum.At[0]).Data, seed.Rand()
 	data = core.Data{Columns: make([]core.Column, s.dim), X: core.Points{Dim: s.dim}, Unit: 1, Noisy: s.noise > 0, Seed: seed}
 	for range n {

@@ -17,6 +17,8 @@ type warp struct {
 	second float64
 	// tame comes first, and brings penalties such as 1e30 down to just above the other outcomes.
 	tame core.Warp
+	// offset is δ in spreads, and norm is log(1 + 1/offset). [warp.at] sets them.
+	offset, norm float64
 }
 
 func newWarp(y []float64) warp {
@@ -42,54 +44,61 @@ func newWarp(y []float64) warp {
 }
 
 // excess returns how far an outcome lies above the lowest, in spreads.
-func (w warp) excess(y float64) float64 { return (w.tame.Apply(y) - w.least) / w.spread }
+func (w *warp) excess(y float64) float64 { return (w.tame.Apply(y) - w.least) / w.spread }
+
+// at returns the warp with the given offset.
+func (w warp) at(logOffset float64) warp {
+	w.offset = math.Exp(logOffset)
+	w.norm = math.Log1p(1 / w.offset)
+	return w
+}
 
 // apply maps the lowest outcome to 0 and the median to 1. Below the lowest it is a straight line.
-func (w warp) apply(y, logOffset float64) float64 {
+func (w *warp) apply(y float64) float64 {
 	if w.spread == 0 {
 		return y
 	}
-	offset := math.Exp(logOffset)
-	u := w.excess(y) / offset
+	u := w.excess(y) / w.offset
 	if u > 0 {
 		u = math.Log1p(u)
 	}
-	return u / math.Log1p(1/offset)
+	return u / w.norm
 }
 
 // slope returns dz/dy, but for the taming.
-func (w warp) slope(y, logOffset float64) float64 {
+func (w *warp) slope(y float64) float64 {
 	if w.spread == 0 {
 		return 1
 	}
-	offset := math.Exp(logOffset)
-	return 1 / (w.spread * (max(w.excess(y), 0) + offset) * math.Log1p(1/offset))
+	return 1 / (w.spread * (max(w.excess(y), 0) + w.offset) * w.norm)
 }
 
-// sensitivity returns the derivatives of z and of log slope by logOffset, at a measured outcome.
-func (w warp) sensitivity(y, logOffset float64) (ofValue, ofLogSlope float64) {
-	offset := math.Exp(logOffset)
-	u, norm := w.excess(y)/offset, math.Log1p(1/offset)
-	ofLogNorm := -1 / ((1 + offset) * norm)
-	return (-u/(1+u) - math.Log1p(u)*ofLogNorm) / norm, -1/(1+u) - ofLogNorm
+// valueByOffset returns the derivative of z by the offset's logarithm, at a measured outcome.
+func (w *warp) valueByOffset(y float64) float64 {
+	u := w.excess(y) / w.offset
+	return (math.Log1p(u)/((1+w.offset)*w.norm) - u/(1+u)) / w.norm
+}
+
+// logSlopeByOffset is like valueByOffset, for the logarithm of the slope.
+func (w *warp) logSlopeByOffset(y float64) float64 {
+	return 1/((1+w.offset)*w.norm) - w.offset/(w.offset+w.excess(y))
 }
 
 // table returns the warp as the host takes it: exact at every outcome, and close between them.
-func (w warp) table(y []float64, logOffset float64) core.Warp {
+func (w warp) table(y []float64) core.Warp {
 	if w.spread == 0 {
 		return core.Warp{}
 	}
 	knots := append(slices.Clone(y), w.least-w.spread)
-	offset := math.Exp(logOffset)
 	const steps = 96
-	reach := math.Log1p(4 * w.excess(slices.Max(y)) / offset)
+	reach := math.Log1p(4 * w.excess(slices.Max(y)) / w.offset)
 	for i := range steps {
-		knots = append(knots, w.tame.Undo(w.least+w.spread*offset*math.Expm1(reach*float64(i+1)/steps)))
+		knots = append(knots, w.tame.Undo(w.least+w.spread*w.offset*math.Expm1(reach*float64(i+1)/steps)))
 	}
 	slices.Sort(knots)
 	var table core.Warp
 	for _, from := range knots {
-		if to := w.apply(from, logOffset); len(table.To) == 0 || to > table.To[len(table.To)-1] && max(from, to) <= math.MaxFloat64 {
+		if to := w.apply(from); len(table.To) == 0 || to > table.To[len(table.To)-1] && max(from, to) <= math.MaxFloat64 {
 			table.From, table.To = append(table.From, from), append(table.To, to)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/bolab-project/bolab/internal/linalg"
 )
 
-// waves is a random function whose covariance is that of one term, as a sum of
+// waves is a random function whose covariance is that of one kernel, as a sum of
 // random Fourier features (Rahimi and Recht, 2007):
 //
 //	Σᵢ amplitudeᵢ·sin 2π(phaseᵢ + frequencyᵢ·x)
@@ -27,16 +27,16 @@ type waves struct {
 	levels []linalg.Matrix
 }
 
-// newWaves draws a function with the covariance variance·share·k of a term.
-func newWaves(t term, f features, variance float64, rng *rand.Rand) waves {
+// newWaves draws a function with the covariance of one of a term's kernels, times a variance.
+func newWaves(t term, kernel kernel, f features, variance float64, rng *rand.Rand) waves {
 	count, size := 512, len(t.weights)
 	if size < f.count() {
 		count = 96 // an additive term is one of many, and has a single input
 	}
 	w := waves{first: t.first, frequencies: linalg.New(count, size), slopes: linalg.New(count, size), levels: make([]linalg.Matrix, size)}
-	scales, powers := t.kernel.spectrum(count, rng)
+	scales, powers := kernel.spectrum(count, rng)
 	for _, power := range powers {
-		w.amplitudes = append(w.amplitudes, math.Sqrt(2*variance*t.share*power*rng.ExpFloat64()))
+		w.amplitudes = append(w.amplitudes, math.Sqrt(2*variance*kernel.share()*power*rng.ExpFloat64()))
 		w.phases = append(w.phases, rng.Float64())
 	}
 	for k, weight := range t.weights {

@@ -16,7 +16,11 @@ func (m *machine) decay() {
 		e := m.expMinus(table, s)
 		output := func(field string, dst grid) {
 			coefficient := curve.Field(field).Index
-			m.storeCell(c, m.scale(m.horner(s, coefficient(2), coefficient(1), coefficient(0)), e), dst)
+			y, sums := m.horner(s, coefficient(2), coefficient(1), coefficient(0)), m.loadCell(c, dst)
+			for i, sum := range sums {
+				m.apply(addProduct, sum, y[i], e[i])
+			}
+			m.storeCell(c, sums, dst)
 		}
 		m.scope(func() { output("Value", values) })
 		m.ifWanted("slope", func() { output("Slope", slope) })

@@ -1,0 +1,99 @@
+package gp
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/bolab-project/bolab/benchmarks"
+	"github.com/bolab-project/bolab/core"
+	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/internal/lbfgs"
+	"github.com/bolab-project/bolab/plugins/acquisition"
+)
+
+// refitted is the default recipe without its shortcuts: every fit climbs the likelihood of all results until it stops rising.
+type refitted struct {
+	*GP
+	evidence evidence
+}
+
+func (r *refitted) Fit(ctx context.Context, data core.Data) (core.Fit, error) {
+	l, w := newLayout(data.Columns, r.Options, data.Noisy), r.outcomes(data).warp
+	state, err := r.fitter.learn(l, data, w, 0)
+	if err != nil {
+		return core.Fit{}, err
+	}
+	problem := r.evidence.posterior(l, data, w, len(data.Y))
+	problem.Evaluations = 200
+	lbfgs.Maximize(problem, state.theta)
+	state.rows, state.digest = uint64(len(data.Y)), digestOf(data.Y)
+	data.State = state.marshal()
+	return r.GP.Fit(ctx, data)
+}
+
+func bothFits() [2]core.Surrogate {
+	newGP := func() *GP { return &GP{Options: recipe(), MaxPoints: New().MaxPoints} }
+	return [2]core.Surrogate{newGP(), &refitted{GP: newGP()}}
+}
+
+var firstSeed = flag.Int("first-seed", 0, "of the benchmarks against a full refit")
+
+// atTimedSizes reports the mean and the standard error of a gain, over test functions that take turns. A run's
+// -benchtime=Nx is its number of data sets.
+func atTimedSizes(b *testing.B, unit string, gain func(b *testing.B, s sample, n int, seed core.Seed) float64) {
+	functions := []string{"levy", "rosenbrock", "ackley", "bbob15", "styblinski_tang", "bbob21"}
+	for _, size := range [][2]int{{6, 25}, {6, 100}, {20, 200}, {6, 500}, {6, 1000}, {6, 2000}} {
+		b.Run(fmt.Sprintf("d=%d,n=%d", size[0], size[1]), func(b *testing.B) {
+			var gains []float64
+			for i := 0; b.Loop(); i++ {
+				gains = append(gains, gain(b, sample{function: functions[i%len(functions)], dim: size[0]}, size[1], core.Seed(*firstSeed+i)))
+			}
+			mean, deviation := stat.MeanStdDev(gains, nil)
+			b.ReportMetric(mean, unit)
+			b.ReportMetric(stat.StdErr(deviation, float64(len(gains))), "standard-error")
+			b.Logf("%.2f", gains)
+		})
+	}
+}
+
+// BenchmarkDensityAgainstRefit compares the held-out log densities of the fits that "bolab predict" makes.
+func BenchmarkDensityAgainstRefit(b *testing.B) {
+	atTimedSizes(b, "log-density-gained", func(b *testing.B, s sample, n int, seed core.Seed) float64 {
+		const heldOut = 2000
+		data, truth := s.draw(b, n+heldOut, seed)
+		data.Neutral, data.Noisy = true, true
+		var densities [2]float64
+		for i, surrogate := range bothFits() {
+			densities[i] = score(b, fit(b, surrogate, rowsOf(data, 0, n)), rowsOf(data, n, n+heldOut), truth[n:]).logDensity
+		}
+		return densities[0] - densities[1]
+	})
+}
+
+// BenchmarkRegretAgainstRefit compares the regrets 20 steps after n starting points.
+func BenchmarkRegretAgainstRefit(b *testing.B) {
+	atTimedSizes(b, "log10-regret-saved", func(b *testing.B, s sample, n int, seed core.Seed) float64 {
+		problem, surrogates := s.problem(b), bothFits()
+		return math.Log10(regretAfter(b, problem, surrogates[1], n, seed) / regretAfter(b, problem, surrogates[0], n, seed))
+	})
+}
+
+func regretAfter(b *testing.B, problem benchmarks.Problem, surrogate core.Surrogate, n int, seed core.Seed) float64 {
+	run, err := loop.New(loop.Task{Space: problem.Space, Seed: seed, Initial: n}, loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI()})
+	must(b, err)
+	best := math.Inf(1)
+	for range n + 20 {
+		suggestion, err := run.Ask(b.Context())
+		must(b, err)
+		result, err := problem.Evaluate(b.Context(), suggestion.Setting, 0)
+		must(b, err)
+		must(b, run.Tell(suggestion.Index, result.Value...))
+		best = min(best, result.Value[0])
+	}
+	return max(best-problem.Optimum.Value, 1e-3)
+}
