@@ -132,10 +132,15 @@ func (l lab) load(text string) (*Experiment, error) {
 // bench runs an experiment, and returns its results and what the user was told.
 func (l lab) bench(text string) (*results.Results, string) {
 	l.Helper()
+	return l.benchOn(2, text)
+}
+
+func (l lab) benchOn(workers int, text string) (*results.Results, string) {
+	l.Helper()
 	e, err := l.load(text)
 	l.check(err)
 	var said strings.Builder
-	stored, err := Runner{Folder: results.Folder(filepath.Join(l.dir, "out")), Workers: 2, Progress: progress.New(&said)}.Run(l.Context(), e)
+	stored, err := Runner{Folder: results.Folder(filepath.Join(l.dir, "out")), Workers: workers, Progress: progress.New(&said)}.Run(l.Context(), e)
 	l.check(err)
 	return stored, said.String()
 }

@@ -1,7 +1,9 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -31,6 +33,15 @@ func (e *Experiment) job(lock results.Lock, i, seed int) job {
 	return job{lock.Series[i], &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], seed}
 }
 
+// jobOf returns the job for a key, if e's lock has its series.
+func (e *Experiment) jobOf(lock results.Lock, key runKey) (job, bool) {
+	i := slices.IndexFunc(lock.Series, func(s results.Series) bool { return s.ID == key.ID })
+	if i < 0 {
+		return job{}, false
+	}
+	return e.job(lock, i, key.Seed), true
+}
+
 func startProgress(display *progress.Display, jobs []job) {
 	size, unit := 0, "evaluations"
 	for _, j := range jobs {
@@ -43,23 +54,51 @@ func startProgress(display *progress.Display, jobs []job) {
 
 func isDue(run *results.Run) bool { return run == nil || run.Ending == results.Failed }
 
+// crew is those who make an experiment's runs.
+type crew struct {
+	workers int
+	display *progress.Display
+	// pin allows pinned workers, which get the posting with a processor each.
+	pin     bool
+	posting posting
+}
+
+// pinned returns the process of a worker, or nil. Unless every processor has
+// a worker, two benches could pin theirs to the same ones and leave others idle.
+func (c crew) pinned(index int) *pinned {
+	all := processors()
+	if !c.pin || c.workers == 1 || c.workers != len(all) {
+		return nil
+	}
+	p := &pinned{posting: c.posting, progress: c.display}
+	p.posting.Processor = all[index]
+	return p
+}
+
 // makeRuns does the jobs, several at a time. Each worker passes its runs to done, with their places among the jobs.
-func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, workers int, display *progress.Display, done func(int, *results.Run) error) error {
+func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, c crew, done func(int, *results.Run) error) error {
 	queue := make(chan int, len(jobs))
 	for i := range jobs {
 		queue <- i
 	}
 	close(queue)
-	startProgress(display, jobs)
-	defer display.Stop()
+	startProgress(c.display, jobs)
+	defer c.display.Stop()
+	c.workers, c.pin = min(c.workers, len(jobs)), c.pin && e.isBuiltin()
 	group, ctx := errgroup.WithContext(ctx)
-	for index := range min(workers, len(jobs)) {
-		group.Go(func() error {
-			w := worker{index: index, lock: lock, pool: e.catalog.NewPool(), progress: display}
+	for index := range c.workers {
+		group.Go(func() (err error) {
+			w, process := worker{index: index, lock: lock, pool: e.catalog.NewPool(), advance: c.display.Add}, c.pinned(index)
 			defer w.pool.Close()
+			defer process.close() //nolint:errcheck // Its runs have all come.
 			for i := range queue {
-				run := w.run(ctx, jobs[i])
-				if err := ctx.Err(); err != nil {
+				var run *results.Run
+				if process != nil && jobs[i].usesPlugins() {
+					run, err = process.run(ctx, jobs[i])
+				} else {
+					run = w.run(ctx, jobs[i])
+				}
+				if err := cmp.Or(ctx.Err(), err); err != nil {
 					return err
 				}
 				if err := done(i, run); err != nil {

@@ -33,13 +33,14 @@ type Experiment struct {
 	// Name is that of the file, without its folder and extension.
 	Name string
 
-	path     string
-	source   []byte
-	catalog  *host.Catalog
-	settings Comparison
-	slurm    slurm.Options
-	methods  []contender
-	problems []problem
+	// dir is the start of the file's relative paths.
+	path, dir string
+	source    []byte
+	catalog   *host.Catalog
+	settings  Comparison
+	slurm     slurm.Options
+	methods   []contender
+	problems  []problem
 }
 
 // loader resolves the parts of one file, and gathers their mistakes.
@@ -81,7 +82,8 @@ func load(ctx context.Context, path, dir string, catalog *host.Catalog) (*Experi
 	if l.Workers > 0 && l.Batch > 0 {
 		l.note(l.Key("workers").Errorf("workers start a trial whenever one ends, and so make no batches; give either workers or batch"))
 	}
-	e := &Experiment{Name: stem(path), path: path, source: source, catalog: catalog, settings: file.Comparison, problems: l.problems(ctx, file.Problems)}
+	e := &Experiment{Name: stem(path), path: path, dir: dir, source: source, catalog: catalog, settings: file.Comparison}
+	e.problems = l.problems(ctx, file.Problems)
 	e.methods = l.methods(ctx, e.problems)
 	l.note(l.checkEvaluations(e))
 	l.checkBaseline(e.methods)

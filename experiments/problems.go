@@ -21,6 +21,8 @@ type problem struct {
 	results.Problem
 	shape loop.Shape
 	open  opener
+	// builtin reports that it runs no plugin or command.
+	builtin bool
 	// noise is nil, or holds standard deviations.
 	noise []float64
 	// prior, unless it is nil, replaces the priors that the problem comes with.
@@ -102,6 +104,7 @@ func (l *loader) source(ctx context.Context, entry yamlfile.Node) (source, error
 // problem applies the keys that all kinds share.
 func (l *loader) problem(ctx context.Context, s source) (p problem, err error) {
 	p = problem{Problem: describe(s.outline), shape: taskOf(s.outline).Shape(), open: s.open, prior: s.Prior, priors: s.priors}
+	p.builtin = s.record.Plugin == nil && s.record.Study == nil
 	p.Name, p.Budget, p.Cost = cmp.Or(s.Name, s.name), s.Budget, s.Cost
 	if p.Budget == 0 && p.Cost == 0 {
 		p.Budget, p.Cost = l.Budget, l.Cost

@@ -13,7 +13,6 @@ import (
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/experiments/progress"
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/plugins/host"
 )
@@ -28,10 +27,11 @@ type job struct {
 
 // worker makes runs, one after another.
 type worker struct {
-	index    int
-	lock     results.Lock
-	pool     *host.Pool
-	progress *progress.Display
+	index int
+	lock  results.Lock
+	pool  *host.Pool
+	// advance is told of each further unit of progress.
+	advance func(units int)
 }
 
 // run does a job. A run that fails keeps the trials that it had made.
@@ -43,7 +43,7 @@ func (w *worker) run(ctx context.Context, j job) *results.Run {
 	start, shown := time.Now(), 0
 	show := func(done int) {
 		done = min(done, j.problem.size())
-		w.progress.Add(done - shown)
+		w.advance(done - shown)
 		shown = done
 	}
 	defer show(j.problem.size())

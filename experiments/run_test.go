@@ -167,11 +167,3 @@ func TestProblemPlugin(t *testing.T) {
 		t.Errorf("got the ending %q and %d failed trials", run.Ending, failed)
 	}
 }
-
-// BenchmarkHarness runs a method and a problem that cost almost nothing.
-func BenchmarkHarness(b *testing.B) {
-	for b.Loop() {
-		newLab(b).bench("{seeds: 100, budget: 100, problems: [hartmann6], methods: {r: {optimizer: random}}}")
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/1e4, "ns/evaluation")
-}

@@ -25,6 +25,8 @@ type Runner struct {
 	Folder results.Folder
 	// Workers is the number of runs to make at a time. It is at least 1, or with Slurm may be 0 for no limit.
 	Workers int
+	// Pin lets workers be processes that keep to a processor each, where that is faster. The program must serve [WorkerCommand].
+	Pin bool
 	// Shard is the share of the runs to make.
 	Shard Shard
 	// Slurm has the runs made by job arrays, which may leave some missing.
@@ -182,7 +184,8 @@ func (r Runner) plan(e *Experiment, stored *results.Results) []job {
 // work does the jobs, and stores each run as it ends.
 func (r Runner) work(ctx context.Context, e *Experiment, stored *results.Results, jobs []job) error {
 	tell := r.failureTeller()
-	err := e.makeRuns(ctx, stored.Lock, jobs, r.Workers, r.Progress, func(_ int, run *results.Run) error {
+	c := crew{r.Workers, r.Progress, r.Pin, posting{File: r.Folder.Path(results.SourceFile), Dir: e.dir, Folder: r.Folder}}
+	err := e.makeRuns(ctx, stored.Lock, jobs, c, func(_ int, run *results.Run) error {
 		tell(run)
 		return stored.Add(run)
 	})

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"time"
 
@@ -67,19 +66,19 @@ func RunTask(ctx context.Context, args [2]string, catalog *host.Catalog, display
 	}
 	var jobs []job
 	for _, key := range o.Tasks[index] {
-		i := slices.IndexFunc(lock.Series, func(s results.Series) bool { return s.ID == key.ID })
-		if i < 0 {
+		j, found := e.jobOf(lock, key)
+		if !found {
 			return errors.New("bolab, a plugin or a problem's files are not as they were when the task was submitted")
 		}
 		if !key.isStored(o.Folder) {
-			jobs = append(jobs, e.job(lock, i, key.Seed))
+			jobs = append(jobs, j)
 		}
 	}
 	if len(jobs) == 0 {
 		return nil
 	}
 	writers, ctx := errgroup.WithContext(ctx)
-	err = e.makeRuns(ctx, lock, jobs, 1, display, func(_ int, run *results.Run) error {
+	err = e.makeRuns(ctx, lock, jobs, crew{workers: 1, display: display}, func(_ int, run *results.Run) error {
 		writers.Go(func() error {
 			// A run whose last evaluation Slurm has cut short looks like any other.
 			if err := slurm.Interrupted(ctx); err != nil {

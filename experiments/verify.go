@@ -21,8 +21,10 @@ type Verifier struct {
 	// Dir, if not empty, replaces the experiment file's folder as the start of its relative paths.
 	Dir string
 	// All checks every run, and not a sample.
-	All      bool
-	Workers  int
+	All     bool
+	Workers int
+	// Pin is as in a [Runner].
+	Pin      bool
 	Progress *progress.Display
 }
 
@@ -82,7 +84,8 @@ func (v Verifier) Verify(ctx context.Context, catalog *host.Catalog) (*Verificat
 		all = sample(all)
 	}
 	result.Verdicts = make([]Verdict, len(all))
-	return result, e.makeRuns(ctx, now, all, v.Workers, v.Progress, func(i int, again *results.Run) error {
+	c := crew{v.Workers, v.Progress, v.Pin, posting{File: e.path, Dir: e.dir, Folder: v.Folder}}
+	return result, e.makeRuns(ctx, now, all, c, func(i int, again *results.Run) error {
 		run, err := v.Folder.ReadRun(again.Names.ID, again.Seed)
 		if err == nil {
 			result.Verdicts[i] = Verdict{Series: again.Names, Seed: again.Seed, Difference: run.Difference(again), Changes: run.Changes(again)}

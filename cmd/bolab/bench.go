@@ -49,6 +49,16 @@ func newBenchCommand() *cobra.Command {
 	return command
 }
 
+// newWorkerCommand returns the command that bench and verify run, and users do not.
+func newWorkerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: experiments.WorkerCommand, Hidden: true, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return experiments.ServeWorker(command.Context(), command.InOrStdin(), command.OutOrStdout(), newCatalog(command))
+		},
+	}
+}
+
 func checkWorkers(workers int) error {
 	const most = 1024
 	if workers < 1 || workers > most {
@@ -67,7 +77,9 @@ func aboutFolder(err error) error {
 
 // runner returns the runner that the flags ask for, but for its folder.
 func (f benchFlags) runner(command *cobra.Command) (runner experiments.Runner, err error) {
-	runner = experiments.Runner{Workers: f.workers, Slurm: f.slurm, Progress: progress.New(command.ErrOrStderr()), RemoveReport: report.RemoveExperiment}
+	runner = experiments.Runner{
+		Workers: f.workers, Pin: true, Slurm: f.slurm, Progress: progress.New(command.ErrOrStderr()), RemoveReport: report.RemoveExperiment,
+	}
 	if !f.noReport {
 		runner.Report = report.WriteExperiment
 	}

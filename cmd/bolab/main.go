@@ -49,6 +49,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, "See a method at work:", []*cobra.Command{newExplainCommand()})
 	addGroup(root, "Extend bolab:", pluginCommands())
 	root.AddCommand(jobCommands()...)
+	root.AddCommand(newWorkerCommand())
 	return root
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 func newVerifyCommand() *cobra.Command {
-	var verifier experiments.Verifier
+	verifier := experiments.Verifier{Pin: true}
 	command := &cobra.Command{
 		Use:   "verify DIR",
 		Short: "Make an experiment's runs again, and compare them byte for byte",

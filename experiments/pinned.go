@@ -1,0 +1,170 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/bolab-project/bolab/experiments/progress"
+	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/plugins/host"
+)
+
+// WorkerCommand is the subcommand that must lead to [ServeWorker], in a program that sets Pin.
+const WorkerCommand = "pinned-worker"
+
+// pinned is a worker's own process, which keeps to one processor with its plugins. A search passes
+// the turn between them hundreds of times a second, and that costs far more if it wakes another processor.
+type pinned struct {
+	posting  posting
+	progress *progress.Display
+
+	// These are nil until the first run.
+	cmd     *exec.Cmd
+	orders  io.WriteCloser
+	reports *json.Decoder
+}
+
+// posting is the first thing that a pinned worker reads. A runKey follows for each run.
+type posting struct {
+	// File is the experiment's, and Dir the start of its relative paths.
+	File, Dir string
+	Folder    results.Folder
+	Processor int
+}
+
+// report tells of a pinned worker's progress and, last of all for a run, of that.
+type report struct {
+	Units int
+	Run   *results.Run `json:",omitempty"`
+}
+
+// isBuiltin reports whether e runs nothing but bolab. Other code may want more processors, or give results that depend on their number.
+func (e *Experiment) isBuiltin() bool {
+	for _, m := range e.methods {
+		for _, spec := range m.specs {
+			if slices.ContainsFunc([]*host.Spec{spec.Surrogate, spec.Acquisition, spec.Optimizer}, func(c *host.Spec) bool { return c != nil && c.Path != "" }) {
+				return false
+			}
+		}
+	}
+	return !slices.ContainsFunc(e.problems, func(p problem) bool { return !p.builtin })
+}
+
+// usesPlugins reports whether a job's method has parts. Without any, passing its run on would cost more than making it.
+func (j job) usesPlugins() bool {
+	spec := j.method.specs[j.problem.shape]
+	return spec.Surrogate != nil || spec.Optimizer != nil
+}
+
+// run has the process do a job. If ctx ends, so does the process.
+func (p *pinned) run(ctx context.Context, j job) (*results.Run, error) {
+	if p.cmd == nil {
+		if err := p.start(); err != nil {
+			return nil, fmt.Errorf("starting a worker: %w", err)
+		}
+	}
+	defer context.AfterFunc(ctx, func() { p.orders.Close() })()
+	var r report
+	for err := json.NewEncoder(p.orders).Encode(j.key()); r.Run == nil; p.progress.Add(r.Units) {
+		if err != nil || p.reports.Decode(&r) != nil {
+			return nil, fmt.Errorf("a worker ended in the middle of %s on %s: %w", j.series.Method, j.series.Problem, cmp.Or(p.close(), io.EOF))
+		}
+	}
+	r.Run.Names = j.series
+	return r.Run, nil
+}
+
+func (p *pinned) start() error {
+	cmd := ownCommand(WorkerCommand)
+	cmd.Stderr = p.progress
+	orders, ordersErr := cmd.StdinPipe()
+	reports, reportsErr := cmd.StdoutPipe()
+	if err := cmp.Or(ordersErr, reportsErr); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	p.cmd, p.orders, p.reports = cmd, orders, json.NewDecoder(reports)
+	return json.NewEncoder(orders).Encode(p.posting)
+}
+
+// close ends the process, if there is one, and returns how it ended.
+func (p *pinned) close() error {
+	if p == nil || p.cmd == nil {
+		return nil
+	}
+	defer func() { p.cmd = nil }()
+	p.orders.Close()
+	for p.reports.Decode(new(report)) == nil { // or it could wait for ever to write
+	}
+	return p.cmd.Wait()
+}
+
+// ServeWorker is the process of a pinned worker. It makes the runs that in asks for, and stops as soon as that ends.
+func ServeWorker(ctx context.Context, in io.Reader, out io.Writer, catalog *host.Catalog) error {
+	var post posting
+	orders := json.NewDecoder(in)
+	if err := orders.Decode(&post); err != nil {
+		return err
+	}
+	keepTo(post.Processor)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	keys := make(chan runKey, 1)
+	go func() {
+		defer stop()
+		for key := (runKey{}); orders.Decode(&key) == nil; {
+			keys <- key
+		}
+	}()
+	if err := post.serve(ctx, keys, json.NewEncoder(out), catalog); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (post posting) serve(ctx context.Context, keys <-chan runKey, reports *json.Encoder, catalog *host.Catalog) error {
+	e, err := load(ctx, post.File, post.Dir, catalog)
+	if catalog.Close(); err != nil {
+		return err
+	}
+	lock, err := e.lock(post.Folder)
+	if err != nil {
+		return err
+	}
+	units, toldAt := 0, time.Now()
+	tell := func(run *results.Run) error {
+		defer func() { units, toldAt = 0, time.Now() }()
+		return reports.Encode(report{units, run})
+	}
+	w := worker{lock: lock, pool: catalog.NewPool(), advance: func(n int) {
+		if units += n; time.Since(toldAt) > 150*time.Millisecond {
+			_ = tell(nil) // the run's own report will fail too
+		}
+	}}
+	defer w.pool.Close()
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		case key := <-keys:
+			j, found := e.jobOf(lock, key)
+			if !found {
+				return errors.New("a problem's files have changed since the command began")
+			}
+			// A run that was cut short must not pass for a failed one.
+			if run := w.run(ctx, j); ctx.Err() == nil {
+				err = tell(run)
+			}
+		}
+	}
+	return err
+}
