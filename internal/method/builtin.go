@@ -29,7 +29,7 @@ func builtin(name string, components []sdk.Component) host.Builtin {
 	for i, c := range components {
 		components[i] = c.WithVersion(version)
 	}
-	return host.Builtin{Name: name, Components: components}
+	return host.Builtin{Name: name, Components: components, Group: "built-in"}
 }
 
 // Baseline is an optimizer that only follows a design. It runs in the host,

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -17,11 +18,15 @@ const builtinFlag = "--bolab-plugin="
 type Builtin struct {
 	Name       string
 	Components []sdk.Component
+	// Group, if not empty, names a process to share with other built-ins. Each one fewer saves tens of megabytes.
+	Group string
 }
 
+func (b Builtin) process() string { return cmp.Or(b.Group, b.Name) }
+
 // ServeBuiltin must come first in main, or in TestMain, with the built-ins that
-// catalogs will be given. If this process was started as one of them, it serves
-// that plugin and exits. Otherwise it returns at once.
+// catalogs will be given. If this process was started as some of them, it serves
+// those and exits. Otherwise it returns at once.
 func ServeBuiltin(builtins ...Builtin) {
 	if len(os.Args) != 2 {
 		return
@@ -30,28 +35,37 @@ func ServeBuiltin(builtins ...Builtin) {
 	if !marked {
 		return
 	}
+	var components []sdk.Component
 	for _, builtin := range builtins {
-		if builtin.Name == name {
-			sdk.Serve(builtin.Components...)
+		if builtin.process() == name {
+			components = append(components, builtin.Components...)
 		}
 	}
-	fmt.Fprintf(os.Stderr, "there is no built-in plugin named %q\n", name)
-	os.Exit(2)
+	if components == nil {
+		fmt.Fprintf(os.Stderr, "there is no built-in plugin named %q\n", name)
+		os.Exit(2)
+	}
+	sdk.Serve(components...)
 }
 
-func (b Builtin) entries() ([]Entry, error) {
+func builtinEntries(builtins []Builtin) (entries []Entry, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("finding this program, to run its plugins: %w", err)
 	}
-	p := &program{name: b.Name, command: []string{self, builtinFlag + b.Name}}
-	entries := make([]Entry, len(b.Components))
-	for i := range b.Components {
-		description, err := b.Components[i].Describe()
-		if err != nil {
-			return nil, fmt.Errorf("plugin %s: %w", b.Name, err)
+	programs := map[string]*program{}
+	for _, b := range builtins {
+		name := b.process()
+		if programs[name] == nil {
+			programs[name] = &program{name: name, command: []string{self, builtinFlag + name}}
 		}
-		entries[i] = Entry{Description: description, Plugin: b.Name, program: p, builtin: &b.Components[i]}
+		for i := range b.Components {
+			description, err := b.Components[i].Describe()
+			if err != nil {
+				return nil, fmt.Errorf("plugin %s: %w", b.Name, err)
+			}
+			entries = append(entries, Entry{Description: description, Plugin: b.Name, program: programs[name], builtin: &b.Components[i]})
+		}
 	}
 	return entries, nil
 }

@@ -153,13 +153,11 @@ func (c *Catalog) loadNamed(ctx context.Context) ([]Entry, error) {
 		}
 		add(entries)
 	}
-	for _, builtin := range c.builtins {
-		entries, err := builtin.entries()
-		if err != nil {
-			return nil, err
-		}
-		add(entries)
+	entries, err := builtinEntries(c.builtins)
+	if err != nil {
+		return nil, err
 	}
+	add(entries)
 	return named, nil
 }
 

@@ -17,8 +17,8 @@ import (
 // testBuiltins serves the same components from two plugins' worth of processes.
 func testBuiltins() []Builtin {
 	return []Builtin{
-		{"models", []sdk.Component{sdk.Surrogate("plane", "A plane.", plane{Slope: 1}).WithVersion("3")}},
-		{"others", []sdk.Component{
+		{Name: "models", Components: []sdk.Component{sdk.Surrogate("plane", "A plane.", plane{Slope: 1}).WithVersion("3")}},
+		{Name: "others", Components: []sdk.Component{
 			sdk.Acquisition("gap", "Distance below the first point's mean.", &gap{}),
 			sdk.Optimizer("echo", "Returns its history as its state.", echo{}),
 			sdk.Problem("bowl", "A bowl.", bowl{}),
