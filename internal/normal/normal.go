@@ -70,11 +70,12 @@ func tailExcess(x float64) float64 { return 1 / (x + innerFraction(x)) }
 
 // innerFraction returns 2/(x + 3/(x + ...)).
 func innerFraction(x float64) float64 {
-	denominator := x
+	// The denominator is kept as x·p/q, which spares a division at each level.
+	p, q, t := 1.0, 1.0, 1/(x*x)
 	for k := math.Floor(5 + 140/x); k > 2; k-- {
-		denominator = x + k/denominator
+		p, q = p+k*t*q, p
 	}
-	return 2 / denominator
+	return 2 * q / (x * p)
 }
 
 // Standardize returns (x - mean)/std and the deviation that it used, which is
