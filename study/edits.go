@@ -21,26 +21,63 @@ type difference struct {
 	what, remedy string
 }
 
-// readTrial returns a stored trial as the file reads it, and why it has no setting if it has none.
-func readTrial(file *spec.Study, stored store.Trial) (Trial, *difference) {
-	setting, why := interpret(file, stored.Content)
-	return Trial{Trial: stored, Setting: setting}.compact(file.Space), why
+// reader reads stored trials under a file. It serves one goroutine at a time.
+type reader struct {
+	file *spec.Study
+	// columns holds each parameter's index, by name, and values those of the last trial.
+	columns map[string]int
+	values  []store.Value
 }
 
-// interpret returns a stored trial's setting under the file, or why it has none.
-func interpret(file *spec.Study, stored store.Content) (space.Setting, *difference) {
-	setting, found := slices.Clone(file.Assumed), 0
-	for j, column := range file.Space.Columns() {
-		if value, ok := stored.Parameters[column.Name]; ok {
-			var why *difference
-			if setting[j], why = interpretValue(file.Space, j, value); why != nil {
-				return nil, why
-			}
-			found++
+func newReader(file *spec.Study) *reader {
+	r := &reader{file: file, columns: map[string]int{}}
+	for j, name := range file.Space.Names() {
+		r.columns[name] = j
+	}
+	return r
+}
+
+// read returns a stored trial as the file reads it, and why it has no setting if it has none.
+func (r *reader) read(stored store.Trial) (t Trial, why *difference, err error) {
+	if r.values, err = stored.Parameters.AppendValues(r.values[:0]); err != nil {
+		return t, nil, fmt.Errorf("the store is damaged: the parameters of trial %d: %w", stored.Number, err)
+	}
+	t.Trial = stored
+	if t.Setting, why = r.interpret(stored.Content); why == nil && r.isRestatedBy(t.Setting) {
+		t.Parameters = ""
+	}
+	return t, why, nil
+}
+
+// isRestatedBy reports whether a setting has just the last trial's values, each of the same type.
+func (r *reader) isRestatedBy(setting space.Setting) bool {
+	active := 0
+	for _, v := range setting {
+		if !math.IsNaN(v) {
+			active++
 		}
 	}
-	if found < len(stored.Parameters) {
-		return nil, removedParameter(file, stored)
+	return active == len(r.values) && !slices.ContainsFunc(r.values, func(v store.Value) bool {
+		j := r.columns[v.Name]
+		return math.IsNaN(setting[j]) || v.IsText != r.file.Space.IsText(j)
+	})
+}
+
+// interpret returns the last trial's setting, or why it has none.
+func (r *reader) interpret(stored store.Content) (space.Setting, *difference) {
+	file, setting := r.file, slices.Clone(r.file.Assumed)
+	for _, value := range r.values {
+		j, known := r.columns[value.Name]
+		if !known {
+			return nil, &difference{
+				"parameters", value.Name, fmt.Sprintf("has the parameter %q, which the file no longer has", value.Name),
+				"put it back (equal bounds, or a constraint, hold it at one value)",
+			}
+		}
+		var why *difference
+		if setting[j], why = interpretValue(file.Space, j, value); why != nil {
+			return nil, why
+		}
 	}
 	complete, err := file.Space.Complete(setting)
 	if err != nil {
@@ -56,10 +93,8 @@ func interpret(file *spec.Study, stored store.Content) (space.Setting, *differen
 }
 
 // interpretValue accepts a change of type only where the value plainly means the same.
-func interpretValue(s *space.Space, j int, value any) (v float64, why *difference) {
-	name := s.Columns()[j].Name
-	v, isNumber := value.(float64)
-	text, _ := value.(string)
+func interpretValue(s *space.Space, j int, value store.Value) (v float64, why *difference) {
+	name, v, text, isNumber := value.Name, value.Number, value.Text, !value.IsText
 	var err error
 	switch {
 	case isNumber && s.IsText(j):
@@ -83,14 +118,6 @@ func interpretValue(s *space.Space, j int, value any) (v float64, why *differenc
 		return 0, &difference{"parameters", name, fmt.Sprintf("has the value %q, which is not among the values now", text), remedy}
 	}
 	return v, nil
-}
-
-func removedParameter(file *spec.Study, stored store.Content) *difference {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(stored.Parameters)), func(name string) bool { return file.Space.Index(name) >= 0 })
-	return &difference{
-		"parameters", names[0], fmt.Sprintf("has the parameter %q, which the file no longer has", names[0]),
-		"put it back (equal bounds, or a constraint, hold it at one value)",
-	}
 }
 
 // addedParameter finds the active parameter that a setting lacks.

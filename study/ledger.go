@@ -17,6 +17,7 @@ import (
 // trial by trial, so that a step of a long study costs no more than one of a short study.
 type ledger struct {
 	spec     *spec.Study
+	reader   *reader
 	revision int64
 	// now is the time of the last look by the store's clock, which was then ahead of ours by skew.
 	now    time.Time
@@ -50,7 +51,7 @@ type ledger struct {
 
 func newLedger(file *spec.Study) ledger {
 	return ledger{
-		spec: file, versions: map[int][]store.Version{}, keys: keySet{},
+		spec: file, reader: newReader(file), versions: map[int][]store.Version{}, keys: keySet{},
 		misfits: map[int]*difference{}, waiting: map[int]bool{}, owned: map[int]bool{},
 	}
 }
@@ -72,7 +73,10 @@ func (l *ledger) absorb(snapshot store.Snapshot) error {
 		if stored.Continues < 0 || stored.Continues >= stored.Number {
 			return fmt.Errorf("the store is damaged: trial %d continues trial %d", stored.Number, stored.Continues)
 		}
-		t, why := readTrial(l.spec, stored)
+		t, why, err := l.reader.read(stored)
+		if err != nil {
+			return err
+		}
 		if l.put(t); why != nil && t.State != store.Lost && t.State != store.Retracted {
 			l.misfits[t.Number] = why
 		}
@@ -195,8 +199,11 @@ func (l *ledger) listed(set map[int]bool) []Trial {
 func (l *ledger) history(number int) []Trial {
 	var earlier []Trial
 	for _, v := range l.versions[number] {
-		t := Trial{Trial: store.Trial{Number: number, Content: v.Content, Continues: l.trial(number).Continues, Ended: v.Until}}
-		t.Setting, _ = interpret(l.spec, v.Content)
+		stored := store.Trial{Number: number, Content: v.Content, Continues: l.trial(number).Continues, Ended: v.Until}
+		t, _, err := l.reader.read(stored)
+		if err != nil {
+			t = Trial{Trial: stored} // its result is still worth showing
+		}
 		earlier = append(earlier, t)
 	}
 	return earlier

@@ -99,7 +99,10 @@ func (s *Study) outline(snapshot store.Snapshot) (*ledger, error) {
 		shed: totals.Trials - len(snapshot.Trials), places: make([]int, totals.Places), complete: totals.Complete, feasible: totals.Feasible,
 	}
 	for _, stored := range snapshot.Trials {
-		t, _ := readTrial(s.Spec, stored)
+		t, _, err := s.ledger.reader.read(stored)
+		if err != nil {
+			return nil, err
+		}
 		l.trials = append(l.trials, t)
 	}
 	return l, l.misfit(s.Location.String())

@@ -208,7 +208,7 @@ func TestSignsOfLifeAreOnTheStoresClock(t *testing.T) {
 			s, now := open(t, t.TempDir(), line), time.Now().Add(skew)
 			must(0, s.ledger.absorb(store.Snapshot{
 				Now:    now,
-				Trials: []store.Trial{{Number: 1, Place: 1, Owner: "far", Started: now, Content: store.Content{State: store.Pending, Parameters: map[string]any{"x": 0.5}}}},
+				Trials: []store.Trial{{Number: 1, Place: 1, Owner: "far", Started: now, Content: store.Content{State: store.Pending, Parameters: `{"x":0.5}`}}},
 				Leases: []store.Lease{{Owner: "far", Renewed: now.Add(-age), Expires: now.Add(2*time.Minute - age)}},
 			}))
 			if got := s.Unconfirmed(time.Now().Add(-time.Minute)); len(got) != unconfirmed || s.Trials()[0].State != store.Pending {

@@ -11,7 +11,8 @@ import (
 // Trial is a stored trial, read under the study's file. Its maps and slices must not be modified.
 type Trial struct {
 	store.Trial
-	// Setting is nil for a lost or retracted trial that the file no longer describes. Otherwise Parameters may be nil.
+	// Setting is nil for a lost or retracted trial that the file no longer describes. Parameters, which
+	// would be much of a trial's size, is empty if the setting says just the same.
 	Setting space.Setting
 }
 
@@ -53,41 +54,25 @@ func (t Trial) withSetting(setting space.Setting) Trial {
 	if t.Setting != nil && t.Setting.Key() == setting.Key() {
 		return t
 	}
-	t.Setting, t.Parameters = setting, nil
-	return t
-}
-
-// compact returns t without its Parameters, which are much of its size, if its setting says just the same.
-func (t Trial) compact(s *space.Space) Trial {
-	matched := 0
-	for j, v := range t.Setting {
-		value, stored := t.Parameters[s.Columns()[j].Name]
-		if _, isText := value.(string); stored == math.IsNaN(v) || stored && isText != s.IsText(j) {
-			return t
-		} else if stored {
-			matched++
-		}
-	}
-	if matched == len(t.Parameters) {
-		t.Parameters = nil
-	}
+	t.Setting, t.Parameters = setting, ""
 	return t
 }
 
 // stored returns the trial as a store takes it, with its Parameters.
 func (t Trial) stored(s *space.Space) store.Trial {
-	if t.Parameters != nil {
+	if t.Parameters != "" {
 		return t.Trial
 	}
-	t.Parameters = make(map[string]any, len(t.Setting))
+	values := make([]store.Value, 0, len(t.Setting))
 	for j, v := range t.Setting {
 		switch name := s.Columns()[j].Name; {
 		case math.IsNaN(v):
 		case s.IsText(j):
-			t.Parameters[name] = s.Format(j, v)
+			values = append(values, store.Value{Name: name, Text: s.Format(j, v), IsText: true})
 		default:
-			t.Parameters[name] = v
+			values = append(values, store.Value{Name: name, Number: v})
 		}
 	}
+	t.Parameters = store.NewParameters(values)
 	return t.Trial
 }

@@ -86,7 +86,7 @@ func TestRunTakesOverFromASilentMachine(t *testing.T) {
 	check(t, err)
 	defer s.Close()
 	check(t, s.Write(t.Context(), 0, func(store.Snapshot) (store.Change, error) {
-		content := store.Content{State: store.Pending, Parameters: map[string]any{"x": 0.25}}
+		content := store.Content{State: store.Pending, Parameters: `{"x":0.25}`}
 		return store.Change{
 			Trials: []store.Trial{{Number: 1, Place: 1, Content: content, Origin: store.Suggested, Owner: "far", Started: now}},
 			Leases: []store.Lease{{Owner: "far", Process: `{"host": "elsewhere"}`, Renewed: now, Expires: now.Add(700 * time.Millisecond)}},

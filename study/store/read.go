@@ -88,7 +88,7 @@ func collect[T any](s session, isMoot func() bool, records *[]T, targetsOf func(
 }
 
 func (c *Content) targets() []any {
-	return []any{(*string)(&c.State), asValues[any]{&c.Parameters}, asValues[float64]{&c.Outcomes}, asBytes{&c.Note}}
+	return []any{(*string)(&c.State), (*string)(&c.Parameters), asOutcomes{&c.Outcomes}, asBytes{&c.Note}}
 }
 
 // asJSON scans text into the value that it points to.

@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -52,7 +54,28 @@ func (s *fileSession) run(st statement) error {
 		return err
 	}
 	defer rows.Close()
+	st.targets = slices.Clone(st.targets)
+	for i, target := range st.targets {
+		switch into := target.(type) {
+		case *int:
+			st.targets[i] = asWhole[int]{into}
+		case *int64:
+			st.targets[i] = asWhole[int64]{into}
+		}
+	}
 	return st.scan(rows)
+}
+
+// asWhole scans a whole number, which package sql would do by reflection, and for an int by way of text.
+type asWhole[T int | int64] struct{ into *T }
+
+func (w asWhole[T]) Scan(column any) error {
+	n, ok := column.(int64)
+	if !ok {
+		return fmt.Errorf("found %T in place of a whole number", column)
+	}
+	*w.into = T(n)
+	return nil
 }
 
 func (s *fileSession) prepare(text string) (prepared *sql.Stmt, err error) {

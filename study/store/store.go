@@ -112,9 +112,8 @@ const (
 
 // Content is the part of a trial that a user can correct.
 type Content struct {
-	State State
-	// Parameters holds a finite float64 or a string for each active parameter.
-	Parameters map[string]any
+	State      State
+	Parameters Parameters
 	// Outcomes holds finite values and standard errors.
 	Outcomes map[string]float64
 	// Note is for people to read.

@@ -60,7 +60,7 @@ func testRoundTrip(t *testing.T, at locator) {
 	moment := time.UnixMicro(7_000_000_000_123_456)
 	content := Content{
 		State:      Complete,
-		Parameters: map[string]any{"a'; --": "1.10", "<b>": "\x00é漢", "x": math.Nextafter(0.3, 1), "tiny": 5e-324},
+		Parameters: NewParameters([]Value{{Name: "a'; --", Text: "1.10", IsText: true}, {Name: "<b>", Text: "\x00é漢", IsText: true}, {Name: "tiny", Number: 5e-324}}),
 		Outcomes:   map[string]float64{"huge": math.MaxFloat64, "zero": math.Copysign(0, -1)},
 		Note:       "two\nlines, \x00, \xff\xfe, \\x41 and 漢",
 	}
@@ -160,7 +160,10 @@ func testFloatBits(t *testing.T, at locator) {
 	for i := range trials {
 		const lowestOfExponent = 1 << 52 // without which no value is infinite or NaN
 		v := math.Float64frombits(rng.Uint64() &^ lowestOfExponent)
-		trials[i].Parameters, trials[i].Outcomes = map[string]any{"x": v}, map[string]float64{"y": -v}
+		trials[i].Parameters, trials[i].Outcomes = NewParameters([]Value{{Name: "x", Number: v}}), map[string]float64{"y": -v}
+		if back, err := trials[i].Parameters.AppendValues(nil); err != nil || back[0].Number != v {
+			t.Errorf("%v came back as %v, %v", v, back, err)
+		}
 	}
 	check(t, write(t, mustOpen(t, at()), Change{Trials: trials}))
 	if got := read(t, mustOpen(t, at()), 0).Trials; !reflect.DeepEqual(got, trials) {

@@ -7,27 +7,34 @@ import (
 	"unicode/utf8"
 )
 
-// FuzzValues checks that JSON is read as package json reads it.
+// FuzzValues checks that parameters are read and written as package json reads them.
 func FuzzValues(f *testing.F) {
 	for _, text := range []string{
 		`{}`, `{"a":-0,"b c":5e-324,"":1e+21}`, `{"a,":"1.10",":":"},{"}`, `{":":":"}`, `{"a\"":1}`, `{"a" : 1}`, `{"a" :1,"b":2}`, `{"a":1 }`,
-		`{"a":{"b":1}}`, `{"a":null}`, `{"a":1e999}`, `{"a":1,"a":2}`, `{`, `{"a":NaN}`,
+		`{"a":{"b":1}}`, `{"a":null}`, `{"a":1e999}`, `{"a":1,"a":2}`, `{`, `{"a":NaN}`, `{"<\\é":"\u0000\n漢"}`,
 	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		compareValues[any](t, text)
-		compareValues[float64](t, text)
+		values, err := Parameters(text).AppendValues(nil)
+		var want, again map[string]any
+		readable := json.Unmarshal([]byte(text), &want) == nil
+		for _, v := range want {
+			_, isText := v.(string)
+			_, isNumber := v.(float64)
+			readable = readable && (isText || isNumber)
+		}
+		if err != nil {
+			if readable {
+				t.Errorf("%s gave %v", text, err)
+			}
+			return
+		}
+		if err := json.Unmarshal([]byte(NewParameters(values)), &again); err != nil {
+			t.Fatalf("%s gave %v, which cannot be written: %v", text, values, err)
+		}
+		if json.Valid([]byte(text)) && utf8.ValidString(text) && (!readable || len(want) > 0 && fmt.Sprintf("%#v", again) != fmt.Sprintf("%#v", want)) {
+			t.Errorf("%s gave %v, want %v", text, again, want)
+		}
 	})
-}
-
-func compareValues[T any](t *testing.T, text string) {
-	var got, want map[string]T
-	err, wantErr := asValues[T]{&got}.Scan(text), json.Unmarshal([]byte(text), &want)
-	if _, unwritable := asText(got); err == nil && unwritable != nil {
-		t.Errorf("%s gave %v", text, got)
-	}
-	if json.Valid([]byte(text)) && utf8.ValidString(text) && fmt.Sprintf("%#v %v", got, err) != fmt.Sprintf("%#v %v", want, wantErr) {
-		t.Errorf("%s gave %v, %v, want %v, %v", text, got, err, want, wantErr)
-	}
 }

@@ -1,8 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"time"
 )
 
@@ -47,9 +48,12 @@ func (t tables) write(s session, revision int64, c Change) error {
 
 // arguments returns the given ones, followed by c's columns.
 func (c Content) arguments(first ...any) ([]any, error) {
-	parameters, parametersErr := asText(c.Parameters)
-	outcomes, outcomesErr := asText(c.Outcomes)
-	return append(first, string(c.State), parameters, outcomes, []byte(c.Note)), errors.Join(parametersErr, outcomesErr)
+	parameters := cmp.Or(string(c.Parameters), "{}")
+	if !json.Valid([]byte(parameters)) {
+		return nil, fmt.Errorf("the parameters %.200s cannot be stored", parameters)
+	}
+	outcomes, err := outcomesText(c.Outcomes)
+	return append(first, string(c.State), parameters, outcomes, []byte(c.Note)), err
 }
 
 func microseconds(t time.Time) int64 {

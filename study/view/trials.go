@@ -124,7 +124,7 @@ func appendParameters(row []any, s *space.Space, t study.Trial) []any {
 	for j, column := range s.Columns() {
 		switch {
 		case t.Setting == nil:
-			row = append(row, t.Parameters[column.Name])
+			row = append(row, t.Parameters.Get(column.Name))
 		case math.IsNaN(t.Setting[j]):
 			row = append(row, nil)
 		case s.IsText(j):
