@@ -85,7 +85,7 @@ type Tally struct {
 	Cost float64
 	// Unpriced reports that there is a budget in measured cost, and no measurement yet from which to expect any.
 	Unpriced bool
-	// Best holds what [Study.Best] returns, and must not be modified.
+	// Best holds what [Study.Best] returns, and must not be modified. When they change, it is another slice.
 	Best []Trial
 }
 

@@ -72,10 +72,8 @@ type run struct {
 	// waited reports that the user knows of a wait for other runs.
 	waited bool
 	// failure, once set, ends the run when its trials have.
-	failure error
-	// standing describes best.
-	best     []study.Trial
-	standing string
+	failure  error
+	standing standing
 }
 
 // Run runs trials until there is a reason to stop, and shows that reason. If

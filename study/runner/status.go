@@ -2,11 +2,11 @@ package runner
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/bolab-project/bolab/study"
+	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/view"
 )
 
@@ -42,12 +42,29 @@ func (r *run) describe(tally study.Tally) string {
 		return ""
 	case len(tally.Best) == 0:
 		return view.NothingFeasible
-	case !slices.EqualFunc(r.best, tally.Best, sameOutcomes): // a hypervolume is too slow to work out at every step
-		r.best, r.standing = tally.Best, view.Standing(r.study.Spec, tally.Best)
 	}
-	return r.standing
+	return r.standing.describe(r.study.Spec, tally.Best)
 }
 
-func sameOutcomes(a, b study.Trial) bool {
-	return a.Number == b.Number && maps.Equal(a.Outcomes, b.Outcomes)
+// standing describes the best trials without holding up a run of quick ones, as their hypervolume at every step would.
+type standing struct {
+	// first is that of the trials that text describes, and stands for them all: the study replaces the slice when they change.
+	first *study.Trial
+	text  string
+	// rested is the time before which no large set is measured again.
+	rested time.Time
+}
+
+func (s *standing) describe(file *spec.Study, best []study.Trial) string {
+	const alwaysQuick, restFactor = 20, 50
+	if s.first == &best[0] {
+		return s.text
+	}
+	start := time.Now()
+	if len(best) > alwaysQuick && start.Before(s.rested) {
+		return view.FrontSize(file, best)
+	}
+	s.first, s.text = &best[0], view.Standing(file, best)
+	s.rested = start.Add(restFactor * time.Since(start))
+	return s.text
 }

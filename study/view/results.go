@@ -37,11 +37,16 @@ func Standing(file *spec.Study, best []study.Trial) string {
 	if len(file.Objectives) == 1 {
 		return fmt.Sprintf("best %s (trial %d)", Result(file, best[0]), best[0].Number)
 	}
-	text := fmt.Sprintf("front of %d%s", len(best), atFidelity(file, best[0]))
+	text := FrontSize(file, best)
 	if volume := study.Hypervolume(file, best); !math.IsNaN(volume) {
 		text += ", hypervolume " + output.Text(volume, Digits)
 	}
 	return text
+}
+
+// FrontSize is like [Standing] for several objectives, without the hypervolume.
+func FrontSize(file *spec.Study, best []study.Trial) string {
+	return fmt.Sprintf("front of %d%s", len(best), atFidelity(file, best[0]))
 }
 
 // Partial says that the best trial is not at the highest fidelity, or is "".
