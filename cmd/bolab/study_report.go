@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/report/studypage"
 	"github.com/bolab-project/bolab/study"
+	"github.com/bolab-project/bolab/study/insight"
 )
 
 // report writes the study's page to a path, or if that is empty beside its file.
@@ -18,8 +20,15 @@ func (c studyCall) report(path string) error {
 	if err := checkPagePath(path); err != nil {
 		return usageError{err}
 	}
-	return c.advise(study.NewForecaster, func(s *study.Study, forecaster *study.Adviser) error {
-		p, err := studypage.New(s, forecaster).Page(c.Context())
+	forecasters, err := c.startForecasters(min(runtime.GOMAXPROCS(0), insight.MostForecasters))
+	for _, forecaster := range forecasters {
+		defer forecaster.Close()
+	}
+	if err != nil {
+		return err
+	}
+	return c.open(func(s *study.Study) error {
+		p, err := studypage.New(s, forecasters...).Page(c.Context())
 		if err != nil {
 			return err
 		}
@@ -42,4 +51,18 @@ func (c studyCall) report(path string) error {
 		c.say("wrote " + path)
 		return nil
 	})
+}
+
+// startForecasters returns those that it has started, which must be closed even if there is an error.
+func (c studyCall) startForecasters(count int) (forecasters []*study.Adviser, err error) {
+	catalog := newCatalog(c.Command)
+	defer catalog.Close()
+	for range count {
+		forecaster, err := study.NewForecaster(c.Context(), c.file, catalog)
+		if err != nil {
+			return forecasters, err
+		}
+		forecasters = append(forecasters, forecaster)
+	}
+	return forecasters, nil
 }

@@ -21,9 +21,9 @@ type Report struct {
 	surrogate string
 }
 
-// New returns a report that has the sole use of a forecaster, as [study.NewForecaster] makes.
-func New(s *study.Study, forecaster *study.Adviser) *Report {
-	return &Report{s, insight.NewAnalyst(s, forecaster), forecaster.Surrogate()}
+// New returns a report that has the sole use of one or more forecasters: see [insight.NewAnalyst].
+func New(s *study.Study, forecasters ...*study.Adviser) *Report {
+	return &Report{s, insight.NewAnalyst(s, forecasters...), forecasters[0].Surrogate()}
 }
 
 // Additions is markup for a page that is served. The page allows it no script and no request.

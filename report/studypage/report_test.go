@@ -209,6 +209,14 @@ func TestNumbersKeepTheirDifferences(t *testing.T) {
 	}
 }
 
+func TestSeveralForecastersGiveTheSamePage(t *testing.T) {
+	t.Parallel()
+	s := measured(t, floats(2)+minimizeY, 12, bowl)
+	if write(t, New(s.Study, s.Forecaster()), Additions{}) != write(t, New(s.Study, s.Forecaster(), s.Forecaster(), s.Forecaster()), Additions{}) {
+		t.Error("the pages differ")
+	}
+}
+
 func BenchmarkWrite(b *testing.B) {
 	for _, trials := range []int{100, 1000, 100_000} {
 		s := measured(b, floats(6)+minimizeY, trials, func(x space.Setting) []float64 { return []float64{bowl(x)[0] + math.Sin(5*x[1]*x[2])} })

@@ -22,6 +22,8 @@ const (
 	MostOutcomes = 20
 	// MostWeighed is the number of parameters beyond which their importance is left out.
 	MostWeighed = 250
+	// MostForecasters is the number that an analyst can keep busy.
+	MostForecasters = 5
 )
 
 const seed core.Seed = 1
@@ -67,9 +69,10 @@ type Outcome struct {
 
 // Analyst analyses one study, again and again as it goes on. It is safe for concurrent use.
 type Analyst struct {
-	study      *study.Study
-	forecaster *study.Adviser
-	survey     func() *survey
+	study *study.Study
+	// idle holds the forecasters that no fit is using.
+	idle   chan *study.Adviser
+	survey func() *survey
 
 	mu sync.Mutex
 	// last is the analysis of results, unless it is nil.
@@ -77,9 +80,14 @@ type Analyst struct {
 	results []study.Trial
 }
 
-// NewAnalyst returns one that has the sole use of a forecaster, as [study.NewForecaster] makes.
-func NewAnalyst(s *study.Study, forecaster *study.Adviser) *Analyst {
-	return &Analyst{study: s, forecaster: forecaster, survey: sync.OnceValue(func() *survey { return newSurvey(s.Spec) })}
+// NewAnalyst returns one that has the sole use of some forecasters, as [study.NewForecaster] makes.
+// It fits as many models at a time as it has of those, which changes no answer.
+func NewAnalyst(s *study.Study, forecasters ...*study.Adviser) *Analyst {
+	a := &Analyst{study: s, idle: make(chan *study.Adviser, len(forecasters)), survey: sync.OnceValue(func() *survey { return newSurvey(s.Spec) })}
+	for _, forecaster := range forecasters {
+		a.idle <- forecaster
+	}
+	return a
 }
 
 // Analyse returns the analysis of the study's trials, which is the last one unless the results
@@ -119,7 +127,9 @@ func (a *Analyst) analyse(ctx context.Context, results []study.Trial) (_ *Analys
 	}
 	if file.Noisy && len(analysis.Best) > 0 {
 		// An objective's own model fails for the same reason below.
-		analysis.Predicted, _ = a.study.Excerpt(analysis.Learned).BestPredicted(ctx, a.forecaster)
+		forecaster := <-a.idle
+		analysis.Predicted, _ = a.study.Excerpt(analysis.Learned).BestPredicted(ctx, forecaster)
+		a.idle <- forecaster
 	}
 	analysis.Anchor = analysis.anchor(file)
 	analysis.Axes = a.survey().axes(analysis)
@@ -151,12 +161,14 @@ func Modelled(file *spec.Study) []loop.Objective {
 	return modelled
 }
 
-// learner fits a model of one outcome to some results alone, and describes it at some settings.
+// learner fits a model of one outcome to some results alone, and describes it at some settings. It is safe for concurrent use.
 type learner func(from []study.Trial, at []space.Setting) (loop.Forecast, error)
 
 func (a *Analyst) learner(ctx context.Context, name string) learner {
 	return func(from []study.Trial, at []space.Setting) (loop.Forecast, error) {
-		return a.study.Excerpt(from).Predict(ctx, a.forecaster, name, at)
+		forecaster := <-a.idle
+		defer func() { a.idle <- forecaster }()
+		return a.study.Excerpt(from).Predict(ctx, forecaster, name, at)
 	}
 }
 

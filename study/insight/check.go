@@ -1,9 +1,12 @@
 package insight
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/study"
@@ -59,7 +62,10 @@ func check(file *spec.Study, name string, results []study.Trial, learn learner) 
 	}
 	c.Folds = foldsFor(count, len(results), file.Space.Dim())
 	lots := seed.Rand().Perm(count)
-	for fold := range c.Folds {
+	held := make([][]Held, c.Folds)
+	folds, failed := errgroup.WithContext(context.Background())
+	folds.SetLimit(MostForecasters)
+	for fold := 0; fold < c.Folds && failed.Err() == nil; fold++ {
 		var known, hidden []study.Trial
 		for i, t := range results {
 			if lots[groups[i]]%c.Folds == fold {
@@ -68,12 +74,15 @@ func check(file *spec.Study, name string, results []study.Trial, learn learner) 
 				known = append(known, t)
 			}
 		}
-		held, err := holdOut(file, name, known, hidden, learn)
-		if err != nil {
-			return Check{}, err
-		}
-		c.Held = append(c.Held, held...)
+		folds.Go(func() (err error) {
+			held[fold], err = holdOut(file, name, known, hidden, learn)
+			return err
+		})
 	}
+	if err := folds.Wait(); err != nil {
+		return Check{}, err
+	}
+	c.Held = slices.Concat(held...)
 	slices.SortFunc(c.Held, func(a, b Held) int { return a.Trial.Number - b.Trial.Number })
 	c.Skill, c.Correlation = skill(c.Held), correlation(file, c.Held)
 	return c, nil
