@@ -60,6 +60,53 @@ func loadService(b *testing.B, text string, trials int, args ...string) {
 	}
 }
 
+// BenchmarkRoutes times each request in an open study, which should not depend on its length.
+func BenchmarkRoutes(b *testing.B) {
+	inEachStore(b, func(b *testing.B, newStore func() string) {
+		for _, trials := range []int{1000, 100_000} {
+			b.Run(fmt.Sprint(trials), func(b *testing.B) {
+				f, store := sixFloats(trials).create(b, "{optimizer: random}"), newStore()
+				f.do("import", "rows.csv", store)
+				timeRoutes(b, f.serve(servedToken, "s.yaml", "--dir=", store), trials)
+			})
+		}
+	})
+}
+
+func timeRoutes(b *testing.B, s *running, last int) {
+	do := func(method, path, body string) {
+		_, err := s.send(method, path, "", body)
+		s.check(err)
+	}
+	askAnd := func(verb, body string) func() {
+		return func() {
+			last++
+			do("POST", "/s/ask", "")
+			do("POST", fmt.Sprint("/s/trials/", last, "/", verb), body)
+		}
+	}
+	get := func(path string) func() { return func() { do("GET", path, "") } }
+	for _, route := range []struct {
+		name string
+		send func()
+	}{
+		{"ask+tell", askAnd("tell", `{"value": 1}`)}, {"ask+retract", askAnd("retract", "")}, {"ask+abandon", askAnd("abandon", "")},
+		{"add", func() {
+			do("POST", "/s/trials", `{"value": 1, "parameters": {"x0": 0, "x1": 0, "x2": 0, "x3": 0, "x4": 0, "x5": 0}}`)
+		}},
+		{"studies", get("")}, {"study", get("/s")}, {"best", get("/s/best")}, {"trial", get("/s/trials/1")},
+		{"page", get("/s/trials?after=1")}, {"pending", get("/s/trials?state=pending")}, {"report", get("/s/report")},
+	} {
+		b.Run(route.name, func(b *testing.B) {
+			route.send() // which may have to read the study, or fit its model
+			for b.Loop() {
+				route.send()
+			}
+			b.ReportMetric(s.megabytes(), "MB")
+		})
+	}
+}
+
 func (s *running) megabytes() (size float64) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	_, kibibytes, _ := strings.Cut(string(status), "VmRSS:")

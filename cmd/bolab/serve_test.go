@@ -81,7 +81,11 @@ func (s *running) kill() {
 
 // post returns the trials in the answer to a request on /v1/studies.
 func (s *running) post(path, key, body string) ([]studyRecord, error) {
-	request, err := http.NewRequest(http.MethodPost, s.url+"/v1/studies"+path, strings.NewReader(body))
+	return s.send(http.MethodPost, path, key, body)
+}
+
+func (s *running) send(method, path, key, body string) ([]studyRecord, error) {
+	request, err := http.NewRequest(method, s.url+"/v1/studies"+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
