@@ -3,7 +3,6 @@ package optimizer
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -22,14 +21,6 @@ type CMAES struct {
 	Population int     `option:"population" min:"0" max:"100000" doc:"points per generation; 0 means 4 + 3·ln(inputs)"`
 }
 
-// cmaState is what one proposal hands to the next.
-type cmaState struct {
-	Strategy strategy
-	// Unused lists the trials before Seen that have not been part of a generation.
-	Unused []int
-	Seen   int
-}
-
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (CMAES) Traits() core.Traits { return core.Traits{Provides: []core.Capability{core.Constraints}} }
 
@@ -41,8 +32,10 @@ func (c CMAES) Suggest(_ context.Context, h core.History) (core.Proposal, error)
 	dim := len(h.Columns)
 	population := cmp.Or(c.Population, 4+int(3*math.Log(float64(dim))))
 	state := cmaState{Strategy: newStrategy(slices.Repeat([]float64{0.5}, dim), c.Sigma, max(population, 2))}
-	if err := restore(h, &state); err != nil {
-		return core.Proposal{}, err
+	if len(h.State) > 0 {
+		if err := state.decode(h.State); err != nil {
+			return core.Proposal{}, err
+		}
 	}
 	for ; state.Seen < len(h.Records); state.Seen++ {
 		state.Unused = append(state.Unused, state.Seen)
@@ -63,8 +56,7 @@ func (c CMAES) Suggest(_ context.Context, h core.History) (core.Proposal, error)
 			point[j] = valueAt(column, point[j])
 		}
 	}
-	saved, err := json.Marshal(state)
-	return core.Proposal{Point: point, State: saved}, err
+	return core.Proposal{Point: point, State: state.encode()}, nil
 }
 
 // takeGeneration returns a population's worth of unused trials that have ended, or nil.

@@ -76,3 +76,14 @@ func TestCMAESConvergesAsFastAsTheReference(t *testing.T) {
 		}
 	}
 }
+
+func TestCMAESRefusesAnotherState(t *testing.T) {
+	c, h := CMAES{Sigma: 0.2}, core.History{Columns: make([]core.Column, 3), Objectives: 1}
+	state := must(c.Suggest(t.Context(), h)).State
+	for columns, state := range map[int][]byte{2: state, 3: state[:40], 4: state} {
+		h.Columns, h.State = make([]core.Column, columns), state
+		if _, err := c.Suggest(t.Context(), h); err == nil {
+			t.Errorf("%d columns took a state of %d bytes", columns, len(state))
+		}
+	}
+}

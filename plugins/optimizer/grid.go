@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -39,8 +40,8 @@ func (g *Grid) Suggest(ctx context.Context, h core.History) (core.Proposal, erro
 	var state gridState
 	if len(h.State) == 0 {
 		state = g.start(h)
-	} else if err := restore(h, &state); err != nil {
-		return core.Proposal{}, err
+	} else if err := json.Unmarshal(h.State, &state); err != nil {
+		return core.Proposal{}, fmt.Errorf("the stored state is damaged: %w", err)
 	}
 	if !state.fits(h.Columns) {
 		return core.Proposal{}, errors.New("the stored state is that of other parameters")

@@ -127,3 +127,18 @@ func TestGridRefusesAnotherSpacesState(t *testing.T) {
 		t.Error("got no error")
 	}
 }
+
+func TestGridSeesAWithdrawal(t *testing.T) {
+	h := core.History{Columns: make([]core.Column, 1), Objectives: 1, Budget: 4, Journal: new(core.Journal)}
+	var g Grid
+	first := must(g.Suggest(t.Context(), h)).Point
+	h.X, h.Records = core.Points{Dim: 1, Data: first}, make([]core.Record, 1)
+	if next := must(g.Suggest(t.Context(), h)).Point; slices.Equal(next, first) {
+		t.Errorf("%v came twice", first)
+	}
+	h.Records[0].Status = core.Withdrawn
+	h.Journal.Note(0)
+	if next := must(g.Suggest(t.Context(), h)).Point; !slices.Equal(next, first) {
+		t.Errorf("got %v, but %v is free again", next, first)
+	}
+}

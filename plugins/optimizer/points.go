@@ -1,8 +1,6 @@
 package optimizer
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 
 	"github.com/bolab-project/bolab/core"
@@ -18,15 +16,4 @@ func valueAt(column core.Column, u float64) float64 {
 		return level
 	}
 	return (level + 0.5) / float64(column.Levels)
-}
-
-// restore overwrites state with the history's, if it has one.
-func restore(h core.History, state any) error {
-	if len(h.State) == 0 {
-		return nil
-	}
-	if err := json.Unmarshal(h.State, state); err != nil {
-		return fmt.Errorf("the stored state is damaged: %w", err)
-	}
-	return nil
 }
