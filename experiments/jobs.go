@@ -63,18 +63,6 @@ type crew struct {
 	posting posting
 }
 
-// pinned returns the process of a worker, or nil. Unless every processor has
-// a worker, two benches could pin theirs to the same ones and leave others idle.
-func (c crew) pinned(index int) *pinned {
-	all := processors()
-	if !c.pin || c.workers == 1 || c.workers != len(all) {
-		return nil
-	}
-	p := &pinned{posting: c.posting, progress: c.display}
-	p.posting.Processor = all[index]
-	return p
-}
-
 // makeRuns does the jobs, several at a time. Each worker passes its runs to done, with their places among the jobs.
 func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job, c crew, done func(int, *results.Run) error) error {
 	queue := make(chan int, len(jobs))
@@ -84,16 +72,23 @@ func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job
 	close(queue)
 	startProgress(c.display, jobs)
 	defer c.display.Stop()
-	c.workers, c.pin = min(c.workers, len(jobs)), c.pin && e.isBuiltin()
+	workers, cpus := min(c.workers, len(jobs)), processors()
+	// Unless every processor has a worker, two benches could pin theirs to the same ones and leave others idle.
+	pin := c.pin && workers > 1 && workers == len(cpus) && e.isBuiltin()
+	if pin {
+		e.catalog.Close()
+	}
 	group, ctx := errgroup.WithContext(ctx)
-	for index := range c.workers {
+	for index := range workers {
 		group.Go(func() (err error) {
-			w, process := worker{index: index, lock: lock, pool: e.catalog.NewPool(), advance: c.display.Add}, c.pinned(index)
+			w := worker{index: index, lock: lock, pool: e.catalog.TakePool(), advance: c.display.Add}
 			defer w.pool.Close()
+			process := pinned{posting: c.posting, progress: c.display}
 			defer process.close() //nolint:errcheck // Its runs have all come.
 			for i := range queue {
 				var run *results.Run
-				if process != nil && jobs[i].usesPlugins() {
+				if pin && jobs[i].usesPlugins() {
+					process.posting.Processor = cpus[index]
 					run, err = process.run(ctx, jobs[i])
 				} else {
 					run = w.run(ctx, jobs[i])

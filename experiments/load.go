@@ -47,8 +47,6 @@ type Experiment struct {
 type loader struct {
 	method.Resolver
 	Comparison
-	// pool runs problem plugins, to learn what they declare.
-	pool     *host.Pool
 	mistakes []error
 }
 
@@ -74,8 +72,7 @@ func load(ctx context.Context, path, dir string, catalog *host.Catalog) (*Experi
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Resolver: method.Resolver{Catalog: catalog, Dir: dir}, Comparison: file.Comparison, pool: catalog.NewPool()}
-	defer l.pool.Close()
+	l := &loader{Resolver: method.Resolver{Catalog: catalog, Dir: dir}, Comparison: file.Comparison}
 	if err := l.checkCounts(len(file.Problems)); err != nil {
 		return nil, err
 	}

@@ -98,7 +98,7 @@ func (p *pinned) start() error {
 
 // close ends the process, if there is one, and returns how it ended.
 func (p *pinned) close() error {
-	if p == nil || p.cmd == nil {
+	if p.cmd == nil {
 		return nil
 	}
 	defer func() { p.cmd = nil }()
@@ -133,7 +133,7 @@ func ServeWorker(ctx context.Context, in io.Reader, out io.Writer, catalog *host
 
 func (post posting) serve(ctx context.Context, keys <-chan runKey, reports *json.Encoder, catalog *host.Catalog) error {
 	e, err := load(ctx, post.File, post.Dir, catalog)
-	if catalog.Close(); err != nil {
+	if err != nil {
 		return err
 	}
 	lock, err := e.lock(post.Folder)

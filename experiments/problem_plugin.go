@@ -36,7 +36,8 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 	if err != nil {
 		return source{}, err
 	}
-	outline, err := l.declared(ctx, spec)
+	var outline benchmarks.Problem
+	l.Catalog.LendPool(func(pool *host.Pool) { outline, err = declared(ctx, pool, spec) })
 	if err != nil {
 		return source{}, entry.Errorf("%w", err)
 	}
@@ -55,8 +56,8 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 }
 
 // declared returns the problem that a plugin declares, without its evaluator.
-func (l *loader) declared(ctx context.Context, spec host.Spec) (p benchmarks.Problem, err error) {
-	part, err := l.pool.Problem(ctx, spec)
+func declared(ctx context.Context, pool *host.Pool, spec host.Spec) (p benchmarks.Problem, err error) {
+	part, err := pool.Problem(ctx, spec)
 	if err != nil {
 		return p, err
 	}

@@ -64,6 +64,7 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 	switch err = r.inTurn(ctx, func() error { return r.removeOutdated(len(jobs) > 0) }); {
 	case err != nil || len(jobs) == 0:
 	case r.Slurm:
+		e.catalog.Close() // its plugins would idle here for as long as the jobs take
 		err = r.workInArrays(ctx, e, jobs)
 	default:
 		err = r.work(ctx, e, stored, jobs)

@@ -104,8 +104,8 @@ func (f benchFlags) bench(command *cobra.Command, path string) error {
 	}
 	command.SetErr(runner.Progress)
 	catalog := newCatalog(command)
+	defer catalog.Close()
 	experiment, err := experiments.Load(command.Context(), path, catalog)
-	catalog.Close()
 	if err != nil {
 		return err
 	}

@@ -127,13 +127,13 @@ func await(t *testing.T, what string, happened func() bool) {
 	}
 }
 
-// BenchmarkManyRuns reports the most memory and descriptors that a bench and its
-// plugins hold in each fifth of 5,000 runs. Only the results should add to the memory.
+// BenchmarkManyRuns reports the most memory and descriptors that are held in each fifth of 5,000 runs.
+// Only the bench's own memory, which has the results, should grow: not that of its workers and plugins.
 func BenchmarkManyRuns(b *testing.B) {
 	const runs, parts = 5000, 5
 	for name, method := range map[string]string{"random": "{optimizer: random}", "cmaes": "{optimizer: cmaes}", "gp+ei": "{surrogate: gp, acquisition: ei}"} {
 		b.Run(name, func(b *testing.B) {
-			var megabytes, descriptors [parts]float64
+			var own, others, descriptors [parts]float64
 			for b.Loop() {
 				dir := b.TempDir()
 				cmd := benchIn(b, dir, "{seeds: {from: 1000, count: "+strconv.Itoa(runs)+"}, initial: 5, budget: 8, problems: [branin], methods: {m: "+method+"}}")
@@ -143,8 +143,9 @@ func BenchmarkManyRuns(b *testing.B) {
 				for pid := strconv.Itoa(cmd.Process.Pid); procStatus(pid, "VmRSS") != ""; time.Sleep(50 * time.Millisecond) {
 					stored, _ := filepath.Glob(filepath.Join(dir, "out", "runs", "*", "[0-9]*.json"))
 					if part := len(stored) * parts / runs; part < parts {
-						memory, open := holdings(family(pid))
-						megabytes[part], descriptors[part] = max(megabytes[part], memory), max(descriptors[part], open)
+						all, open := holdings(family(pid))
+						bench, _ := holdings([]string{pid})
+						own[part], others[part], descriptors[part] = max(own[part], bench), max(others[part], all-bench), max(descriptors[part], open)
 					}
 				}
 				if err := cmd.Wait(); err != nil {
@@ -152,8 +153,10 @@ func BenchmarkManyRuns(b *testing.B) {
 				}
 			}
 			for part := range parts {
-				b.ReportMetric(megabytes[part], "MB-"+strconv.Itoa((part+1)*runs/parts))
-				b.ReportMetric(descriptors[part], "descriptors-"+strconv.Itoa((part+1)*runs/parts))
+				upTo := strconv.Itoa((part + 1) * runs / parts)
+				b.ReportMetric(own[part], "bench-MB-"+upTo)
+				b.ReportMetric(others[part], "plugins-MB-"+upTo)
+				b.ReportMetric(descriptors[part], "descriptors-"+upTo)
 			}
 		})
 	}

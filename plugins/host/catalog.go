@@ -81,6 +81,21 @@ func (c *Catalog) Close() {
 	c.pool = c.NewPool()
 }
 
+// TakePool is like [Catalog.NewPool], but the pool takes over the processes that c has started, which can spare a slow start.
+func (c *Catalog) TakePool() (taken *Pool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	taken, c.pool = c.pool, c.NewPool()
+	return taken
+}
+
+// LendPool calls use with c's own pool, in which the plugins that it has described are running.
+func (c *Catalog) LendPool(use func(*Pool)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	use(c.pool)
+}
+
 // Resolve finds the component that ref names.
 func (c *Catalog) Resolve(ctx context.Context, ref Ref) (Entry, error) {
 	entries, err := c.List(ctx, ref.Plugin)
