@@ -52,6 +52,10 @@ func NewRegion(reference []float64) *Region {
 // Add removes all that p dominates, and returns its volume: the hypervolume that p adds.
 func (r *Region) Add(p []float64) (gain float64) {
 	id := len(r.points)
+	// With many objectives there are far more bounds than points.
+	if r.count > 4*id && slices.ContainsFunc(r.points[r.dim:], func(q []float64) bool { return Dominates(q, p) }) {
+		return 0
+	}
 	for b := r.count - 1; b >= 0; b-- {
 		if !isBelow(p, r.bounds[b*r.dim:]) {
 			continue
@@ -123,10 +127,12 @@ func (r *Region) removeBound(b int) {
 
 // isBelow reports whether p is better than the bound in every objective.
 func isBelow(p, bound []float64) bool {
+	// Stopping early would cost more in mispredicted branches than it saves.
+	bound, worse := bound[:len(p)], 0
 	for j, v := range p {
 		if v >= bound[j] {
-			return false
+			worse++
 		}
 	}
-	return true
+	return worse == 0
 }

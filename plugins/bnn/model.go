@@ -32,7 +32,7 @@ func (m *model) condition(s sample) error {
 	if err := m.linearise(s); err != nil {
 		return err
 	}
-	u, _ := m.posterior.solve(m.targets(s))
+	u, _ := m.posterior.solve(m.targets(s.x)(s.z))
 	// The tangent is f + J·(w − present), and f is J times the present v and c, which thus cancel.
 	m.mean = m.prior.weightsAt(u)
 	hidden := m.net.inputs * m.net.units

@@ -44,13 +44,19 @@ func (l *learner) linearise(s sample) error {
 	return l.posterior.update()
 }
 
-// targets returns what the posterior's rows must explain for the tangent to give z.
-func (l *learner) targets(s sample) []float64 {
-	t, now := l.net.outputs(s.x), l.prior.whiten(l.net.weights)
-	for i, f := range t {
-		t[i] = (s.z[i]-f)*l.precisions[i] + linalg.Dot(l.posterior.design.Row(i), now)
+// targets returns a function that gives what the posterior's rows, at x, must explain for the tangent to give z.
+func (l *learner) targets(x linalg.Matrix) func(z []float64) []float64 {
+	outputs, explained, now := l.net.outputs(x), make([]float64, x.Rows), l.prior.whiten(l.net.weights)
+	for i := range explained {
+		explained[i] = linalg.Dot(l.posterior.design.Row(i), now)
 	}
-	return t
+	return func(z []float64) []float64 {
+		t := make([]float64, len(z))
+		for i, f := range outputs {
+			t[i] = (z[i]-f)*l.precisions[i] + explained[i]
+		}
+		return t
+	}
 }
 
 // usualNoise is where the noise starts, as a share of the outcomes' variance.
@@ -58,7 +64,7 @@ const usualNoise = 0.03
 
 // step improves the weights, and then the prior and the noise.
 func (l *learner) step(s sample) {
-	u, residuals := l.posterior.solve(l.targets(s))
+	u, residuals := l.posterior.solve(l.targets(s.x)(s.z))
 	l.descend(s, l.prior.weightsAt(u))
 	determined, leverages := l.posterior.shares()
 	l.prior.learn(l.net, u, determined)

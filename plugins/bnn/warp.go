@@ -22,9 +22,9 @@ func newWarps(y []float64) (warps []core.Warp) {
 func (l *learner) likeliest(warps []core.Warp, s sample) core.Warp {
 	// A warp starts at the best outcome, whose density could thus grow without end. It counts as the second best.
 	second := slices.Sorted(slices.Values(s.z))[min(1, len(s.z)-1)]
-	best, most := warps[0], math.Inf(-1)
+	best, most, targets := warps[0], math.Inf(-1), l.targets(s.x)
 	for _, warp := range warps {
-		u, residuals := l.posterior.solve(l.targets(s.warped(warp)))
+		u, residuals := l.posterior.solve(targets(s.warped(warp).z))
 		evidence := -float64(len(s.z)) / 2 * math.Log(linalg.Dot(u, u)+linalg.Dot(residuals, residuals))
 		for _, y := range s.z {
 			evidence += math.Log(slope(warp, max(y, second)))

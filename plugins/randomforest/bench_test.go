@@ -9,13 +9,15 @@ import (
 
 func BenchmarkFit(b *testing.B) {
 	for name, s := range surrogates {
-		for _, n := range []int{30, 100, 1000, 10_000, 100_000} {
-			b.Run(fmt.Sprintf("%s/n=%d", name, n), func(b *testing.B) {
-				data := randomData(numeric(6), n, bowl)
-				for b.Loop() {
-					must(s.Fit(b.Context(), data))
-				}
-			})
+		for _, d := range []int{6, 20} {
+			for _, n := range []int{30, 100, 2000, 20_000} {
+				b.Run(fmt.Sprintf("%s/d=%d/n=%d", name, d, n), func(b *testing.B) {
+					data := randomData(numeric(d), n, bowl)
+					for b.Loop() {
+						must(s.Fit(b.Context(), data))
+					}
+				})
+			}
 		}
 	}
 }
