@@ -9,6 +9,8 @@
 #   uv pip install --python python/.venv-hebo './python[hebo]'
 #   uv venv python/.venv-vizier --python 3.11
 #   uv pip install --python python/.venv-vizier './python[vizier]'
+#
+# NePS is compared where there are fidelities: see multi-fidelity.yaml.
 seeds: 10
 budget: 100
 problems:
