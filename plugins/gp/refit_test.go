@@ -56,26 +56,37 @@ func atTimedSizes(b *testing.B, unit string, gain func(b *testing.B, s sample, n
 			mean, deviation := stat.MeanStdDev(gains, nil)
 			b.ReportMetric(mean, unit)
 			b.ReportMetric(stat.StdErr(deviation, float64(len(gains))), "standard-error")
-			b.Logf("%.2f", gains)
 		})
 	}
 }
 
-// BenchmarkDensityAgainstRefit compares the held-out log densities of the fits that "bolab predict" makes.
-func BenchmarkDensityAgainstRefit(b *testing.B) {
+// steps is the number of results that follow the n starting ones.
+const steps = 20
+
+// BenchmarkFreshDensityAgainstRefit compares the held-out log densities of first fits, such as "bolab predict" makes.
+func BenchmarkFreshDensityAgainstRefit(b *testing.B) { compareDensities(b, 0) }
+
+// BenchmarkLaterDensityAgainstRefit does so for a model that took the later results one by one, as in a run.
+func BenchmarkLaterDensityAgainstRefit(b *testing.B) { compareDensities(b, steps) }
+
+func compareDensities(b *testing.B, later int) {
 	atTimedSizes(b, "log-density-gained", func(b *testing.B, s sample, n int, seed core.Seed) float64 {
 		const heldOut = 2000
-		data, truth := s.draw(b, n+heldOut, seed)
+		last, surrogates := n+later, bothFits()
+		data, truth := s.draw(b, last+heldOut, seed)
 		data.Neutral, data.Noisy = true, true
-		var densities [2]float64
-		for i, surrogate := range bothFits() {
-			densities[i] = score(b, fit(b, surrogate, rowsOf(data, 0, n)), rowsOf(data, n, n+heldOut), truth[n:]).logDensity
+		density := func(f core.Fit) float64 {
+			return score(b, f, rowsOf(data, last, last+heldOut), truth[last:]).logDensity
 		}
-		return densities[0] - densities[1]
+		want := density(fit(b, surrogates[1], rowsOf(data, 0, last)))
+		for ; n < last; n++ {
+			data.State = fit(b, surrogates[0], rowsOf(data, 0, n)).State
+		}
+		return density(fit(b, surrogates[0], rowsOf(data, 0, last))) - want
 	})
 }
 
-// BenchmarkRegretAgainstRefit compares the regrets 20 steps after n starting points.
+// BenchmarkRegretAgainstRefit compares the regrets at the end.
 func BenchmarkRegretAgainstRefit(b *testing.B) {
 	atTimedSizes(b, "log10-regret-saved", func(b *testing.B, s sample, n int, seed core.Seed) float64 {
 		problem, surrogates := s.problem(b), bothFits()
@@ -87,7 +98,7 @@ func regretAfter(b *testing.B, problem benchmarks.Problem, surrogate core.Surrog
 	run, err := loop.New(loop.Task{Space: problem.Space, Seed: seed, Initial: n}, loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI()})
 	must(b, err)
 	best := math.Inf(1)
-	for range n + 20 {
+	for range n + steps {
 		suggestion, err := run.Ask(b.Context())
 		must(b, err)
 		result, err := problem.Evaluate(b.Context(), suggestion.Setting, 0)
