@@ -79,7 +79,8 @@ class History:
     @property
     def complete(self) -> Mask:
         """Marks the trials that have a result."""
-        return np.array([record.status is Status.COMPLETE for record in self.records], np.bool_)
+        complete = Status.COMPLETE  # looking up a member is slow
+        return np.frombuffer(bytearray([record.status is complete for record in self.records]), np.bool_)
 
     @property
     def feasible(self) -> Mask:
@@ -157,7 +158,7 @@ class _Mirror:
     """The plugin's copy of a run's trials."""
 
     def __init__(self, columns: tuple[Column, ...], objectives: int, constraints: int) -> None:
-        self._columns, self._records = columns, dict[int, Record]()
+        self._columns, self._records = columns, list[Record]()
         self._x: Array = np.empty((0, len(columns)))
         self._y: Array = np.empty((0, objectives))
         self._c: Array = np.empty((0, constraints))
@@ -166,18 +167,20 @@ class _Mirror:
     def update(self, request: pb.HistoryUpdate) -> History:
         rows = [record.index for record in request.records]
         for record in request.records:
-            self._records[record.index] = Record(Status(record.status), record.proposed, record.ended_at)
+            at = slice(record.index, record.index + 1)  # which appends a new trial
+            self._records[at] = [Record(Status(record.status), record.proposed, record.ended_at)]
         x, inactive = decode_masked(request.x, len(self._columns))
         y, c = decode(request.y, len(rows), self._y.shape[1]), decode(request.c, len(rows), self._c.shape[1])
         unknown = [record.status != pb.STATUS_COMPLETE for record in request.records]
         y[unknown], c[unknown] = np.nan, np.nan
         self._x, self._inactive = self._with(self._x, rows, x), self._with(self._inactive, rows, inactive)
         self._y, self._c = self._with(self._y, rows, y), self._with(self._c, rows, c)
-        arrays = self._x.copy(), self._inactive.copy(), self._y.copy(), self._c.copy()
+        n = len(self._records)
+        arrays = self._x[:n].copy(), self._inactive[:n].copy(), self._y[:n].copy(), self._c[:n].copy()
         return History(
             self._columns,
             *arrays,
-            records=tuple(self._records.values()),
+            records=tuple(self._records),
             budget=request.budget,
             seed=request.seed,
             state=request.state,
@@ -186,7 +189,8 @@ class _Mirror:
         )
 
     def _with(self, array: Any, rows: list[int], values: Any) -> Any:
-        grown = np.empty((len(self._records), array.shape[1]), array.dtype)
-        grown[: len(array)] = array
-        grown[rows] = values
-        return grown
+        """Sets some rows. The array may have more than there are trials, so that it seldom grows."""
+        if len(array) < len(self._records):
+            array = np.concatenate([array, np.empty((len(self._records), array.shape[1]), array.dtype)])
+        array[rows] = values
+        return array
