@@ -3,7 +3,6 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,15 +32,6 @@ func (e *Experiment) job(lock results.Lock, i, seed int) job {
 	return job{lock.Series[i], &e.methods[i/len(e.problems)], &e.problems[i%len(e.problems)], seed}
 }
 
-// jobOf returns the job for a key, if e's lock has its series.
-func (e *Experiment) jobOf(lock results.Lock, key runKey) (job, bool) {
-	i := slices.IndexFunc(lock.Series, func(s results.Series) bool { return s.ID == key.ID })
-	if i < 0 {
-		return job{}, false
-	}
-	return e.job(lock, i, key.Seed), true
-}
-
 func startProgress(display *progress.Display, jobs []job) {
 	size, unit := 0, "evaluations"
 	for _, j := range jobs {
@@ -58,7 +48,7 @@ func isDue(run *results.Run) bool { return run == nil || run.Ending == results.F
 type crew struct {
 	workers int
 	display *progress.Display
-	// pin allows pinned workers, which get the posting with a processor each.
+	// pin allows pinned workers, which get the posting with the series and a processor each.
 	pin     bool
 	posting posting
 }
@@ -77,6 +67,7 @@ func (e *Experiment) makeRuns(ctx context.Context, lock results.Lock, jobs []job
 	pin := c.pin && workers > 1 && workers == len(cpus) && e.isBuiltin()
 	if pin {
 		e.catalog.Close()
+		c.posting.Series = lock.Series
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for index := range workers {

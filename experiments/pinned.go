@@ -31,12 +31,20 @@ type pinned struct {
 	reports *json.Decoder
 }
 
-// posting is the first thing that a pinned worker reads. A runKey follows for each run.
+// posting is the first thing that a pinned worker reads. An errand follows for each run.
 type posting struct {
 	// File is the experiment's, and Dir the start of its relative paths.
 	File, Dir string
 	Folder    results.Folder
 	Processor int
+	// Series is what the file must come to.
+	Series []results.Series
+}
+
+// errand is a job as it is sent. In a verification its series has the stored ID, which may be out of date.
+type errand struct {
+	Series results.Series
+	Seed   int
 }
 
 // report tells of a pinned worker's progress and, last of all for a run, of that.
@@ -72,12 +80,11 @@ func (p *pinned) run(ctx context.Context, j job) (*results.Run, error) {
 	}
 	defer context.AfterFunc(ctx, func() { p.orders.Close() })()
 	var r report
-	for err := json.NewEncoder(p.orders).Encode(j.key()); r.Run == nil; p.progress.Add(r.Units) {
+	for err := json.NewEncoder(p.orders).Encode(errand{j.series, j.seed}); r.Run == nil; p.progress.Add(r.Units) {
 		if err != nil || p.reports.Decode(&r) != nil {
 			return nil, fmt.Errorf("a worker ended in the middle of %s on %s: %w", j.series.Method, j.series.Problem, cmp.Or(p.close(), io.EOF))
 		}
 	}
-	r.Run.Names = j.series
 	return r.Run, nil
 }
 
@@ -118,20 +125,20 @@ func ServeWorker(ctx context.Context, in io.Reader, out io.Writer, catalog *host
 	keepTo(post.Processor)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	keys := make(chan runKey, 1)
+	errands := make(chan errand, 1)
 	go func() {
 		defer stop()
-		for key := (runKey{}); orders.Decode(&key) == nil; {
-			keys <- key
+		for next := (errand{}); orders.Decode(&next) == nil; {
+			errands <- next
 		}
 	}()
-	if err := post.serve(ctx, keys, json.NewEncoder(out), catalog); ctx.Err() == nil {
+	if err := post.serve(ctx, errands, json.NewEncoder(out), catalog); ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-func (post posting) serve(ctx context.Context, keys <-chan runKey, reports *json.Encoder, catalog *host.Catalog) error {
+func (post posting) serve(ctx context.Context, errands <-chan errand, reports *json.Encoder, catalog *host.Catalog) error {
 	e, err := load(ctx, post.File, post.Dir, catalog)
 	if err != nil {
 		return err
@@ -139,6 +146,8 @@ func (post posting) serve(ctx context.Context, keys <-chan runKey, reports *json
 	lock, err := e.lock(post.Folder)
 	if err != nil {
 		return err
+	} else if !slices.Equal(lock.Series, post.Series) {
+		return errors.New("the experiment or one of its tables has changed since the command began")
 	}
 	units, toldAt := 0, time.Now()
 	tell := func(run *results.Run) error {
@@ -155,11 +164,10 @@ func (post posting) serve(ctx context.Context, keys <-chan runKey, reports *json
 		select {
 		case <-ctx.Done():
 			return nil
-		case key := <-keys:
-			j, found := e.jobOf(lock, key)
-			if !found {
-				return errors.New("a problem's files have changed since the command began")
-			}
+		case next := <-errands:
+			i := slices.IndexFunc(lock.Series, func(s results.Series) bool { return s.Method == next.Series.Method && s.Problem == next.Series.Problem })
+			j := e.job(lock, i, next.Seed)
+			j.series = next.Series
 			// A run that was cut short must not pass for a failed one.
 			if run := w.run(ctx, j); ctx.Err() == nil {
 				err = tell(run)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -66,12 +67,12 @@ func RunTask(ctx context.Context, args [2]string, catalog *host.Catalog, display
 	}
 	var jobs []job
 	for _, key := range o.Tasks[index] {
-		j, found := e.jobOf(lock, key)
-		if !found {
+		i := slices.IndexFunc(lock.Series, func(s results.Series) bool { return s.ID == key.ID })
+		if i < 0 {
 			return errors.New("bolab, a plugin or a problem's files are not as they were when the task was submitted")
 		}
 		if !key.isStored(o.Folder) {
-			jobs = append(jobs, j)
+			jobs = append(jobs, e.job(lock, i, key.Seed))
 		}
 	}
 	if len(jobs) == 0 {

@@ -98,9 +98,9 @@ func TestPinnedWorkersEndWithTheirBench(t *testing.T) {
 		}
 		var all []string
 		allowed := map[string]bool{}
-		await(t, "a forest on each processor", func() bool {
+		await(t, "a plugin on each processor", func() bool {
 			all = family(strconv.Itoa(cmd.Process.Pid))
-			for _, pid := range withArgument(all, "plugin=randomforest") {
+			for _, pid := range withArgument(all, "--bolab-plugin=") {
 				if list := procStatus(pid, "Cpus_allowed_list"); list != "" && !strings.ContainsAny(list, ",-") {
 					allowed[list] = true
 				}

@@ -160,6 +160,7 @@ func (g *gap) Prepare(ctx context.Context, s core.Situation) (core.Plan, error) 
 type echo struct{}
 
 func (echo) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	h.Journal = nil // each end has its own
 	return core.Proposal{Point: make([]float64, len(h.Columns)), State: fmt.Appendf(nil, "%+v", h)}, misbehave(string(h.State))
 }
 
