@@ -85,6 +85,7 @@ func TestMistakes(t *testing.T) {
 		{4, `methods: {" ": {}}`, "must not be empty"},
 		{4, "methods: {a: {surrogate: gpp}}", `did you mean "gp"`},
 		{4, "methods: {a: {acquisition: {name: ucb, beta: -1}}}", "beta"},
+		{4, "methods: {a: {schedule: hyperband}}", "no effect without a fidelity"},
 		{5, "matrix: {surrogate: [gp]}", `"acquisition" is missing`},
 		{5, "matrix: {surrogate: [gp, {name: gp, kernel: rbf}], acquisition: [eii]}", `did you mean "ei"`},
 		{5, "matrix: {surrogate: gp, acquisition: [ei, ei]}", `two methods are named "gp+ei"`},

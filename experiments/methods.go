@@ -58,6 +58,9 @@ func (l *loader) methods(ctx context.Context, problems []problem) (all []contend
 // contender resolves a method for each of the problems.
 func (l *loader) contender(ctx context.Context, d method.Definition, problems []problem) (contender, error) {
 	c := contender{results.Method{Variants: map[string]json.RawMessage{}}, map[loop.Shape]method.Spec{}}
+	if err := d.CheckSchedule(slices.ContainsFunc(problems, func(p problem) bool { return p.shape.Fidelity })); err != nil && len(l.mistakes) == 0 {
+		return c, err
+	}
 	for _, p := range problems {
 		spec, known := c.specs[p.shape]
 		if !known {
