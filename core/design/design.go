@@ -22,7 +22,7 @@ const (
 )
 
 // Design returns its point i, counted from 0, in a new slice. Coordinates lie
-// in [0, 1), and do not depend on which other points were asked for.
+// in [0, 1), and do not depend on which other points were asked for. It is not safe for concurrent use.
 type Design func(i int) []float64
 
 // New returns an endless design in dim dimensions. A Latin hypercube comes in
@@ -50,11 +50,18 @@ func random(dim int, seed core.Seed) Design {
 }
 
 func latinHypercube(dim, size int, seed core.Seed) Design {
-	offsets := random(dim, seed)
+	offsets, block, slices := random(dim, seed), -1, make([][]int, dim)
 	return func(i int) []float64 {
-		rng, point := seed.For("block", i/size).Rand(), offsets(i)
+		if block != i/size {
+			block = i / size
+			rng := seed.For("block", block).Rand()
+			for j := range slices {
+				slices[j] = rng.Perm(size)
+			}
+		}
+		point := offsets(i)
 		for j := range point {
-			point[j] = (float64(rng.Perm(size)[i%size]) + point[j]) / float64(size)
+			point[j] = (float64(slices[j][i%size]) + point[j]) / float64(size)
 		}
 		return point
 	}
