@@ -11,12 +11,13 @@ import (
 )
 
 // sharedStart returns a starting point that does not depend on the method.
-func (s *step) sharedStart() (space.Setting, error) {
-	shared, err := design.New(design.LatinHypercube, s.within.Dim(), s.task.Initial, s.task.Seed.For("design", 0))
-	if err != nil {
-		return nil, err
+func (s *step) sharedStart() (_ space.Setting, err error) {
+	if s.shared == nil {
+		if s.shared, err = design.New(design.LatinHypercube, s.within.Dim(), s.task.Initial, s.task.Seed.For("design", 0)); err != nil {
+			return nil, err
+		}
 	}
-	return s.followDesign(shared, design.LatinHypercube)
+	return s.followDesign(s.shared, design.LatinHypercube)
 }
 
 // followDesign returns a design's next point.

@@ -42,6 +42,8 @@ type Loop struct {
 	// fitted holds the models of the complete trials, by outcome.
 	fitted map[int]*outcomeModel
 	pool   *pool
+	// shared has the starting points of Task.Initial.
+	shared design.Design
 	// bills holds the running total at each of the first trials.
 	bills []bill
 }
