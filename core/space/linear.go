@@ -27,6 +27,9 @@ func (p predicate) again(s Setting, before verdict, columns []int, values []floa
 	for i, j := range columns {
 		before.gap += before.linear.rates[j] * (s[j] - values[i])
 	}
+	if !isFinite(before.gap) { // as when one of the columns was inactive
+		return p(s)
+	}
 	return before.judged(before.linear.operator)
 }
 

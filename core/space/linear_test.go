@@ -31,3 +31,19 @@ func TestVerdictsAgainEqualFreshOnes(t *testing.T) {
 		}
 	}
 }
+
+// A walk may move a parameter that its start has switched off, and whose value is thus NaN.
+func TestVerdictAgainSurvivesAnInactiveValue(t *testing.T) {
+	s := expressionSpace(t)
+	before, after := Setting{0.1, 0.2, 4, 0, 1, 1, math.NaN()}, Setting{0.1, 0.2, 4, 0, 1, 1, 0.5}
+	for _, expression := range []string{"a <= 0.5", "a + m <= 0.5", "m <= 0.4"} {
+		parts, _, err := s.compile(expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := parts[0]
+		if got, want := p.again(after, p(before), []int{6}, before[6:]), p(after); got != want {
+			t.Errorf("%s: got %+v, want %+v", expression, got, want)
+		}
+	}
+}
