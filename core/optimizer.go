@@ -23,7 +23,7 @@ const (
 )
 
 // History is a run so far, with its trials in the order in which they were made.
-// Unlike other arguments, its Y, C and Records change after the call.
+// Unlike other arguments, its X, Y, C and Records change after the call.
 type History struct {
 	Columns    []Column
 	Objectives int

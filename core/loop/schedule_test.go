@@ -294,6 +294,34 @@ func firstInLine(l *loop.Loop, before int, effort float64) int {
 	return int(slices.MinFunc(keys, slices.Compare)[2])
 }
 
+// A loop keeps tallies of its rungs and of a listed space, which a resumed one makes anew.
+func TestCorrectedRunGoesOnAsAResumedOne(t *testing.T) {
+	epochs := curveTask.Space.Parameters()[2]
+	for objectives := 1; objectives <= 2; objectives++ {
+		task := curveTask
+		task.Space = must(space.New(space.Int("x", -5, 10), space.Int("y", 0, 15), epochs))
+		task.Objectives, task.Constraints = []loop.Objective{{Name: "a"}, {Name: "b"}}[:objectives], []string{"c"}
+		outcomes := func(s space.Setting) []float64 { return twoCurves(s)[2-objectives:] }
+		l, rng := must(loop.New(task, randomHalving())), task.Seed.Rand()
+		for i := range 150 {
+			resumed := must(loop.New(task, randomHalving()))
+			for _, trial := range l.Trials() {
+				must(resumed.Add(trial))
+			}
+			got, want := must(l.Ask(t.Context())), must(resumed.Ask(t.Context()))
+			if !slices.Equal(got.Setting, want.Setting) || got.Continues != want.Continues {
+				t.Fatalf("trial %d is %v, but %v after resuming", i, got.Setting, want.Setting)
+			}
+			must(0, l.Tell(i, outcomes(got.Setting)...))
+			if k := rng.IntN(3 * (i + 1)); k <= i {
+				trial := l.Trials()[k]
+				trial.Status, trial.Outcomes = core.Status(rng.IntN(4)), outcomes(l.Trials()[rng.IntN(i+1)].Setting)
+				must(0, l.Update(k, trial))
+			}
+		}
+	}
+}
+
 func BenchmarkHalving(b *testing.B) {
 	for objectives := 1; objectives <= 3; objectives++ {
 		for _, trials := range []int{1000, 10_000, 100_000} {
