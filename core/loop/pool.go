@@ -24,6 +24,7 @@ type pool struct {
 	// tries counts each setting's trials. The loop keeps that of its own list up to date, through the rows of each key.
 	tries []int32
 	rows  map[string][]int
+	// found is storage for triedAtMost.
 	found []int
 }
 
@@ -64,6 +65,9 @@ func (p *pool) pick(rows []int, merit func(point []float64) float64) space.Setti
 	}
 	return p.settings[best]
 }
+
+// allRows is like triedAtMost, without a limit.
+func (p *pool) allRows() []int { return p.triedAtMost(math.MaxInt32) }
 
 // triedAtMost returns the rows of the settings that have had no more than so many trials. The next call overwrites them.
 func (p *pool) triedAtMost(times int32) []int {

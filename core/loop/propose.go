@@ -3,7 +3,6 @@ package loop
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core/space"
@@ -37,7 +36,7 @@ func (s *step) legalise(point []float64) (setting space.Setting, err error) {
 		setting = s.asBefore(s.within.Decode(legal.Data), point)
 	case s.isListed():
 		all := s.listed()
-		setting = all.pick(all.triedAtMost(math.MaxInt32), func(other []float64) float64 { return -s.distance(point, other) })
+		setting = all.pick(all.allRows(), func(other []float64) float64 { return -s.distance(point, other) })
 	default:
 		setting, err = s.nearest(point)
 	}

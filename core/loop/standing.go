@@ -61,11 +61,11 @@ func (l *Loop) compareResults(a, b int) int {
 func (l *Loop) enrol(key string, index, change int) {
 	f := l.fidelity
 	l.tallyFamily(f.families[key], -1)
-	f.families[key] = changed(f.families[key], index, change, cmp.Compare[int])
+	f.families[key] = tallied(f.families[key], index, change, cmp.Compare[int])
 	l.tallyFamily(f.families[key], 1)
 	if f.isScheduled() && l.trials[index].Status == core.Complete {
 		rung := l.standingOf(index)
-		rung.results = changed(rung.results, index, change, l.compareResults)
+		rung.results = tallied(rung.results, index, change, l.compareResults)
 		if change < 0 {
 			rung.ranking = nil
 		} else if rung.ranking != nil {
@@ -84,7 +84,7 @@ func (l *Loop) tallyFamily(family []int, change int) {
 	}
 	if last := l.furthest(family); l.trials[last].Status == core.Complete {
 		rung := l.standingOf(last)
-		rung.waiting = changed(rung.waiting, last, change, l.compareResults)
+		rung.waiting = tallied(rung.waiting, last, change, l.compareResults)
 	}
 }
 
@@ -93,8 +93,8 @@ func (l *Loop) standingOf(index int) *standing {
 	return &ladder.standings[ladder.rung(l.effort(index))]
 }
 
-// changed returns a sorted list with a trial put in, or with a change of -1 taken out.
-func changed(list []int, index, change int, compare func(a, b int) int) []int {
+// tallied returns a sorted list with a trial put in, or with a change of -1 taken out.
+func tallied(list []int, index, change int, compare func(a, b int) int) []int {
 	at, _ := slices.BinarySearchFunc(list, index, compare)
 	if change > 0 {
 		return slices.Insert(list, at, index)
