@@ -18,11 +18,11 @@ const builtinFlag = "--bolab-plugin="
 type Builtin struct {
 	Name       string
 	Components []sdk.Component
-	// Group, if not empty, names a process to share with other built-ins. Each one fewer saves tens of megabytes.
+	// Group, if not empty, names a process to share with other built-ins. A process takes tens of megabytes.
 	Group string
 }
 
-func (b Builtin) process() string { return cmp.Or(b.Group, b.Name) }
+func (b Builtin) processName() string { return cmp.Or(b.Group, b.Name) }
 
 // ServeBuiltin must come first in main, or in TestMain, with the built-ins that
 // catalogs will be given. If this process was started as some of them, it serves
@@ -37,7 +37,7 @@ func ServeBuiltin(builtins ...Builtin) {
 	}
 	var components []sdk.Component
 	for _, builtin := range builtins {
-		if builtin.process() == name {
+		if builtin.processName() == name {
 			components = append(components, builtin.Components...)
 		}
 	}
@@ -55,7 +55,7 @@ func builtinEntries(builtins []Builtin) (entries []Entry, err error) {
 	}
 	programs := map[string]*program{}
 	for _, b := range builtins {
-		name := b.process()
+		name := b.processName()
 		if programs[name] == nil {
 			programs[name] = &program{name: name, command: []string{self, builtinFlag + name}}
 		}

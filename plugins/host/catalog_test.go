@@ -46,6 +46,24 @@ func TestProgram(t *testing.T) {
 	must(b.pool.Surrogate(b.ctx, spec))
 }
 
+func TestOnlyOnePoolTakesTheCatalogsProcess(t *testing.T) {
+	b := newBench(t)
+	spec := b.spec(wrapped(t, standalone))
+	pid := func(pool *Pool) string {
+		return must(must(pool.Surrogate(b.ctx, spec)).Fit(b.ctx, dataWith("pid"))).Note
+	}
+	var described string
+	b.catalog.LendPool(func(pool *Pool) { described = pid(pool) })
+	first, second := b.catalog.TakePool(), b.catalog.TakePool()
+	defer first.Close()
+	defer second.Close()
+	b.catalog.Close()
+	wantEqual(t, pid(first), described)
+	if pid(second) == described {
+		t.Error("two pools share a process")
+	}
+}
+
 func TestBadPaths(t *testing.T) {
 	b, folder := newBench(t), t.TempDir()
 	write(filepath.Join(folder, "notes"), "")

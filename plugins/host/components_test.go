@@ -14,7 +14,7 @@ import (
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
-// testBuiltins serves the same components from two plugins' worth of processes.
+// testBuiltins serves components from two processes.
 func testBuiltins() []Builtin {
 	return []Builtin{
 		{Name: "models", Components: []sdk.Component{sdk.Surrogate("plane", "A plane.", plane{Slope: 1}).WithVersion("3")}},

@@ -94,7 +94,11 @@ func TestFrozenPlugin(t *testing.T) {
 	for name, end := range map[string]func(*bench, *Surrogate){
 		"call": func(b *bench, s *Surrogate) {
 			b.pool.patience = shortLimit
-			wantError(b, errorOf(s.Fit(b.ctx, dataWith(""))), true, "without an answer")
+			var err error
+			for tries := 0; err == nil && tries < 1000; tries++ { // the signal takes a moment to stop every thread
+				_, err = s.Fit(b.ctx, dataWith(""))
+			}
+			wantError(b, err, true, "without an answer")
 		},
 		"close": func(b *bench, _ *Surrogate) { b.pool.Close() },
 	} {
