@@ -2,59 +2,77 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
 )
 
-// object is a JSON object whose keys keep their order.
-type object []member
-
-type member struct {
-	key   string
-	value any
+// jsonText is JSON in the making. It keeps the first error.
+type jsonText struct {
+	bytes.Buffer
+	encoder *json.Encoder
+	err     error
 }
 
 // writeJSON writes one array, with an object on each line.
 func (r Records) writeJSON(w io.Writer) error {
-	text := []byte("[")
+	var text jsonText
+	text.encoder = json.NewEncoder(&text)
+	text.encoder.SetEscapeHTML(false)
+	names, groups := make([]string, len(r.Columns)), make([]string, len(r.Columns))
+	for j, column := range r.Columns {
+		names[j], groups[j] = text.key(column.Name), text.key(column.Group)
+	}
+	text.WriteByte('[')
 	for i, row := range r.Rows {
 		if i > 0 {
-			text = append(text, ',')
+			text.WriteByte(',')
 		}
-		var err error
-		if text, err = appendJSON(append(text, "\n  "...), r.object(row)); err != nil {
-			return err
+		text.WriteString("\n  {")
+		for j, column := range r.Columns {
+			inGroup := column.Group != ""
+			if inGroup && (j == 0 || groups[j-1] != groups[j]) {
+				text.member(groups[j])
+				text.WriteByte('{')
+			}
+			if !inGroup || !missing(row[j]) {
+				text.member(names[j])
+				text.value(row[j])
+			}
+			if inGroup && (j+1 == len(groups) || groups[j+1] != groups[j]) {
+				text.WriteByte('}')
+			}
 		}
+		text.WriteByte('}')
 	}
 	if len(r.Rows) > 0 {
-		text = append(text, '\n')
+		text.WriteByte('\n')
 	}
-	_, err := w.Write(append(text, "]\n"...))
+	if text.WriteString("]\n"); text.err != nil {
+		return text.err
+	}
+	_, err := text.WriteTo(w)
 	return err
 }
 
-func (r Records) object(row []any) object {
-	var record object
-	for j, column := range r.Columns {
-		if column.Group == "" {
-			record = append(record, member{column.Name, row[j]})
-			continue
-		}
-		if j == 0 || r.Columns[j-1].Group != column.Group {
-			record = append(record, member{column.Group, object{}})
-		}
-		if group := &record[len(record)-1]; !missing(row[j]) {
-			group.value = append(group.value.(object), member{column.Name, row[j]})
-		}
-	}
-	return record
+// key returns a name as it starts a member, using text, which must be empty, as scratch space.
+func (text *jsonText) key(name string) string {
+	defer text.Reset()
+	text.value(name)
+	return text.String() + ": "
 }
 
-func appendJSON(text []byte, value any) ([]byte, error) {
+// member starts one, in the object that is open.
+func (text *jsonText) member(key string) {
+	if !bytes.HasSuffix(text.Bytes(), []byte("{")) {
+		text.WriteString(", ")
+	}
+	text.WriteString(key)
+}
+
+func (text *jsonText) value(value any) {
 	switch v := value.(type) {
-	case object:
-		return v.appendJSON(text)
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
 			value = nil
@@ -65,23 +83,9 @@ func appendJSON(text []byte, value any) ([]byte, error) {
 			value = x
 		}
 	}
-	buffer := bytes.NewBuffer(text)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
-}
-
-func (o object) appendJSON(text []byte) (_ []byte, err error) {
-	text = append(text, '{')
-	for i, m := range o {
-		if i > 0 {
-			text = append(text, ", "...)
-		}
-		text, _ = appendJSON(text, m.key) // a string always encodes
-		if text, err = appendJSON(append(text, ": "...), m.value); err != nil {
-			return nil, err
-		}
+	if err := text.encoder.Encode(value); err != nil {
+		text.err = cmp.Or(text.err, err)
+		return
 	}
-	return append(text, '}'), nil
+	text.Truncate(text.Len() - len("\n"))
 }
