@@ -83,6 +83,14 @@ func (a *Adviser) start(catalog *host.Catalog) {
 // Close ends the method's plugins.
 func (a *Adviser) Close() { a.pool.Close() }
 
+// Surrogate returns the name of the method's surrogate, or "" if it has none.
+func (a *Adviser) Surrogate() string {
+	if surrogate := a.method.Record().Surrogate; surrogate != nil {
+		return surrogate.Name
+	}
+	return ""
+}
+
 func (a *Adviser) open(ctx context.Context) error {
 	if a.parts != nil {
 		return nil
@@ -94,10 +102,9 @@ func (a *Adviser) open(ctx context.Context) error {
 	return err
 }
 
-// newLoop starts a loop on the open method.
-func (a *Adviser) newLoop(task loop.Task, seed uint64) (*loop.Loop, error) {
+func newLoop(task loop.Task, seed uint64, parts loop.Method) (*loop.Loop, error) {
 	task.Seed, task.Fallback = core.Seed(seed), true
-	return loop.New(task, *a.parts)
+	return loop.New(task, parts)
 }
 
 // catchUp shows the loop what has changed in the ledger, and the state that the last suggestion left.
@@ -109,7 +116,7 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 		if l.moved = places; l.shed > 0 {
 			return errShed
 		}
-		if a.loop, err = a.newLoop(a.spec.Task(), seed); err != nil {
+		if a.loop, err = newLoop(a.spec.Task(), seed, *a.parts); err != nil {
 			return err
 		}
 		a.seed, a.identity, a.sifted, a.kept, places = seed, a.identify(seed), 0, nil, make([]int, len(l.places))

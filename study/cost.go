@@ -107,3 +107,20 @@ func (p *purse) take(effort float64) string {
 	}
 	return shortage
 }
+
+// Costs returns what each of the given trials has cost or is expected to, whether or not it counts towards the
+// budget. Queued, lost and retracted trials cost nothing.
+func (s *Study) Costs(trials []Trial) []float64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	costs, rate := make([]float64, len(trials)), s.ledger.purse().rate
+	for i, t := range trials {
+		if t.IsQueued() || t.State == store.Lost || t.State == store.Retracted {
+			continue
+		}
+		if costs[i] = s.Spec.Outcomes.Cost(t.Outcomes); costs[i] <= 0 {
+			costs[i] = rate * s.ledger.effort(t)
+		}
+	}
+	return costs
+}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/study/store"
 )
 
 // Excerpt is a study as it would be with only some of its trials. It stays as it is while the study goes on.
@@ -33,27 +32,7 @@ func (e Excerpt) Predict(ctx context.Context, forecaster *Adviser, name string, 
 	return e.study.Predict(ctx, forecaster, name, settings)
 }
 
-// Costs returns what each of the given trials has cost or is expected to, whether or not it counts towards the
-// budget. Queued, lost and retracted trials cost nothing.
-func (s *Study) Costs(trials []Trial) []float64 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	costs, rate := make([]float64, len(trials)), s.ledger.purse().rate
-	for i, t := range trials {
-		if t.IsQueued() || t.State == store.Lost || t.State == store.Retracted {
-			continue
-		}
-		if costs[i] = s.Spec.Outcomes.Cost(t.Outcomes); costs[i] <= 0 {
-			costs[i] = rate * s.ledger.effort(t)
-		}
-	}
-	return costs
-}
-
-// Surrogate returns the name of the method's surrogate, or "" if it has none.
-func (a *Adviser) Surrogate() string {
-	if surrogate := a.method.Record().Surrogate; surrogate != nil {
-		return surrogate.Name
-	}
-	return ""
+// Model returns the one that Predict would fit, which can predict many times.
+func (e Excerpt) Model(ctx context.Context, forecaster *Adviser, name string) (Model, error) {
+	return e.study.model(ctx, forecaster, name)
 }

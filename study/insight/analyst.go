@@ -140,7 +140,11 @@ func (a *Analyst) analyse(ctx context.Context, results []study.Trial) (_ *Analys
 			continue
 		}
 		o := Outcome{Objective: objective}
-		if err := o.fill(a.learner(ctx, objective.Name), a.survey(), cutter); err != nil {
+		err := a.describe(ctx, &o, cutter)
+		if err == nil {
+			o.Check, err = check(file, o.Name, analysis.Learned, a.learner(ctx, o.Name))
+		}
+		if err != nil {
 			if o = (Outcome{Objective: objective, Err: err}); !errors.Is(err, study.ErrNoContrast) {
 				failures = errors.Join(failures, err)
 			}
@@ -172,8 +176,15 @@ func (a *Analyst) learner(ctx context.Context, name string) learner {
 	}
 }
 
-func (o *Outcome) fill(learn learner, s *survey, c *cutter) error {
-	forecast, err := learn(c.Learned, s.settings(c.Fidelity))
+// describe gives an outcome all but its check, from one fit.
+func (a *Analyst) describe(ctx context.Context, o *Outcome, c *cutter) error {
+	s, forecaster := a.survey(), <-a.idle
+	defer func() { a.idle <- forecaster }()
+	model, err := a.study.Excerpt(c.Learned).Model(ctx, forecaster, o.Name)
+	if err != nil {
+		return err
+	}
+	forecast, err := model.Predict(ctx, s.settings(c.Fidelity))
 	if err != nil {
 		return err
 	}
@@ -184,11 +195,7 @@ func (o *Outcome) fill(learn learner, s *survey, c *cutter) error {
 		}
 	}
 	slices.SortStableFunc(o.Order, func(i, j int) int { return cmp.Compare(o.weight(j), o.weight(i)) })
-	if err := o.cut(learn, c, s.file.Fidelity != nil); err != nil {
-		return err
-	}
-	o.Check, err = check(s.file, o.Name, c.Learned, learn)
-	return err
+	return o.cut(ctx, model, c, s.file.Fidelity != nil)
 }
 
 // weight returns a parameter's importance, or -1 if it has none.

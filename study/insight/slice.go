@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -132,7 +133,7 @@ func (a Axis) coarse() (values []float64) {
 }
 
 // cut adds the slices and the surfaces of the most important parameters.
-func (o *Outcome) cut(learn learner, c *cutter, hasFidelity bool) error {
+func (o *Outcome) cut(ctx context.Context, model study.Model, c *cutter, hasFidelity bool) error {
 	order := slices.DeleteFunc(slices.Clone(o.Order), func(j int) bool { return c.active[j].Setting == nil })
 	shown := slices.Clone(order[:min(len(order), mostSlices)])
 	if hasFidelity {
@@ -151,7 +152,7 @@ func (o *Outcome) cut(learn learner, c *cutter, hasFidelity bool) error {
 			}
 		}
 	}
-	predictions, err := predictWhereLegal(learn, c.Learned, settings)
+	predictions, err := predictWhereLegal(ctx, model, settings)
 	if err != nil {
 		return err
 	}
@@ -172,8 +173,8 @@ func (o *Outcome) cut(learn learner, c *cutter, hasFidelity bool) error {
 }
 
 // predictWhereLegal gives NaN for each setting that is nil.
-func predictWhereLegal(learn learner, from []study.Trial, settings []space.Setting) ([]Prediction, error) {
-	forecast, err := learn(from, slices.DeleteFunc(slices.Clone(settings), func(s space.Setting) bool { return s == nil }))
+func predictWhereLegal(ctx context.Context, model study.Model, settings []space.Setting) ([]Prediction, error) {
+	forecast, err := model.Predict(ctx, slices.DeleteFunc(slices.Clone(settings), func(s space.Setting) bool { return s == nil }))
 	if err != nil {
 		return nil, err
 	}
