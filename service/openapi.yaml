@@ -131,7 +131,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
+            schema: &added
               type: object
               required: [parameters]
               additionalProperties: false
@@ -155,6 +155,30 @@ paths:
                 properties:
                   trial: {$ref: "#/components/schemas/Trial"}
                   remarks: *remarks
+        default: *failure
+  /v1/studies/{study}/add:
+    parameters: *inStudy
+    post:
+      operationId: addAll
+      summary: Add several trials, all or none
+      parameters:
+        - $ref: "#/components/parameters/Key"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [trials]
+              additionalProperties: false
+              properties:
+                trials: {type: array, minItems: 1, maxItems: 1000, items: *added}
+      responses:
+        "200":
+          description: The numbers that they have been given, in order
+          content:
+            application/json:
+              schema: {type: object, required: [numbers], properties: {numbers: {type: array, items: {type: integer}}}}
         default: *failure
   /v1/studies/{study}/trials/{trial}:
     parameters: &inTrial

@@ -155,7 +155,7 @@ func TestHandlersKnowEveryDescribedKey(t *testing.T) {
 	for path, item := range at(api(), "paths") {
 		for verb, operation := range at(item) {
 			for key := range at(operation, "requestBody", "content", "application/json", "schema", "properties") {
-				// No key takes a list.
+				// No key takes an empty list.
 				a := c.send(strings.ToUpper(verb)+" "+strings.NewReplacer("{study}", "a", "{trial}", "1").Replace(path), fmt.Sprintf(`{%q: []}`, key))
 				if a.status != 400 || strings.Contains(a.Error, "unknown field") {
 					t.Errorf("%s %s with %s: %s", verb, path, key, a.text)

@@ -45,6 +45,7 @@ func (s *Service) routes() map[string]map[string]handler {
 		one + "/best":      {"GET": s.onStudy(s.best)},
 		one + "/report":    {"GET": s.onStudy(whole(s.report))},
 		one + "/trials":    {"GET": s.onStudy(whole(listTrials)), "POST": s.onStudy(add)},
+		one + "/add":       {"POST": s.onStudy(addAll)},
 		trial:              {"GET": s.onStudy(onTrial(showTrial))},
 		trial + "/tell":    {"POST": s.onStudy(onTrial(tell))},
 		trial + "/retract": {"POST": s.onStudy(onTrial(retract))},

@@ -126,6 +126,33 @@ func add(r *http.Request, s *served) (any, error) {
 	return s.recorded(t)
 }
 
+func addAll(r *http.Request, s *served) (_ any, err error) {
+	var body struct {
+		Trials []result `json:"trials"`
+	}
+	if err := decode(r, &body); err != nil {
+		return nil, err
+	}
+	reports := make([]study.Report, len(body.Trials))
+	if len(reports) < 1 || len(reports) > maxCount {
+		return nil, malformed("trials must have from 1 to %d entries, not %d", maxCount, len(reports))
+	}
+	for i, entry := range body.Trials {
+		if reports[i], err = entry.report(s.Spec); err != nil {
+			return nil, malformed("entry %d: %w", i+1, err)
+		}
+	}
+	if err := s.checkRoom(len(reports)); err != nil {
+		return nil, err
+	}
+	added, err := s.AddAll(r.Context(), reports, keyOf(r, body))
+	numbers := make([]int, len(added))
+	for i, t := range added {
+		numbers[i] = t.Number
+	}
+	return map[string]any{"numbers": numbers}, err
+}
+
 // onTrial returns a handler that works on the trial that the path names.
 func onTrial(handle func(*http.Request, *served, int) (any, error)) studyHandler {
 	return func(r *http.Request, open *served) (any, error) {

@@ -33,6 +33,21 @@ func TestAskAndTell(t *testing.T) {
 	c.equal(c.send("GET /v1/studies", "").Studies, "[{a 4 2 4 4 best y=-1 (trial 3) }]")
 }
 
+func TestAddingSeveralIsAllOrNone(t *testing.T) {
+	t.Parallel()
+	c := start(t, Config{})
+	c.create("a", atRandom)
+	const sound = `{"parameters": {"x": 0.5}, "value": 1}, {"parameters": {"x": 0.25}, "failed": true}, {"parameters": {"x": 1}}`
+	c.refused("POST a/add", `{"trials": [`+sound+`, {"parameters": {"z": 1}}]}`, 400, `entry 4: "z" is not a parameter`)
+	c.refused("POST a/add", `{"trials": [`+sound+`, {"value": 1}]}`, 400, "entry 4: ")
+	for range 2 {
+		c.equal(strings.TrimSpace(c.do("POST a/add", `{"trials": [`+sound+`]}`, "Idempotency-Key", "k").text), `{"numbers":[1,2,3]}`)
+		c.restart()
+	}
+	stored := c.do("GET a/trials", "").trials
+	c.equal(fmt.Sprint(len(stored), " ", stored[0].State, " ", stored[1].State, " ", stored[2].State), "3 complete failed pending")
+}
+
 func TestCorrections(t *testing.T) {
 	t.Parallel()
 	c := start(t, Config{})

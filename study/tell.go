@@ -115,32 +115,6 @@ func (s *Study) writeTrials(ctx context.Context, write writer, numbers []int, ed
 	})
 }
 
-// Add records a setting that was not suggested: with its result if the report
-// has one, and otherwise to be handed out next.
-func (s *Study) Add(ctx context.Context, r Report) (Trial, error) { return s.add(ctx, s.writeAny, r) }
-
-func (s *Study) add(ctx context.Context, write writer, r Report) (t Trial, err error) {
-	newTrial := newQueued
-	if r.hasResult() {
-		newTrial = newGiven
-	}
-	unnumbered, err := newTrial(s.Spec, r)
-	if err != nil {
-		return t, InputError{err}
-	}
-	unnumbered.AddKey = r.Key
-	err = write(ctx, nil, func(d *draft) error {
-		added, err := d.ledger.keyed(r.Key)
-		if added != nil {
-			t = added[0]
-		} else if err == nil {
-			t = d.add(unnumbered)
-		}
-		return err
-	})
-	return t, err
-}
-
 // Describe gives a trial's state and outcomes, as in "complete with loss=0.5".
 func Describe(file *spec.Study, t Trial) string {
 	if pairs := Assignments(file, t.Outcomes); len(pairs) > 0 {

@@ -8,6 +8,7 @@ import bolab
 optuna = pytest.importorskip("optuna")
 
 from bolab._sampler.history import History, Key, Range  # noqa: E402
+from bolab._sampler.model import Model  # noqa: E402
 from bolab._sampler.space import Condition, Space  # noqa: E402
 
 
@@ -156,6 +157,19 @@ def test_it_learns_from_the_trials_that_a_study_has():
     study.optimize(bowl, 1)
     assert mirrors(study)[0][23]["outcomes"] == {"y0": 7}
     assert mirrors(study)[0][-1]["parameters"] == {"x0": study.trials[-1].params["x"], "x1": 0.125}
+
+
+def test_joining_a_long_study_takes_few_requests(monkeypatch):
+    study = create(sampling={"method": {"optimizer": "random"}})
+    spans = dict.fromkeys((f"p{j}" for j in range(40)), optuna.distributions.FloatDistribution(-1, 1))
+    values = [-math.pi * 1e-300 * k for k in range(1, 401)]  # which take the most digits
+    for v in values:
+        study.add_trial(optuna.create_trial(params=dict.fromkeys(spans, v), distributions=spans, value=v))
+    paths, post = [], Model._post
+    monkeypatch.setattr(Model, "_post", lambda self, path, body: paths.append(path) or post(self, path, body))
+    study.ask(spans)
+    assert paths == ["add", "add", "add", "ask"]
+    assert [trial["outcomes"].get("y0") for trial in mirrors(study)[0]] == [*values, None]
 
 
 def test_pruning_and_early_failure():

@@ -1,6 +1,7 @@
 """A bolab study that mirrors one of Optuna's, as far as one space goes."""
 
 import http
+import itertools
 import json
 import math
 import os
@@ -12,6 +13,9 @@ from bolab._client.connection import Connection
 from bolab._client.errors import StudyError
 from bolab._sampler.history import Key, Row
 from bolab._sampler.space import Condition, Space
+
+# A request may have 1,000 trials and 256 KiB, of which a named value takes at most 36 bytes.
+_MOST_TRIALS, _MOST_VALUES = 1000, 7000
 
 
 class Model:
@@ -72,11 +76,26 @@ class Model:
         """Takes all of Optuna's trials, and the number of the one that is about to get a suggestion."""
         news = [*(rows[number] for number in self._running), *rows[self._seen :]]
         self._seen, self._running = len(rows), [row.number for row in news if row.is_running]
-        for row in news:
-            if not row.is_running:
-                self._settle(row)
-            elif row.number != asking and row.number not in self._pending:
-                self._expect(row)
+        for are_new, stretch in itertools.groupby(
+            news, lambda row: not (row.is_running or row.number in self._pending)
+        ):
+            if are_new:
+                self._add([result for result in map(self._result, stretch) if "parameters" in result])
+                continue
+            for row in stretch:
+                if not row.is_running:
+                    self._settle(row)
+                elif row.number != asking and row.number not in self._pending:
+                    self._expect(row)
+
+    def _add(self, results: Sequence[Mapping[str, Any]]) -> None:
+        """Adds those that the study takes, in few requests."""
+        width = len(self._aliases) + len(self._keys["objectives"]) + len(self._constraints) + 1
+        size = min(max(_MOST_VALUES // width, 1), _MOST_TRIALS)
+        for start in range(0, len(results), size):
+            if not self._offer("add", {"trials": results[start : start + size]}):
+                for result in results[start : start + size]:
+                    self._offer("trials", result)
 
     def _expect(self, row: Row) -> None:
         """Has the method keep away from a trial that somebody else is running."""
@@ -86,18 +105,20 @@ class Model:
                 self._pending[row.number] = queued["trial"]
 
     def _settle(self, row: Row) -> None:
-        own, values = self._pending.pop(row.number, None), self._space.active(row)
+        """Ends a trial that the study has as pending."""
+        own, result = self._pending.pop(row.number), self._result(row)
+        # A trial may fail before it has asked for all that was planned.
+        if ("parameters" not in result and "outcomes" in result) or not self._offer(f"trials/{own}/tell", result):
+            self._post(f"trials/{own}/retract", {})
+
+    def _result(self, row: Row) -> dict[str, Any]:
+        """Returns what to tell of an ended trial. It has no parameters if the trial lies outside the space."""
         result: dict[str, Any] = {"failed": True}
         if row.objectives is not None:
             result = {"outcomes": self._outcomes(row, row.objectives)}
-        if values is not None:
+        if (values := self._space.active(row)) is not None:
             result["parameters"] = self._setting(values)
-        if own is None:
-            if values is not None:
-                self._offer("trials", result)
-        # A trial may fail before it has asked for all that was planned.
-        elif (values is None and row.objectives is not None) or not self._offer(f"trials/{own}/tell", result):
-            self._post(f"trials/{own}/retract", {})
+        return result
 
     def _outcomes(self, row: Row, objectives: Sequence[float]) -> dict[str, float | None]:
         outcomes = {f"y{k}": value for k, value in enumerate(objectives)}
