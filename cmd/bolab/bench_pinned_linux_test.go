@@ -89,7 +89,10 @@ func TestPinnedWorkersEndWithTheirBench(t *testing.T) {
 		victim string
 		signal syscall.Signal
 		want   string
-	}{{"e.yaml", syscall.SIGINT, "interrupted"}, {"e.yaml", syscall.SIGKILL, ""}, {experiments.WorkerCommand, syscall.SIGKILL, "a worker ended"}} {
+	}{
+		{"e.yaml", syscall.SIGINT, "interrupted"}, {"e.yaml", syscall.SIGKILL, ""},
+		{experiments.WorkerCommand, syscall.SIGKILL, "a worker ended"}, {experiments.WorkerCommand, syscall.SIGTERM, "told to stop"},
+	} {
 		var said strings.Builder
 		cmd := benchIn(t, t.TempDir(), "{seeds: 32, budget: 5000, problems: [hartmann6], methods: {a: {surrogate: randomforest}}}")
 		cmd.Stderr = &said
