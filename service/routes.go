@@ -204,7 +204,7 @@ func decode(r *http.Request, into any) error {
 	case isMismatch:
 		return malformed("%s: found an unsuitable %.80s", cmp.Or(mismatch.Field, "the body"), mismatch.Value)
 	}
-	return malformed("the body is not the JSON object that is expected: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	return malformed("the body is not the JSON object that is expected: %.200s; /openapi.json describes it", strings.TrimPrefix(err.Error(), "json: "))
 }
 
 // wholeQuery returns a parameter of the query, which must be from low to high.

@@ -89,7 +89,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 		`{"value": 1} {}`:                        "something follows",
 		`{"value": 1`:                            "unexpected EOF",
 		`[1]`:                                    "unsuitable array",
-		`{"valeu": 1}`:                           `unknown field "valeu"`,
+		`{"valeu": 1}`:                           `unknown field "valeu"; /openapi.json describes it`,
 		`{"outcomes": {"yy": 1}}`:                `did you mean "y"`,
 		`{"value": 1, "outcomes": {"y": 2}}`:     "given twice",
 		`{"value": 1, "outcomes": {"y_se": -1}}`: "cannot be negative",

@@ -75,6 +75,9 @@ func (l *ledger) allot(request Request) (p plan, suggestions int) {
 	if budget := cmp.Or(request.Budget, l.spec.Budget); budget > 0 && budget-l.spent < count {
 		count = max(budget-l.spent, 0)
 		p.stop = fmt.Sprintf("budget reached: %d of %d trials", l.spent+count, budget)
+		if l.spent > budget {
+			p.stop = fmt.Sprintf("budget reached: it is %d in all, and the study already has %d trials", budget, l.spent)
+		}
 	}
 	waiting := slices.DeleteFunc(l.listed(l.waiting), func(t Trial) bool { return !hasValues(t.Setting, request.Fixed) })
 	slices.SortStableFunc(waiting, func(a, b Trial) int { return cmp.Compare(b.State, a.State) }) // pending before lost

@@ -42,7 +42,7 @@ func newBenchCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.out, "out", "", "the results `folder` (default results/EXPERIMENT)")
 	command.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "runs to make at a time")
 	command.Flags().BoolVar(&flags.noReport, "no-report", false, "do not write report.html, its figures and its tables")
-	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "list the runs to make, and make none")
+	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "count the runs to make, and make none")
 	command.Flags().StringVar(&flags.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
 	command.Flags().BoolVar(&flags.slurm, "slurm", false, "make the runs in a Slurm job array, of which --workers may limit the running tasks")
 	flags.format = output.Flag(command.Flags())

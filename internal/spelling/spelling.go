@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxListed = 12 // names that a hint lists
+	maxListed = 16 // names that a hint lists
 	minPrefix = 3  // letters that make an abbreviation
 )
 
@@ -51,15 +51,21 @@ func Hint(word string, valid []string) string {
 	if name, ok := Nearest(word, valid); ok {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
-	switch n := len(valid); {
-	case n == 0:
+	switch len(valid) {
+	case 0:
 		return ""
-	case n == 1:
+	case 1:
 		return "; expected " + valid[0]
-	case n > maxListed:
-		return fmt.Sprintf("; expected one of %s and %d more", strings.Join(valid[:maxListed], ", "), n-maxListed)
 	}
-	return "; expected one of " + strings.Join(valid, ", ")
+	return "; expected one of " + List(valid)
+}
+
+// List joins names for a message, and only counts those that are too many to read.
+func List(names []string) string {
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	}
+	return strings.Join(names, ", ")
 }
 
 // letters returns s in lower case without the marks that join words.

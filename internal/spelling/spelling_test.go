@@ -35,7 +35,7 @@ func TestHint(t *testing.T) {
 		{"lion", "adam sgd", "; expected one of adam, sgd"},
 		{"lion", "adam", "; expected adam"},
 		{"lion", "", ""},
-		{"lion", "a b c d e f g h i j k l m n", "; expected one of a, b, c, d, e, f, g, h, i, j, k, l and 2 more"},
+		{"lion", "a b c d e f g h i j k l m n o p q r", "; expected one of a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p and 2 more"},
 	} {
 		if got := Hint(test.word, strings.Fields(test.valid)); got != test.want {
 			t.Errorf("Hint(%q, %s) = %q, want %q", test.word, test.valid, got, test.want)

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (d *decoder) decode(v *value, out reflect.Value, r rules) {
 	case t.Kind() == reflect.Struct:
 		d.decodeStruct(v, out)
 	case isMap(t):
-		if d.expectMapping(v) {
+		if d.expectMapping(v, nil) {
 			d.decodeEntries(v.children, out, r)
 			d.checkFilled(v, len(v.children), r)
 		}
@@ -67,11 +68,16 @@ func (d *decoder) decodePointer(v *value, out reflect.Value, r rules) {
 	out.Set(target.Addr())
 }
 
-func (d *decoder) expectMapping(v *value) bool {
+// expectMapping reports whether v is a mapping, and otherwise says how to write one, with its keys if they are fixed.
+func (d *decoder) expectMapping(v *value, keys []string) bool {
 	if v.kind == mapping || v.null() {
 		return true
 	}
-	d.add(v, "expected keys and values, found %v%s", v, colonAdvice(v.text))
+	advice := "; write them as {key: value}"
+	if len(keys) > 0 {
+		advice += ", with keys among " + spelling.List(keys)
+	}
+	d.add(v, "expected keys and values, found %v%s", v, cmp.Or(colonAdvice(v.text), advice))
 	return false
 }
 
@@ -144,7 +150,7 @@ func (d *decoder) decodeStruct(v *value, out reflect.Value) {
 	switch {
 	case l.short != nil && v.kind != mapping && !v.null():
 		given[slices.Index(l.fields, l.short)] = v
-	case d.expectMapping(v):
+	case d.expectMapping(v, l.names):
 		unknown = d.match(v.children, l.names, given)
 	default:
 		return

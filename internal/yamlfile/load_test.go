@@ -196,7 +196,7 @@ var faulty = [][2]string{
 	{`command: ["C:\Users"]`, `f:1: invalid YAML: did not find expected hexdecimal number; put text that holds backslashes`},
 	{"", `f:1: the file is empty`},
 	{"# nothing\n---\n", `f:1: the file is empty`},
-	{"- a", `f:1: expected keys and values, found a list`},
+	{"- a", `f:1: expected keys and values, found a list; write them as {key: value}, with keys among `},
 	{"command: [\xe9]", `f: the file is not UTF-8`},
 	{"a: &a [*a]", `f:1: lists and mappings are nested beyond`},
 	{"a: &a {<<: *a}", `f:1: lists and mappings are nested beyond`},

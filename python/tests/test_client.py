@@ -95,7 +95,8 @@ def test_files_are_not_lost():
     ("keys", "error", "message"),
     [
         (BLIND | {"budgte": 3}, bolab.StudyError, '^unknown key "budgte"; did you mean "budget"'),
-        (BLIND | {"parameters": {"x": (0, 1)}}, bolab.StudyError, "^parameters.x: expected keys and values"),
+        (BLIND | {"parameters": {"x": (0, 1)}}, bolab.StudyError, "^parameters.x: expected a dict such as"),
+        (BLIND | {"parameters": {"x": bolab.Float(0, 1)}}, bolab.StudyError, "such as {'type': 'float'.*found Float"),
         (BLIND | {"parameters": {"x": {"type": "float", "low": 0, "high": math.inf}}}, bolab.StudyError, "finite"),
         (BLIND | {"store": "postgres://me:secret@db/lab"}, TypeError, "needs a file too"),
         ({"storage": "sqlite:///tune.db"}, TypeError, "no keyword storage=; store= takes a path"),

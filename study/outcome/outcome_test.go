@@ -24,7 +24,7 @@ var results = map[string]Values{
 var mistakes = map[string]string{
 	"":                           "empty",
 	"1,5":                        "decimal point",
-	"loss: 1":                    "not a number",
+	"loss: 1":                    `not a number; a result is a number alone, or JSON such as {"loss": 0.5}`,
 	"1 2":                        "not a number",
 	"1_000":                      "not a number",
 	"0x10p0":                     "not a number",
@@ -32,7 +32,7 @@ var mistakes = map[string]string{
 	"1e999":                      "loss is +Inf",
 	`{"loss": NaN}`:              "loss is NaN",
 	`{"time": 1}`:                `has no "loss"`,
-	`{'loss': 1}`:                "not JSON",
+	`{'loss': 1}`:                `JSON such as {"loss": 0.5}`,
 	`{"loss": 1`:                 "not JSON",
 	`{"loss": [1]}`:              "loss: \"[1]\" is not a number",
 	`{"loss": 1, "loss_se": -1}`: "cannot be negative",

@@ -58,20 +58,30 @@ func (n Names) Parse(text string) (Result, error) {
 // notFinite finds the words that Python's json module writes, and JSON lacks.
 var notFinite = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([:,\[]\s*)-?(NaN|Infinity)\b`) })
 
+// formAdvice shows what a result looks like.
+func (n Names) formAdvice() string {
+	if len(n.Objectives) > 1 {
+		return fmt.Sprintf("a result is JSON such as {%q: 0.5, ...}", n.Objectives[0])
+	}
+	return fmt.Sprintf("a result is a number alone, or JSON such as {%q: 0.5}", n.Objectives[0])
+}
+
 func (n Names) read(text string) (Values, error) {
 	if text == "" {
 		return nil, errors.New("it is empty")
 	}
 	if text[0] != '{' {
 		v, err := ParseNumber(text)
-		if err == nil && len(n.Objectives) > 1 {
+		if err != nil {
+			err = fmt.Errorf("%w; %s", err, n.formAdvice())
+		} else if len(n.Objectives) > 1 {
 			err = fmt.Errorf("%.80q is one number, but there are several objectives; give a JSON object with the keys %.200q", text, n.Objectives)
 		}
 		return Values{n.Objectives[0]: v}, err
 	}
 	var object map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(notFinite().ReplaceAllString(text, "${1}null")), &object); err != nil {
-		return nil, fmt.Errorf("%.80q is not JSON: %w", text, err)
+		return nil, fmt.Errorf("%.80q is not JSON: %w; %s", text, err, n.formAdvice())
 	}
 	keys, names, found := slices.Sorted(maps.Keys(object)), n.WithErrors(), Values{}
 	for _, name := range names {

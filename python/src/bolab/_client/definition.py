@@ -54,11 +54,16 @@ class Definition:
         self.listed: dict[str, dict[str, Any]] = {}
         keys = dict(keys)
         if isinstance(keys.get("parameters"), Mapping):
-            keys["parameters"] = {name: self._labelled(name, given) for name, given in keys["parameters"].items()}
+            keys["parameters"] = {
+                name: self._labelled(name, given) for name, given in keys["parameters"].items() if given is not None
+            }
         self.keys: dict[str, Any] = _plain(keys)
 
     def _labelled(self, name: str, given: Any) -> Any:
-        if not isinstance(given, Mapping) or not _is_list(given.get("values")):
+        if not isinstance(given, Mapping):
+            example = {"type": "float", "low": 0, "high": 1}
+            raise StudyError(f"parameters.{name}: expected a dict such as {example}, found {given!r:.80}")
+        if not _is_list(given.get("values")):
             return given
         # The order of a set changes from one process to the next.
         values = sorted(given["values"], key=label) if isinstance(given["values"], set) else list(given["values"])
