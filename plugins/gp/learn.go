@@ -45,7 +45,7 @@ const (
 	// roughRows is the most rows from which a fresh start is made. More then only refine what it found.
 	roughRows = 320
 	// exactRows and sparseRows are the most rows from which the two kinds of model learn. The time grows as their cube.
-	exactRows, sparseRows = 2400, 640
+	exactRows, sparseRows = 2048, 900
 	// A warm start gets this many evaluations of the likelihood, and a fresh one twice as many.
 	learnEvaluations = 16
 	// Gains in log likelihood below these are not pursued. The second is for more than roughRows.
@@ -77,7 +77,7 @@ func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned
 	}
 	if n > roughRows {
 		problem := f.evidence.posterior(l, data, w, rows)
-		problem.Evaluations, problem.Tolerance = 3*learnEvaluations, tolerancePerRow*float64(min(n, rows))
+		problem.Evaluations, problem.Tolerance = 2*learnEvaluations, tolerancePerRow*float64(min(n, rows))
 		lbfgs.Maximize(problem, next.theta)
 	}
 	return next, nil

@@ -7,18 +7,19 @@ import (
 )
 
 // chooseRows returns, in order, at most count measured rows of data and then
-// the last assumed of its rows. If it must choose, it takes a quarter of count
-// from the best rows and the rest at random.
+// the last assumed of its rows. If it must choose, it takes half of count from
+// the rarest outcomes and the rest at random. A random sample alone would miss
+// narrow wells, or all but the cluster around the best, whichever is in the minority.
 func chooseRows(data core.Data, count, assumed int) []int {
 	rows := sequence(len(data.Y) - data.Assumed)
 	if len(rows) > count {
-		threshold := slices.Sorted(slices.Values(data.Y[:len(rows)]))[count/4]
 		// A row's lot never changes, so the choice changes little from one fit to the next.
 		lots := make([]core.Seed, len(rows))
 		for i := range lots {
-			if data.Y[i] >= threshold {
-				lots[i] = data.Seed.For("row", i)
-			}
+			lots[i] = data.Seed.For("row", i)
+		}
+		for _, i := range rarestFirst(data.Y[:len(rows)])[:count/2] {
+			lots[i] = 0
 		}
 		cutoff := slices.Sorted(slices.Values(lots))[count]
 		rows = slices.DeleteFunc(rows, func(i int) bool { return lots[i] >= cutoff })
@@ -26,6 +27,18 @@ func chooseRows(data core.Data, count, assumed int) []int {
 	for i := len(data.Y) - assumed; i < len(data.Y); i++ {
 		rows = append(rows, i)
 	}
+	return rows
+}
+
+// rarestFirst orders the rows by how far apart the outcomes lie that rank next to theirs.
+func rarestFirst(y []float64) []int {
+	const neighbours = 8
+	rows, closeness := sequence(len(y)), make([]float64, len(y))
+	sortBy(rows, y)
+	for rank, i := range rows {
+		closeness[i] = y[rows[max(rank-neighbours, 0)]] - y[rows[min(rank+neighbours, len(y)-1)]]
+	}
+	sortBy(rows, closeness)
 	return rows
 }
 
