@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"math"
 	"net"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -26,7 +28,9 @@ type quietSocket struct {
 
 	socket, input     *os.File
 	onSocket, onInput syscall.RawConn
-	monitored         atomic.Bool
+	monitored, wrote  atomic.Bool
+	// skips is the number of reads that will not linger, and pause grows with their failures. Only Read uses them.
+	skips, pause int
 }
 
 // quiet takes over conn if it is a Unix socket.
@@ -55,6 +59,9 @@ func quiet(conn net.Conn) (net.Conn, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	if cpus := new(unix.CPUSet); unix.SchedGetaffinity(0, cpus) != nil || cpus.Count() == 1 {
+		s.skips = math.MaxInt
+	}
 	s.onSocket, _ = s.socket.SyscallConn() // only a nil File has none
 	s.onInput, _ = s.input.SyscallConn()
 	return s, nil
@@ -79,6 +86,10 @@ func (s *quietSocket) transfer(call uintptr, p []byte) (n int, err error) {
 }
 
 func (s *quietSocket) Read(p []byte) (n int, err error) {
+	defer s.keepMonitored()
+	if n = s.linger(p); n > 0 {
+		return n, nil
+	}
 	closed := s.onInput.Read(func(input uintptr) bool {
 		var event unix.EpollEvent
 		if ready, _, _ := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, input, uintptr(unsafe.Pointer(&event)), 1, 0, 0, 0); ready == 0 {
@@ -90,8 +101,30 @@ func (s *quietSocket) Read(p []byte) (n int, err error) {
 	if err = cmp.Or(closed, err); err == nil && n == 0 && len(p) > 0 {
 		return 0, io.EOF
 	}
-	s.keepMonitored()
 	return n, err
+}
+
+// linger reads what arrives just after the last message, in either direction, without
+// going to sleep: to wake an idle processor takes longer than most answers do. Where the
+// other side needs this processor, lingering only delays it, so each failure doubles a pause.
+func (s *quietSocket) linger(p []byte) int {
+	const window, longestPause = 80 * time.Microsecond, 255
+	if s.skips > 0 {
+		s.skips--
+		return 0
+	}
+	for since := time.Now(); time.Since(since) < window; {
+		runtime.Gosched()
+		if n, _ := s.transfer(unix.SYS_RECVFROM, p); n > 0 { // an error is met again by the read that waits
+			s.pause /= 2
+			return n
+		}
+		if s.wrote.Swap(false) {
+			since = time.Now()
+		}
+	}
+	s.skips, s.pause = s.pause/4, min(2*s.pause+1, longestPause)
+	return 0
 }
 
 // keepMonitored bounds the sleep of the monitor thread, without which nothing
@@ -106,6 +139,7 @@ func (s *quietSocket) keepMonitored() {
 
 func (s *quietSocket) Write(p []byte) (int, error) {
 	n, err := s.transfer(unix.SYS_SENDTO, p)
+	s.wrote.Store(true)
 	if n == len(p) || (err != nil && !errors.Is(err, unix.EAGAIN)) {
 		return n, err
 	}
