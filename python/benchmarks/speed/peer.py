@@ -42,7 +42,8 @@ def step_ms(name: str, binary: str, trials: list[dict[str, Any]], cores: int, li
 def _informed(name: str, history: list[tuple[list[float], float]]) -> Peer:
     adapter, settings = ADAPTERS[name]
     space = Space(tuple(Column(f"x{j}") for j in range(len(history[0][0]))))
-    run = Run(space, 0, len(history) + STEPS, 1, 0, (None,), None)
+    # SMAC spends a quarter of the budget on starting points of its own, whatever it has been told.
+    run = Run(space, seed=0, budget=4, objectives=1, constraints=0, references=(None,), efforts=None)
     peer: Peer = getattr(importlib.import_module(f"bolab.peers._{adapter.lower()}"), adapter)(run, **settings)
     for point, value in history:
         peer.tell(peer.adopt(point), [value])
