@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from harness import Bolab, Table, after, figure
+from harness import Bolab, Table, after, as_plugin, figure
 
 SIZES = 60, 600
 PLAIN = {"function": "bbob15", "dim": 5}
@@ -40,8 +40,19 @@ CASES: list[tuple[str, dict[str, Any], dict[str, Any], dict[str, Any]]] = [
 ]
 
 
+# Optuna has no counterpart of the other cases, or takes minutes for them.
+BESIDE_OPTUNA = {
+    *("default", "12 inputs", "100 inputs", "noise", "batches of 10", "2 constraints", "4 constraints, steps"),
+    *("2 objectives", "choices and integers", "conditionals"),
+}
+
+
 def table(bolab: Bolab) -> Table:
     """Milliseconds for a suggestion on one core, by the default method unless another is named."""
-    yield ["Feature", *(f"n = {n}" for n in SIZES)]
+    yield ["Feature", *(f"n = {n}" for n in SIZES), f"optuna-gp, n = {SIZES[0]}", "Ratio"]
     for name, problem, method, keys in CASES:
-        yield [name, *(figure(bolab.bench(after(n, problem, method, 2, **keys)).step_ms()) for n in SIZES)]
+        times = [bolab.bench(after(n, problem, method, 2, **keys)).step_ms() for n in SIZES]
+        if name in BESIDE_OPTUNA:
+            other = bolab.bench(after(SIZES[0], problem, as_plugin("optuna-gp"), 1, **keys)).step_ms()
+            times += [other, other / times[0]]
+        yield [name, *map(figure, times), "", ""][:5]

@@ -34,6 +34,11 @@ def after(n: int, problem: dict[str, Any], method: dict[str, Any], seeds: int = 
     return {"seeds": seeds, "initial": n, "budget": n + STEPS, "problems": [problem], "methods": {"m": method}, **keys}
 
 
+def as_plugin(peer: str) -> dict[str, Any]:
+    """Returns the method that is another tool."""
+    return {"optimizer": {"plugin": str(CLONE / "python/peers"), "name": peer}}
+
+
 @dataclass
 class Outcome:
     seconds: float

@@ -8,7 +8,7 @@ from typing import Any
 
 import peer
 import yaml
-from harness import CLONE, Bolab, Experiment, Table, after, figure, pinned
+from harness import CLONE, Bolab, Experiment, Table, after, as_plugin, figure, pinned
 
 SIZES = (6, 25), (6, 100), (20, 200), (6, 500), (6, 1000), (6, 2000)
 FOREST = {"surrogate": "randomforest", "acquisition": "ei"}
@@ -48,7 +48,7 @@ def yardstick(bolab: Bolab) -> Table:
     own = bolab.bench(_yardstick({}, 10), report=True).seconds / 10
     yield ["default", "10", figure(own), ""]
     for name in "optuna-gp", "egobox":
-        runs = bolab.bench(_yardstick({"optimizer": {"plugin": str(CLONE / "python/peers"), "name": name}}, 1)).runs
+        runs = bolab.bench(_yardstick(as_plugin(name), 1)).runs
         seconds = sum(trial["suggesting"] for trials in runs for trial in trials)
         yield [name, "1", figure(seconds), figure(seconds / own)]
 
