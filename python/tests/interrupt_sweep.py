@@ -20,7 +20,9 @@ def interrupt_at(place):
     count = itertools.count()
 
     def profile(frame, event, _):
-        if event in ("call", "c_return") and frame.f_code.co_filename.endswith(WATCHED) and next(count) == place:
+        # Python drops any exception in the callback of a weak reference, as a thread pool has.
+        watched = frame.f_code.co_filename.endswith(WATCHED) and frame.f_code.co_name != "weakref_cb"
+        if event in ("call", "c_return") and watched and next(count) == place:
             signal.raise_signal(signal.SIGINT)
 
     sys.setprofile(profile)
