@@ -41,6 +41,31 @@ func bothFits() [2]core.Surrogate {
 	return [2]core.Surrogate{newGP(), &refitted{GP: newGP()}}
 }
 
+func TestManyResultsPredictAsWellAsAfterAFullRefit(t *testing.T) {
+	const n, heldOut = 700, 500
+	data, truth := sample{function: "rosenbrock", dim: 6}.draw(t, n+heldOut, 1001)
+	data.Neutral, data.Noisy = true, true
+	var densities [2]float64
+	for i, surrogate := range bothFits() {
+		densities[i] = score(t, fit(t, surrogate, rowsOf(data, 0, n)), rowsOf(data, n, n+heldOut), truth[n:]).logDensity
+	}
+	near(t, "the held-out log density", densities[0], densities[1], 0.05)
+}
+
+func TestChosenRowsHoldTheMinority(t *testing.T) {
+	const n, rare = 2000, 20
+	data, rng := core.Data{Seed: 1}, core.Seed(2).Rand()
+	for i := range n {
+		data.Y = append(data.Y, 1e-3*rng.Float64())
+		if i < rare {
+			data.Y[i] = rng.NormFloat64()
+		}
+	}
+	if rows := chooseRows(data, 100, 0); len(rows) != 100 || rows[rare-1] != rare-1 {
+		t.Errorf("the rows are %v, want 100 that start with the first %d", rows, rare)
+	}
+}
+
 var firstSeed = flag.Int("first-seed", 0, "of the benchmarks against a full refit")
 
 // atTimedSizes reports the mean and the standard error of a gain, over test functions that take turns. A run's
