@@ -21,12 +21,11 @@ const ExportFile = "iohanalyzer.zip"
 // WriteExperiment writes the report into the folder of r, with the files of its
 // figures and tables and the export, in place of those of any earlier report.
 func WriteExperiment(r *results.Results) error {
-	if err := RemoveExperiment(r.Folder); err != nil {
-		return err
-	}
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
+	written := map[string]bool{}
 	write := func(name string, content func(io.Writer) error) {
+		written[r.Folder.Path(name)] = true
 		writers.Go(func() error { return r.Folder.Write(name, content) })
 	}
 	write(ExportFile, func(w io.Writer) error { return ioh.Write(w, r) })
@@ -38,12 +37,17 @@ func WriteExperiment(r *results.Results) error {
 			return err
 		})
 	}
-	return writers.Wait()
+	if err := writers.Wait(); err != nil {
+		return err
+	}
+	return removeExcept(r.Folder, written)
 }
 
 // RemoveExperiment removes what [WriteExperiment] wrote beside the page. Files
 // with other names, such as a user's edit of a figure, stay.
-func RemoveExperiment(folder results.Folder) error {
+func RemoveExperiment(folder results.Folder) error { return removeExcept(folder, nil) }
+
+func removeExcept(folder results.Folder, keep map[string]bool) error {
 	paths := []string{folder.Path(ExportFile)}
 	for name, pattern := range map[string]string{
 		page.FiguresFolder: `^((score|regret)(-time|-clock)?(-\d+)?|rank|heatmap|pairs|critical-difference|targets|overhead)\.(svg|pdf)$`,
@@ -61,6 +65,9 @@ func RemoveExperiment(folder results.Folder) error {
 		}
 	}
 	for _, path := range paths {
+		if keep[path] {
+			continue
+		}
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

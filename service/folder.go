@@ -1,16 +1,15 @@
 package service
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/bolab-project/bolab/internal/wholefile"
 	"github.com/bolab-project/bolab/study/store"
 )
 
@@ -85,41 +84,10 @@ func (f folder) storeOf(name string) store.Location {
 	return f.config.Store
 }
 
-// write gives a study's file its text. Unless the folder is temporary, it does so whole or not at all, and durably.
+// write gives a study's file its text, durably unless the folder is temporary.
 func (f folder) write(path string, text []byte) error {
 	if f.config.Temporary {
-		return os.WriteFile(path, text, 0o666)
+		return wholefile.ReplaceUnsynced(path, wholefile.Bytes(text))
 	}
-	if err := os.MkdirAll(f.config.Dir, 0o777); err != nil {
-		return err
-	}
-	draft, err := writeDraft(path, text, 0o666)
-	if err != nil {
-		return err
-	}
-	if err := os.Rename(draft, path); err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	if runtime.GOOS == "windows" {
-		return nil // which cannot sync a folder
-	}
-	dir, err := os.Open(f.config.Dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
-}
-
-// writeDraft writes a hidden file beside path, waits until it is on disk, and returns its path.
-func writeDraft(path string, text []byte, mode fs.FileMode) (string, error) {
-	draft := filepath.Join(filepath.Dir(path), "."+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(draft))
-	}
-	return draft, nil
+	return wholefile.Replace(path, wholefile.Bytes(text))
 }

@@ -76,13 +76,17 @@ func createToken(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := writeDraft(path, []byte(rand.Text()+"\n"), 0o600)
+	draft, err := os.CreateTemp(filepath.Dir(path), ".token")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft)
+	defer os.Remove(draft.Name())
+	_, err = draft.WriteString(rand.Text() + "\n")
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
 	// Of services that start together one wins, and none sees half a file.
-	return os.Link(draft, path)
+	return os.Link(draft.Name(), path)
 }
 
 // CheckToken returns an error, which does not quote it, if a token is easy to guess or unfit for a header.

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -16,6 +14,7 @@ import (
 
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/internal/method"
+	"github.com/bolab-project/bolab/internal/wholefile"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 	"github.com/bolab-project/bolab/report/explain"
 	"github.com/bolab-project/bolab/report/explain/trace"
@@ -141,11 +140,6 @@ func parseComponent(flag, text string, into *method.Component) error {
 	return nil
 }
 
-// saveExplanation leaves an earlier file alone until the new one is ready.
 func saveExplanation(path string, t *trace.Trace, write func(io.Writer, *trace.Trace) error) error {
-	var content bytes.Buffer
-	if err := cmp.Or(write(&content, t), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content.Bytes(), 0o666)
+	return wholefile.Replace(path, func(w io.Writer) error { return write(w, t) })
 }

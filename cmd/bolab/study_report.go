@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"github.com/bolab-project/bolab/internal/output"
+	"github.com/bolab-project/bolab/internal/wholefile"
 	"github.com/bolab-project/bolab/report/studypage"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/insight"
@@ -32,14 +31,7 @@ func (c studyCall) report(path string) error {
 		if err != nil {
 			return err
 		}
-		var html bytes.Buffer
-		if err := p.Write(&html); err != nil {
-			return err
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, html.Bytes(), 0o666); err != nil {
+		if err := wholefile.Replace(path, p.Write); err != nil {
 			return err
 		}
 		if s.Len() == 0 {

@@ -2,7 +2,6 @@ package results
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/bolab-project/bolab/internal/wholefile"
 )
 
 // The names in a results folder.
@@ -131,11 +132,11 @@ func (f Folder) WriteLock(lock Lock, earlier *Lock) error {
 }
 
 func (f Folder) writeLock(name string, lock Lock) error {
-	return f.write(name, func(file *os.File) error {
-		encoder := json.NewEncoder(file)
+	// A run that a power cut damages is made again, but a lock must survive it.
+	return wholefile.Replace(f.Path(name), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		// A run that a power cut damages is made again, but a lock must survive it.
-		return errors.Join(encoder.Encode(lock), file.Sync())
+		return encoder.Encode(lock)
 	})
 }
 
@@ -152,33 +153,10 @@ func (f Folder) RemoveViews() error {
 
 // Write replaces a file in the folder. Nobody ever sees a part of it.
 func (f Folder) Write(name string, content func(io.Writer) error) error {
-	return f.write(name, func(file *os.File) error { return content(file) })
+	return wholefile.ReplaceUnsynced(f.Path(name), content)
 }
 
 // WriteBytes is like [Folder.Write], for content that is at hand.
 func (f Folder) WriteBytes(name string, content []byte) error {
-	return f.write(name, func(file *os.File) error {
-		_, err := file.Write(content)
-		return err
-	})
-}
-
-func (f Folder) write(name string, fill func(*os.File) error) error {
-	path := f.Path(name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	// os.CreateTemp would hide the file from the rest of the user's group.
-	file, err := os.Create(filepath.Join(filepath.Dir(path), ".part-"+rand.Text()))
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(fill(file), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
+	return f.Write(name, wholefile.Bytes(content))
 }

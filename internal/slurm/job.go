@@ -2,16 +2,18 @@ package slurm
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bolab-project/bolab/internal/wholefile"
 )
 
 // Job is a job or a job array. It is the absolute path of its files less their
@@ -83,7 +85,9 @@ func (j Job) ID() string {
 }
 
 // record notes the job's ID. Without it the job is still found, by its name.
-func (j Job) record(id string) { _ = os.WriteFile(j.path(idFile), []byte(id), 0o666) }
+func (j Job) record(id string) {
+	_ = wholefile.ReplaceUnsynced(j.path(idFile), wholefile.Bytes([]byte(id)))
+}
 
 // Started reports whether the job has called [Job.Claim].
 func (j Job) Started() bool { return Exists(j.path(claimFile)) }
@@ -170,18 +174,5 @@ func read(path string, value any) error {
 
 // write replaces a file. Nobody ever sees a part of it.
 func write(path string, value any) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.Create(path + "." + rand.Text())
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(gob.NewEncoder(file).Encode(value), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return wholefile.Replace(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(value) })
 }

@@ -13,6 +13,7 @@ import (
 	"text/template"
 
 	"github.com/bolab-project/bolab/internal/spelling"
+	"github.com/bolab-project/bolab/internal/wholefile"
 	"github.com/bolab-project/bolab/plugins/sdk"
 )
 
@@ -56,11 +57,8 @@ func Write(p Plugin) (steps string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(p.Dir, 0o777); err != nil {
-		return "", err
-	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := create(filepath.Join(p.Dir, name), files[name]); err != nil {
+		if err := wholefile.Create(filepath.Join(p.Dir, name), wholefile.Bytes([]byte(files[name]))); err != nil {
 			return "", err
 		}
 	}
@@ -109,13 +107,4 @@ func (p Plugin) files() (map[string]string, error) {
 		files[name] = text.String()
 	}
 	return files, nil
-}
-
-func create(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
 }

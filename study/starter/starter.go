@@ -2,10 +2,10 @@ package starter
 
 import (
 	_ "embed"
-	"errors"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/bolab-project/bolab/internal/wholefile"
 )
 
 // Study and Experiment run as they are, with nothing but bolab. FILE stands for their own name.
@@ -19,18 +19,8 @@ var (
 // Write saves one of this package's texts as a new file. If there is a file
 // already, it is left alone and the error wraps [io/fs.ErrExist].
 func Write(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
 	// Only the opening comment names the file; the rest may hold the user's words.
 	opening, rest, _ := strings.Cut(text, "\n\n")
-	_, err = file.WriteString(strings.ReplaceAll(opening, "FILE", filepath.Base(path)) + "\n\n" + rest)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	text = strings.ReplaceAll(opening, "FILE", filepath.Base(path)) + "\n\n" + rest
+	return wholefile.Create(path, wholefile.Bytes([]byte(text)))
 }
