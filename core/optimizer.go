@@ -1,11 +1,34 @@
 package core
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // Optimizer is a whole method, such as CMA-ES, that proposes points itself.
 type Optimizer interface {
 	// Suggest proposes the next point. The caller moves it to the nearest legal one.
 	Suggest(ctx context.Context, history History) (Proposal, error)
+}
+
+// Recommender is an optimizer that provides [Recommendation].
+type Recommender interface {
+	// Recommend returns the index of the complete trial whose setting the optimizer believes to be the
+	// best, or -1 to stand by the best measurement. Calling it must not change later suggestions.
+	Recommend(ctx context.Context, history History) (int, error)
+}
+
+// Recommend asks an optimizer that provides [Recommendation] for one, and checks the answer.
+func Recommend(ctx context.Context, optimizer Optimizer, history History) (int, error) {
+	recommender, ok := optimizer.(Recommender)
+	if !ok {
+		return -1, fmt.Errorf("it provides %q, but has no method Recommend", Recommendation)
+	}
+	trial, err := recommender.Recommend(ctx, history)
+	if err == nil && trial != -1 && (trial < 0 || trial >= len(history.Records) || history.Records[trial].Status != Complete) {
+		return -1, fmt.Errorf("the recommendation is %d, want the index of a complete trial", trial)
+	}
+	return trial, err
 }
 
 // Status says what has become of a trial.
@@ -39,6 +62,8 @@ type History struct {
 	Records []Record
 	// Budget is the planned number of suggestions, or 0 when there is no plan.
 	Budget int
+	// Batch is the planned number of suggestions between one arrival of results and the next, or 0 when there is no plan.
+	Batch int
 	// References is nil, or holds for each of several objectives the value, like
 	// those in Y, beyond which a result is of no use. It is NaN where none is given.
 	References []float64

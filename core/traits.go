@@ -27,10 +27,12 @@ const (
 	Constraints Capability = "constraints"
 	// Fidelity: an optimizer chooses each trial's fidelity itself.
 	Fidelity Capability = "fidelity"
+	// Recommendation: an optimizer is a [Recommender].
+	Recommendation Capability = "recommendation"
 )
 
 // Capabilities lists every capability.
-var Capabilities = []Capability{Gradients, Covariance, KnownNoise, Draws, Conditioning, Sample, Objectives, Constraints, Fidelity}
+var Capabilities = []Capability{Gradients, Covariance, KnownNoise, Draws, Conditioning, Sample, Objectives, Constraints, Fidelity, Recommendation}
 
 // Traits declares what a part can do. They are data, not further interfaces,
 // because a type assertion cannot see into another process.

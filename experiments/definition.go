@@ -24,6 +24,7 @@ type Comparison struct {
 	Methods yamlfile.Map[method.Definition] `yaml:"methods" doc:"methods by name; {} is the default method"`
 	Matrix  *Matrix                         `yaml:"matrix" doc:"adds every pair of a surrogate and an acquisition, named like gp+ei"`
 
+	ScoredOn string      `yaml:"scored_on" enum:"recommendation,measurement" doc:"the setting by which every method is scored: the one that it recommends, which is the default, or that of its best measurement"`
 	Baseline string      `yaml:"baseline" doc:"the method over which the others' saving in evaluations or cost is measured"`
 	Slurm    slurm.Block `yaml:"slurm" doc:"long options of sbatch for bench --slurm, such as partition, time, mem and gpus"`
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,8 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == pluginName {
 		sdk.Serve(
 			sdk.Problem("bowl", "A bowl.", bowl{}), sdk.Problem("other", "A bowl again.", bowl{}),
-			sdk.Optimizer("walker", "Walks along the diagonal.", walker{}))
+			sdk.Optimizer("walker", "Walks along the diagonal.", walker{}),
+			sdk.Optimizer("fickle", "Walks, and recommends its last trial.", fickle{}))
 	}
 	host.ServeBuiltin(method.Builtins()...)
 	os.Exit(m.Run())
@@ -90,6 +92,24 @@ func (w walker) Suggest(_ context.Context, h core.History) (core.Proposal, error
 		point[j] = float64(int(h.Seed)+steps) / 100
 	}
 	return core.Proposal{Point: point}, nil
+}
+
+// fickle is a walker that stands by its last trial, or by one Beyond that, and whose steps are as long as its batches.
+type fickle struct {
+	Beyond int `option:"beyond" doc:"added to the recommendation"`
+}
+
+func (fickle) Traits() core.Traits {
+	return core.Traits{Provides: []core.Capability{core.Recommendation}}
+}
+
+func (fickle) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	return core.Proposal{Point: slices.Repeat([]float64{float64(h.Batch*len(h.Records)) / 100}, len(h.Columns))}, nil
+}
+
+func (f fickle) Recommend(_ context.Context, h core.History) (int, error) {
+	pending := slices.IndexFunc(append(slices.Clone(h.Records), core.Record{}), func(r core.Record) bool { return r.Status == core.Pending })
+	return pending - 1 + f.Beyond, nil
 }
 
 // lab is a folder for an experiment file, its plugin and its results.

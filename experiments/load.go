@@ -170,6 +170,7 @@ func (e *Experiment) lock(folder results.Folder) (results.Lock, error) {
 		Build: thisBuild(),
 		Seeds: results.Seeds{From: e.settings.Seeds.From, Count: e.settings.Seeds.Count},
 		Batch: max(e.settings.Batch, 1), Workers: e.settings.Workers, Initial: e.settings.Initial, Baseline: e.settings.Baseline,
+		OnMeasurement: e.settings.ScoredOn == "measurement",
 	}
 	for _, p := range e.problems {
 		lock.Problems = append(lock.Problems, p.Problem)

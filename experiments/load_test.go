@@ -109,7 +109,7 @@ func TestMistakesComeTogether(t *testing.T) {
 func TestMethodThatCannotHandleAProblemIsRefused(t *testing.T) {
 	l := newLab(t).withPlugin()
 	_, err := l.load(`{seeds: 1, budget: 5, problems: [gramacy, branin, zdt1],
-  methods: {a: {acquisition: ei}, b: {optimizer: {plugin: $PLUGIN}}}}`)
+  methods: {a: {acquisition: ei}, b: {optimizer: {plugin: $PLUGIN, name: walker}}}}`)
 	if _, ok := errors.AsType[*yamlfile.Error](err); !ok {
 		t.Fatalf("got %v, want mistakes in the file", err)
 	}

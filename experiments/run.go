@@ -86,7 +86,8 @@ func (w *worker) fill(ctx context.Context, j job, run *results.Run, ended func()
 		}
 	}
 	task := taskOf(p)
-	task.Seed, task.Priors, task.Budget, task.CostBudget, task.Initial = seed, j.problem.priors, run.Spec.Budget, run.Spec.Cost, run.Spec.Initial
+	task.Seed, task.Priors = seed, j.problem.priors
+	task.Budget, task.CostBudget, task.Batch, task.Initial = run.Spec.Budget, run.Spec.Cost, run.Spec.Batch, run.Spec.Initial
 	if j.problem.prior != nil {
 		if task.Priors, err = j.problem.prior.draw(ctx, p, seed); err != nil {
 			return err

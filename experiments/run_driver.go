@@ -130,7 +130,7 @@ func (d *driver) end(ctx context.Context) error {
 	return d.judge.score(ctx, recommended, d.loop.Trials()[recommended].Setting, latest)
 }
 
-// tell gives the method a result, and returns the trial that it then stands by, or -1.
+// tell gives the method a result, and returns the trial that the run is then scored on, or -1.
 func (d *driver) tell(ctx context.Context, r running) (int, error) {
 	told := loop.Trial{Setting: r.Setting, Status: core.Complete, Outcomes: r.result.Observed, Errors: r.result.Errors, Suggested: true}
 	if r.result.Failure != "" {
@@ -141,6 +141,9 @@ func (d *driver) tell(ctx context.Context, r running) (int, error) {
 	}
 	if err := d.loop.Update(r.Index, told); err != nil || len(d.problem.Objectives) > 1 {
 		return -1, err
+	}
+	if d.run.Spec.OnMeasurement {
+		return d.loop.Best(), nil
 	}
 	return d.loop.Recommend(ctx)
 }

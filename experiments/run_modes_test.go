@@ -201,7 +201,7 @@ func TestWorkersTakeATrialWheneverOneEnds(t *testing.T) {
 
 func TestWorkersKeepResultsFromTheMethodUntilTheyEnd(t *testing.T) {
 	l := newLab(t).withPlugin()
-	r, _ := l.bench("{seeds: 1, budget: 6, workers: 3, problems: [hartmann3], methods: {w: {optimizer: {plugin: $PLUGIN, patient: true}}}}")
+	r, _ := l.bench("{seeds: 1, budget: 6, workers: 3, problems: [hartmann3], methods: {w: {optimizer: {plugin: $PLUGIN, name: walker, patient: true}}}}")
 	var got []float64
 	for _, trial := range l.stored(r, "w", "hartmann3", 0).Trials {
 		var p struct{ X1 float64 }

@@ -111,7 +111,7 @@ func TestNoiseAsAShareOfTheInterquartileRange(t *testing.T) {
 
 func TestOptimizerGetsTheSeedAndLandscapesFollowIt(t *testing.T) {
 	l := newLab(t).withPlugin()
-	r, _ := l.bench(`{seeds: {from: 7, count: 2}, budget: 2, methods: {w: {optimizer: {plugin: $PLUGIN}}}, problems: [
+	r, _ := l.bench(`{seeds: {from: 7, count: 2}, budget: 2, methods: {w: {optimizer: {plugin: $PLUGIN, name: walker}}}, problems: [
   {function: hartmann3, shift: true, name: moving}, {function: hartmann3, shift: true, landscape: 7, name: fixed}]}`)
 	// The second step of seed 7 is the first of seed 8.
 	if got := string(l.stored(r, "w", "fixed", 1).Trials[0].Parameters); got != `{"x1":0.08,"x2":0.08,"x3":0.08}` {
@@ -127,7 +127,7 @@ func TestOptimizerGetsTheSeedAndLandscapesFollowIt(t *testing.T) {
 func TestPluginThatDiesTwiceFailsOnlyItsRuns(t *testing.T) {
 	l := newLab(t).withPlugin()
 	const text = `{seeds: 2, budget: 6, batch: 2, problems: [branin],
-  methods: {w: {optimizer: {plugin: $PLUGIN, curse: $CURSE}}, r: {optimizer: random}}}`
+  methods: {w: {optimizer: {plugin: $PLUGIN, name: walker, curse: $CURSE}}, r: {optimizer: random}}}`
 	curse := l.write("curse", "")
 	r, said := l.bench(text)
 	l.mentions(said, "w failed on branin with seed", "optimizer walker", "exit")

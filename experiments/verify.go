@@ -104,8 +104,8 @@ func editedPart(was, now results.Lock) string {
 		return "budgets"
 	case was.Seeds != now.Seeds:
 		return "seeds"
-	case was.Batch != now.Batch || was.Workers != now.Workers || was.Initial != now.Initial:
-		return "values of batch, workers or initial"
+	case was.Batch != now.Batch || was.Workers != now.Workers || was.Initial != now.Initial || was.OnMeasurement != now.OnMeasurement:
+		return "values of batch, workers, initial or scored_on"
 	}
 	return ""
 }

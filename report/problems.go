@@ -72,10 +72,10 @@ func spansDecades(values []float64) bool {
 
 func (e *experiment) panelsCaption(along string) string {
 	known := stats.Scored(e.Results)
-	caption := "Regret on each problem " + along + ": the gap between the optimal value and that of the point that the method would recommend; lower is better." +
+	caption := "Regret on each problem " + along + ": the gap between the optimal value and that of the setting that the run is scored on; lower is better." +
 		when(known < len(e.Problems), " Where the optimum is unknown, that point’s value is shown.")
 	if known == 0 {
-		caption = "Progress on each problem " + along + ": the value of the point that the method would recommend."
+		caption = "Progress on each problem " + along + ": the value of the setting that the run is scored on."
 	}
 	caption += when(slices.ContainsFunc(e.Problems, func(p results.Problem) bool { return len(p.Objectives) > 1 }),
 		" With several objectives the value is the hypervolume of the points so far.")

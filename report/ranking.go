@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/experiments/stats"
 	"github.com/bolab-project/bolab/report/figure"
 	"github.com/bolab-project/bolab/report/page"
@@ -23,8 +24,8 @@ func (e *experiment) addRanking(s *page.Section) {
 		axis := stats.ByProgress(e.whole.Problems...)
 		c := chart(axis, e.series(axis, stats.RankCurves(e.whole, axis)))
 		c.Y = figure.Linear("Mean rank", []float64{1, float64(len(e.Methods))})
-		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. Runs with the same problem and seed are ranked by the value of the point "+
-			"that each would recommend. Equal values share their places, and the ranks are averaged over "+e.extent()+".")
+		s.Figure("rank", e.single(c), "Mean rank over the budget; lower is better. Runs with the same problem and seed are ranked by the value of the setting "+
+			"that each is scored on. Equal values share their places, and the ranks are averaged over "+e.extent()+".")
 	}
 	e.addHeatMap(s)
 }
@@ -100,10 +101,21 @@ func (e *experiment) rankingCaption() string {
 		d := stats.ScoreDesign(e.whole)
 		caption += " " + e.scoreDefinition("final regrets") + when(d.Blocks > 1, fmt.Sprintf(" Its interval is from %d bootstrap resamples of the %s.", stats.Resamples, d.Block))
 	}
-	return caption + " Ranks compare runs with the same problem and seed. " + placeDefinition +
+	return caption + e.scoringRule() + " Ranks compare runs with the same problem and seed. " + placeDefinition +
 		when(e.scores != nil && slices.ContainsFunc(e.ranking, unscored), " A method has no score if one of its runs has no value.") +
 		when(slices.ContainsFunc(e.ranking, saves), " The saving, where higher is better, is the budget that "+e.Baseline+
 			" needs to reach the worse of the two final scores, divided by what the method needs.")
+}
+
+// scoringRule says which setting stands for a run. With several objectives none does.
+func (e *experiment) scoringRule() string {
+	rule := "the setting that it recommends. Under noise or with a fidelity, a method with a surrogate recommends the trial with its best prediction, " +
+		"and an optimizer may name a trial of its own. Any other recommendation is the best measurement."
+	if e.OnMeasurement {
+		rule = "the setting with its best measurement."
+	}
+	single := func(p results.Problem) bool { return len(p.Objectives) == 1 }
+	return when(slices.ContainsFunc(e.whole.Problems, single), " Every method is scored on the noise-free value of "+rule)
 }
 
 func (e *experiment) scoreDefinition(regrets string) string {

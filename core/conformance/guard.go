@@ -124,11 +124,20 @@ func guardOptimizer(m *monitor, part core.Optimizer) core.Optimizer {
 	return guardedOptimizer{guarded[core.Optimizer]{m, part}}
 }
 
-func (g guardedOptimizer) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
-	m := g.m
+func lendHistory(m *monitor, h core.History) core.History {
 	h.Columns, h.X = lend(m, "History.Columns", h.Columns), lendPoints(m, "History.X", h.X)
 	h.Y, h.Records, h.State = lend(m, "History.Y", h.Y), lend(m, "History.Records", h.Records), lend(m, "History.State", h.State)
 	h.C, h.References, h.Efforts = lend(m, "History.C", h.C), lend(m, "History.References", h.References), lend(m, "History.Efforts", h.Efforts)
+	return h
+}
+
+func (g guardedOptimizer) Recommend(ctx context.Context, h core.History) (int, error) {
+	return call(ctx, g.m, func(ctx context.Context) (int, error) { return core.Recommend(ctx, g.part, lendHistory(g.m, h)) })
+}
+
+func (g guardedOptimizer) Suggest(ctx context.Context, h core.History) (core.Proposal, error) {
+	m := g.m
+	h = lendHistory(m, h)
 	p, err := call(ctx, m, func(ctx context.Context) (core.Proposal, error) { return g.part.Suggest(ctx, h) })
 	if err == nil {
 		err = p.Check(h)

@@ -19,7 +19,7 @@ type (
 // Optimizer checks a whole method. Each run gets a part of its own.
 func Optimizer(ctx context.Context, subject Subject[core.Optimizer]) iter.Seq[Result] {
 	basics := []optimizerCheck{
-		opens[core.Optimizer](core.Traits{Provides: []core.Capability{core.Objectives, core.Constraints, core.Fidelity}}),
+		opens[core.Optimizer](core.Traits{Provides: []core.Capability{core.Objectives, core.Constraints, core.Fidelity, core.Recommendation}}),
 		{
 			name: "proposes", essential: true, run: proposes,
 			expected: "a finite value for each column, from the first trial on",
@@ -61,6 +61,11 @@ func Optimizer(ctx context.Context, subject Subject[core.Optimizer]) iter.Seq[Re
 			expected: "a run with a fidelity that replays after a restart",
 			fix:      "propose the fidelity in its own column, on the unit interval, which is logarithmic between the efforts",
 		},
+		{
+			name: "recommendation", requires: []core.Capability{core.Recommendation}, run: recommends,
+			expected: "a complete trial or none after each result, and the same suggestions as without asking",
+			fix:      "return the trial's index in the history, and leave the state and the generators of suggestions alone",
+		},
 		keepsOff[core.Optimizer](),
 		speed(timeOptimizer),
 	}
@@ -86,7 +91,7 @@ func suggestAfter(s *optimizerSession, history core.History) error {
 }
 
 // startRun returns a loop in a cube, with a new part.
-func startRun(s *optimizerSession, budget int) (*loop.Loop, error) {
+func startRun(s *optimizerSession, budget int, noisy bool) (*loop.Loop, error) {
 	part, err := s.open(false)
 	if err != nil {
 		return nil, err
@@ -95,12 +100,13 @@ func startRun(s *optimizerSession, budget int) (*loop.Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loop.New(loop.Task{Space: cube, Seed: seed, Budget: budget, Verbatim: true}, loop.Method{Optimizer: part})
+	return loop.New(loop.Task{Space: cube, Seed: seed, Budget: budget, Noisy: noisy, Verbatim: true}, loop.Method{Optimizer: part})
 }
 
 // sequentialRun returns the trials of a run in which each ends before the next begins.
-func sequentialRun(s *optimizerSession, budget int) ([]loop.Trial, error) {
-	l, err := startRun(s, budget)
+// If it is noisy, the part is asked for its recommendation after each.
+func sequentialRun(s *optimizerSession, budget int, noisy bool) ([]loop.Trial, error) {
+	l, err := startRun(s, budget, noisy)
 	if err != nil {
 		return nil, err
 	}
@@ -112,17 +118,20 @@ func sequentialRun(s *optimizerSession, budget int) ([]loop.Trial, error) {
 		if err := l.Tell(trial.Index, outcomes(core.Points{Dim: len(trial.Setting), Data: trial.Setting})...); err != nil {
 			return nil, err
 		}
+		if _, err := l.Recommend(s.ctx); err != nil {
+			return nil, fmt.Errorf("after result %d: %w", i+1, err)
+		}
 	}
 	return l.Trials(), nil
 }
 
 func proposes(s *optimizerSession) error {
-	_, err := sequentialRun(s, 2)
+	_, err := sequentialRun(s, 2, false)
 	return err
 }
 
 func movesOn(s *optimizerSession) error {
-	trials, err := sequentialRun(s, 8)
+	trials, err := sequentialRun(s, 8, false)
 	if err != nil {
 		return err
 	}
@@ -136,9 +145,24 @@ func movesOn(s *optimizerSession) error {
 	return nil
 }
 
+func recommends(s *optimizerSession) error {
+	const budget = 12
+	unasked, err := sequentialRun(s, budget, false)
+	if err != nil {
+		return err
+	}
+	asked, err := sequentialRun(s, budget, true)
+	for i, trial := range asked {
+		if !slices.Equal(trial.Setting, unasked[i].Setting) {
+			return fmt.Errorf("suggestion %d is %.4g, but %.4g in a run without recommendations", i+1, trial.Setting, unasked[i].Setting)
+		}
+	}
+	return err
+}
+
 func acceptsUnfinished(s *optimizerSession) error {
 	statuses := []core.Status{core.Failed, core.Withdrawn, core.Pending}
-	l, err := startRun(s, 0)
+	l, err := startRun(s, 0, false)
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,26 @@ func versatileUnless(when func(core.History) bool) func() core.Optimizer {
 	return func() core.Optimizer { return versatile{stoppedBy(when)()} }
 }
 
+// advising is random search that stands by the trial that pick gives. Its points depend on what pick makes of calls.
+type advising struct {
+	pick  func(calls *int) int
+	calls int
+}
+
+func (*advising) Traits() core.Traits { return providing(core.Recommendation) }
+
+func (a *advising) Suggest(_ context.Context, h core.History) (core.Proposal, error) {
+	return drawn(h, len(h.Records)+a.calls), nil
+}
+
+func (a *advising) Recommend(context.Context, core.History) (int, error) {
+	return a.pick(&a.calls), nil
+}
+
+func advisedBy(pick func(calls *int) int) func() core.Optimizer {
+	return func() core.Optimizer { return &advising{pick: pick} }
+}
+
 func has(h core.History, status core.Status) bool {
 	return slices.ContainsFunc(h.Records, func(r core.Record) bool { return r.Status == status })
 }
@@ -84,6 +104,9 @@ func TestOptimizer(t *testing.T) {
 		{"needing every constraint's value", "constraints", "refused", versatileUnless(func(h core.History) bool { return floats.HasNaN(h.C) })},
 		{"needing a feasible trial", "constraints", "suggestion 2: refused", versatileUnless(func(h core.History) bool { return len(h.C) > 0 && h.C[0] > 0 })},
 		{"no fidelity", "fidelity", "refused", versatileUnless(func(h core.History) bool { return h.Efforts != nil })},
+		{name: "recommending the first trial", part: advisedBy(func(*int) int { return 0 })},
+		{"recommending no trial of the run", "recommendation", "is 99", advisedBy(func(*int) int { return 99 })},
+		{"changed by recommending", "recommendation", "without recommendations", advisedBy(func(calls *int) int { *calls++; return -1 })},
 		{"clearing the constraints", "leaves arguments and answers alone", "History.C", versatileUnless(func(h core.History) bool { clear(h.C); return false })},
 		{"sorting the outcomes", "leaves arguments and answers alone", "History.Y", stoppedBy(func(h core.History) bool { slices.Sort(h.Y); return false })},
 	}

@@ -84,7 +84,7 @@ func (l *Loop) newHistory() core.History {
 	task := l.task
 	h := core.History{
 		Columns: slices.Clone(task.Space.Columns()), Objectives: len(task.Objectives), Constraints: len(task.Constraints),
-		Budget: task.Budget, Seed: task.Seed, Journal: new(core.Journal),
+		Budget: task.Budget, Batch: task.Batch, Seed: task.Seed, Journal: new(core.Journal),
 	}
 	if f := l.fidelity; f != nil {
 		h.Columns[f.column].Fidelity, h.Efforts = true, []float64{f.low, f.high}

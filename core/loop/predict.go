@@ -12,11 +12,16 @@ import (
 )
 
 // Recommend returns the index of the trial that the method would now stand
-// by, or -1 if none is feasible. For a method with a model, and a task with noise
-// or a fidelity, that is the one with the best prediction; otherwise it is [Loop.Best].
+// by, or -1 if none is feasible. On a task with noise or a fidelity, that is the one with
+// the surrogate's best prediction, or an optimizer's own [core.Recommendation]; otherwise it is [Loop.Best].
 // Calling it does not change later suggestions.
 func (l *Loop) Recommend(ctx context.Context) (int, error) {
-	if !l.task.Noisy && l.fidelity == nil || l.method.Surrogate == nil || l.best < 0 || !l.hasContrast() {
+	switch {
+	case !l.task.Noisy && l.fidelity == nil || l.best < 0 || !l.hasContrast():
+		return l.best, nil
+	case core.TraitsOf(l.method.Optimizer).Has(core.Recommendation):
+		return retry(ctx, l, func() (int, error) { return l.optimizerRecommendation(ctx) })
+	case l.method.Surrogate == nil:
 		return l.best, nil
 	}
 	return retry(ctx, l, func() (int, error) { return l.newStep(l.task.Space).recommend(ctx) })

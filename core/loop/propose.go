@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/space"
 )
 
 // propose asks the optimizer for a point, and returns the nearest setting that may be suggested.
 func (s *step) propose(ctx context.Context) (space.Setting, error) {
-	history := s.history
-	history.X.Dim, history.State = s.within.Dim(), s.state.Optimizer
+	history := s.optimizerHistory()
 	proposal, err := s.method.Optimizer.Suggest(ctx, history)
 	if err != nil {
 		return nil, err
@@ -26,6 +26,25 @@ func (s *step) propose(ctx context.Context) (space.Setting, error) {
 	}
 	setting, err = s.nearest(proposal.Point)
 	return s.withProposedEffort(setting, proposal.Point), err
+}
+
+// optimizerHistory returns the run so far, with the state of the last proposal.
+func (l *Loop) optimizerHistory() core.History {
+	history := l.history
+	history.X.Dim, history.State = l.task.Space.Dim(), l.state.Optimizer
+	return history
+}
+
+// optimizerRecommendation returns the trial that the optimizer stands by, or else [Loop.Best].
+func (l *Loop) optimizerRecommendation(ctx context.Context) (int, error) {
+	trial, err := core.Recommend(ctx, l.method.Optimizer, l.optimizerHistory())
+	if err != nil {
+		return -1, fmt.Errorf("optimizer: %w", err)
+	}
+	if trial < 0 {
+		return l.Best(), nil
+	}
+	return trial, nil
 }
 
 // legalise returns the allowed setting that is nearest to a point. It may have been tried.

@@ -31,6 +31,8 @@ type Task struct {
 	Budget int
 	// CostBudget is like Budget, for the sum of the trials' costs.
 	CostBudget float64
+	// Batch is the planned number of suggestions between one arrival of results and the next, or 0. It informs an optimizer.
+	Batch int
 	// Initial, if not 0, replaces the method's starting points with this many
 	// that depend on the seed alone, so that methods can share them.
 	Initial int

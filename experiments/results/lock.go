@@ -26,6 +26,8 @@ type Lock struct {
 	Initial  int       `json:"initial"`
 	Methods  []Method  `json:"methods"`
 	Problems []Problem `json:"problems"`
+	// OnMeasurement reports that every run is scored on its best measurement, and not on its method's recommendation.
+	OnMeasurement bool `json:"on_measurement,omitempty"`
 	// Baseline is empty, or names the method over which savings are measured.
 	Baseline string `json:"baseline,omitempty"`
 	// Series has an element for each method on each problem. It is stored so
@@ -91,13 +93,15 @@ type Spec struct {
 	Batch      int             `json:"batch"`
 	Workers    int             `json:"workers,omitempty"`
 	Initial    int             `json:"initial"`
+	// OnMeasurement is as in the [Lock].
+	OnMeasurement bool `json:"on_measurement,omitempty"`
 }
 
 // Spec returns what decides the runs of a method on a problem.
 func (l Lock) Spec(m Method, p Problem) Spec {
 	return Spec{
 		Algorithms: l.Build.Algorithms, Method: m.On(p.Name), Problem: p.Record,
-		Budget: p.Budget, Cost: p.Cost, Batch: l.Batch, Workers: l.Workers, Initial: l.Initial,
+		Budget: p.Budget, Cost: p.Cost, Batch: l.Batch, Workers: l.Workers, Initial: l.Initial, OnMeasurement: l.OnMeasurement,
 	}
 }
 
@@ -137,6 +141,7 @@ func (l Lock) Changes(earlier Lock) (changes []string) {
 	note(l.Batch != earlier.Batch, "the batch size")
 	note(l.Workers != earlier.Workers, "the number of workers")
 	note(l.Initial != earlier.Initial, "the number of starting points")
+	note(l.OnMeasurement != earlier.OnMeasurement, "what runs are scored on")
 	var kept []string // the problems that are as they were
 	for _, p := range l.Problems {
 		if slices.ContainsFunc(earlier.Problems, func(old Problem) bool { return p.Name == old.Name && hash(p.Record) == hash(old.Record) }) {

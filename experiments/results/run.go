@@ -60,7 +60,7 @@ type Trial struct {
 	// Clock is the virtual time at which the trial ended, if the run has workers.
 	Clock float64 `json:"clock,omitempty"`
 	// Best is the noise-free value, at the highest fidelity, of the setting that
-	// the method recommended after this trial. With several objectives it is the
+	// the run is scored on after this trial. With several objectives it is the
 	// hypervolume of the feasible trials so far. Regret is its distance from the
 	// optimum. There is neither while nothing is feasible.
 	Best   Number `json:"best"`

@@ -61,7 +61,7 @@ def skopt(f, n, seed, model):
     skopt.Optimizer([(0.0, 1.0)] * 2, model, random_state=seed).run(lambda point: f(*point), n)
 
 
-def hebo(f, n, seed):
+def hebo(f, n, seed, batch=1):
     import torch
     from hebo.design_space.design_space import DesignSpace
     from hebo.optimizers.hebo import HEBO
@@ -71,9 +71,9 @@ def hebo(f, n, seed):
     torch.manual_seed(seed)
     space = DesignSpace().parse([{"name": name, "type": "num", "lb": 0, "ub": 1} for name in ("x0", "x1")])
     optimizer = HEBO(space, scramble_seed=seed)
-    for _ in range(n):
-        points = optimizer.suggest()
-        optimizer.observe(points, np.array([[f(*points.to_numpy(float)[0].tolist())]]))
+    for _ in range(n // batch):
+        points = optimizer.suggest(batch)
+        optimizer.observe(points, np.array([[f(*point)] for point in points.to_numpy(float).tolist()]))
 
 
 def vizier(f, n, seed):
@@ -94,15 +94,16 @@ def vizier(f, n, seed):
         designer.update(algorithms.CompletedTrials([trial]), algorithms.ActiveTrials([]))
 
 
-def egobox(f, n, seed):
+def egobox(f, n, seed, batch=1):
     import egobox
 
     square = [[0.0, 1.0]] * 2
     x = egobox.lhs(square, 5, seed)
     y = [[f(*point)] for point in x.tolist()]
     while len(y) < n:
-        x = np.vstack([x, egobox.Egor(square).suggest(x, np.array(y), seed + len(y))])
-        y.append([f(*x[-1].tolist())])
+        egor = egobox.Egor(square, qei_config=egobox.QEiConfig(batch=batch))
+        x = np.vstack([x, egor.suggest(x, np.array(y), seed + len(y))])
+        y += [[f(*point)] for point in x[len(y) :].tolist()]
 
 
 def neps(f, n, seed):

@@ -174,3 +174,19 @@ def test_editing_an_imported_module_repeats_the_runs(lab, top, inner, helper):
 def test_a_script_that_hides_a_module_is_told_to_change_its_name(lab, name):
     plugin = lab.plugin("bolab.serve(bolab.acquisition(lambda mean: -mean))", name)
     assert f"rename {name}" in lab.run("plugin", "check", plugin).stderr
+
+
+def test_an_optimizer_recommends_and_knows_the_batch(lab):
+    plugin = lab.plugin("""
+        class Worst:
+            def suggest(self, history):
+                assert history.batch == 2
+                return history.rng().random(len(history.columns))
+
+            def recommend(self, history):
+                return np.nanargmax(history.y[:, 0])
+
+        bolab.serve(bolab.optimizer(Worst))
+    """)
+    rows = lab.trials({"worst": {"optimizer": {"plugin": plugin}}}, {"function": "branin", "noise": 1}, batch=2)
+    assert rows["worst"][-1]["best"] == max(rows["worst"], key=lambda row: float(row["observed"]))["value"]

@@ -1,5 +1,6 @@
 """Each test of a peer skips unless its extra is installed."""
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -46,23 +47,25 @@ def valley(a, b):
     return (a - 0.3) * (a - 0.3) + 5 * (b - a * a - 0.5) * (b - a * a - 0.5)
 
 
-def print_native(name):
+def print_native(name, n, batch):
     def f(a, b):
         print("value", float(valley(a, b)))
         return valley(a, b)
 
-    loop, n = NATIVE[name]
-    loop(f, n, SEED)
+    NATIVE[name][0](f, n, SEED, **({"batch": batch} if batch > 1 else {}))
 
 
-@pytest.mark.parametrize("name", PEERS)
-def test_gives_the_native_curve(lab, name, monkeypatch):
+CURVES = [*((name, n, 1) for name, (_, n) in NATIVE.items()), ("egobox", 15, 5), ("hebo", 10, 5)]
+
+
+@pytest.mark.parametrize(("name", "n", "batch"), [pytest.param(*curve, marks=needing(curve[0])) for curve in CURVES])
+def test_gives_the_native_curve(lab, name, n, batch, monkeypatch):
     """On the unit square no coordinate is rescaled, so with the host's one thread every bit agrees."""
     for library in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         monkeypatch.setenv(f"{library}_NUM_THREADS", "1")
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONHASHSEED", "0")  # SMAC iterates over a set
-    script = f"import test_peers; test_peers.print_native({name!r})"
+    script = f"import test_peers; test_peers.print_native({name!r}, {n}, {batch})"
     lines = subprocess.check_output([sys.executable, "-c", script], cwd=lab.folder, text=True).splitlines()
     want = [float(line.split()[1]) for line in lines if line.startswith("value ")]
 
@@ -72,7 +75,7 @@ def test_gives_the_native_curve(lab, name, monkeypatch):
         bolab.serve(bolab.problem(lambda setting: valley(**setting), square))
     """)
     methods, seeds = {name: {"optimizer": served(name)}}, {"from": SEED, "count": 1}
-    rows = lab.trials(methods, {"plugin": problem}, budget=NATIVE[name][1], seeds=seeds)[name]
+    rows = lab.trials(methods, {"plugin": problem}, budget=n, batch=batch, seeds=seeds)[name]
     assert [float(row["value"]) for row in rows] == want
 
 
@@ -99,6 +102,22 @@ def test_takes_mixed_spaces_batches_failures_and_others_points(lab, name):
     rows = lab.trials({name: {"optimizer": served(name)}}, problem, budget=budget, batch=4, initial=4)[name]
     assert [row["state"] for row in rows] == ["failed" if i in (2, 6) else "complete" for i in range(budget)]
     assert len({row["value"] for row in rows[-4:]}) == 4, "a batch repeats itself"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        pytest.param("ax", {}, marks=needing("ax")),
+        pytest.param("smac-rf", {"deterministic": False}, marks=needing("smac-rf")),
+    ],
+)
+def test_recommends_a_trial_of_its_own_without_changing_the_run(lab, name, options):
+    methods, problem = {name: {"optimizer": served(name) | options}}, {"function": "sphere", "dim": 1, "noise": 4}
+    own, measured = (
+        lab.trials(methods, problem, budget=14, scored_on=rule)[name] for rule in ("recommendation", "measurement")
+    )
+    assert [row["value"] for row in own] == [row["value"] for row in measured]
+    assert [row["best"] for row in own] != [row["best"] for row in measured]
 
 
 @needing("botorch")

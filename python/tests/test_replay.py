@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from bolab import Column, History, Record, Status
-from bolab.peers._replay import Replay
+from bolab.peers._replay import RecommendingReplay, Replay
 from bolab.peers._space import Space
+from bolab.peers._table import BatchTable
 
 
 class Diary:
@@ -156,3 +157,44 @@ def test_columns_become_floats_integers_and_categories():
     assert [(axis.kind, axis.high) for axis in space.axes] == [("float", 1), ("int", 3), ("choice", 2)]
     assert space.point([0.3, 3, 2]).tolist() == [0.3, 0.5, 0.875, 2]
     assert space.values(np.array([0.3, 0.5, 0.875, 2])) == [0.3, 3, 2]
+
+
+class Batches(BatchTable):
+    """Draws the points 0.01, 0.02 and so on."""
+
+    def __init__(self, run):
+        super().__init__(run.batch)
+        self.count = 0
+
+    def draw(self, size):
+        self.count += size
+        return [[(k + 1) / 100] for k in range(self.count - size, self.count)]
+
+
+def test_a_batch_is_drawn_once_and_its_rest_is_dropped_after_a_result(host):
+    host.replay, plain = Replay(Batches), host.history
+    host.history = lambda: dataclasses.replace(plain(), batch=3)
+    assert [host.ask(), host.ask(), host.ask()] == [0.01, 0.02, 0.03]
+    for i in range(3):
+        host.end(i, 1.0)
+    assert host.ask() == 0.04
+    host.end(3, 1.0)
+    assert host.ask() == 0.07
+
+
+def test_a_recommendation_names_the_peers_trial_and_changes_no_later_point(host):
+    class Second(Diary):
+        def recommend(self):
+            random.random()
+            return [call[1] for call in self.calls if call[0] == "tell"][1]
+
+    peers = []
+    host.replay = RecommendingReplay(lambda run: peers.append(Second(run)) or peers[-1])
+    for _ in range(3):
+        host.ask()
+    host.end(0, status=Status.FAILED)
+    host.end(1, 1.0)
+    host.end(2, 2.0)
+    assert host.replay.recommend(host.history()) == 2
+    assert host.replay.suggest(host.history()) == host.restarted().suggest(host.history())
+    assert len(peers) == 1

@@ -619,6 +619,7 @@ type PartRequest struct {
 	//	*PartRequest_Suggest
 	//	*PartRequest_Declare
 	//	*PartRequest_Evaluate
+	//	*PartRequest_Recommend
 	//	*PartRequest_Prediction
 	//	*PartRequest_Failure
 	Request       isPartRequest_Request `protobuf_oneof:"request"`
@@ -735,6 +736,15 @@ func (x *PartRequest) GetEvaluate() *Setting {
 	return nil
 }
 
+func (x *PartRequest) GetRecommend() *HistoryUpdate {
+	if x != nil {
+		if x, ok := x.Request.(*PartRequest_Recommend); ok {
+			return x.Recommend
+		}
+	}
+	return nil
+}
+
 func (x *PartRequest) GetPrediction() *Prediction {
 	if x != nil {
 		if x, ok := x.Request.(*PartRequest_Prediction); ok {
@@ -789,6 +799,10 @@ type PartRequest_Evaluate struct {
 	Evaluate *Setting `protobuf:"bytes,8,opt,name=evaluate,proto3,oneof"` // answered by `result`
 }
 
+type PartRequest_Recommend struct {
+	Recommend *HistoryUpdate `protobuf:"bytes,11,opt,name=recommend,proto3,oneof"` // answered by `recommendation`
+}
+
 type PartRequest_Prediction struct {
 	// These two follow a `query`, and are answered as `prepare` is.
 	Prediction *Prediction `protobuf:"bytes,9,opt,name=prediction,proto3,oneof"`
@@ -814,6 +828,8 @@ func (*PartRequest_Declare) isPartRequest_Request() {}
 
 func (*PartRequest_Evaluate) isPartRequest_Request() {}
 
+func (*PartRequest_Recommend) isPartRequest_Request() {}
+
 func (*PartRequest_Prediction) isPartRequest_Request() {}
 
 func (*PartRequest_Failure) isPartRequest_Request() {}
@@ -830,6 +846,7 @@ type PartResponse struct {
 	//	*PartResponse_Proposal
 	//	*PartResponse_Declaration
 	//	*PartResponse_Result
+	//	*PartResponse_Recommendation
 	//	*PartResponse_Query
 	//	*PartResponse_Failure
 	Response      isPartResponse_Response `protobuf_oneof:"response"`
@@ -946,6 +963,15 @@ func (x *PartResponse) GetResult() *Result {
 	return nil
 }
 
+func (x *PartResponse) GetRecommendation() *Recommendation {
+	if x != nil {
+		if x, ok := x.Response.(*PartResponse_Recommendation); ok {
+			return x.Recommendation
+		}
+	}
+	return nil
+}
+
 func (x *PartResponse) GetQuery() *Query {
 	if x != nil {
 		if x, ok := x.Response.(*PartResponse_Query); ok {
@@ -1000,6 +1026,10 @@ type PartResponse_Result struct {
 	Result *Result `protobuf:"bytes,8,opt,name=result,proto3,oneof"`
 }
 
+type PartResponse_Recommendation struct {
+	Recommendation *Recommendation `protobuf:"bytes,11,opt,name=recommendation,proto3,oneof"`
+}
+
 type PartResponse_Query struct {
 	// An acquisition's question to a model, while it prepares.
 	Query *Query `protobuf:"bytes,9,opt,name=query,proto3,oneof"`
@@ -1025,6 +1055,8 @@ func (*PartResponse_Proposal) isPartResponse_Response() {}
 func (*PartResponse_Declaration) isPartResponse_Response() {}
 
 func (*PartResponse_Result) isPartResponse_Response() {}
+
+func (*PartResponse_Recommendation) isPartResponse_Response() {}
 
 func (*PartResponse_Query) isPartResponse_Response() {}
 
@@ -2145,10 +2177,12 @@ type HistoryUpdate struct {
 	Seed    uint64    `protobuf:"fixed64,8,opt,name=seed,proto3" json:"seed,omitempty"`
 	State   []byte    `protobuf:"bytes,9,opt,name=state,proto3" json:"state,omitempty"` // opaque
 	// The number of constraints on outcomes.
-	Constraints   uint32 `protobuf:"varint,10,opt,name=constraints,proto3" json:"constraints,omitempty"`
-	C             []byte `protobuf:"bytes,11,opt,name=c,proto3" json:"c,omitempty"`                   // a number per record and constraint, NaN where not measured
-	References    []byte `protobuf:"bytes,12,opt,name=references,proto3" json:"references,omitempty"` // empty, or a number per objective, NaN where none is given
-	Efforts       []byte `protobuf:"bytes,13,opt,name=efforts,proto3" json:"efforts,omitempty"`       // empty, or the lowest and the highest fidelity
+	Constraints uint32 `protobuf:"varint,10,opt,name=constraints,proto3" json:"constraints,omitempty"`
+	C           []byte `protobuf:"bytes,11,opt,name=c,proto3" json:"c,omitempty"`                   // a number per record and constraint, NaN where not measured
+	References  []byte `protobuf:"bytes,12,opt,name=references,proto3" json:"references,omitempty"` // empty, or a number per objective, NaN where none is given
+	Efforts     []byte `protobuf:"bytes,13,opt,name=efforts,proto3" json:"efforts,omitempty"`       // empty, or the lowest and the highest fidelity
+	// The planned number of suggestions between one arrival of results and the next, or 0.
+	Batch         uint32 `protobuf:"varint,14,opt,name=batch,proto3" json:"batch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2274,6 +2308,13 @@ func (x *HistoryUpdate) GetEfforts() []byte {
 	return nil
 }
 
+func (x *HistoryUpdate) GetBatch() uint32 {
+	if x != nil {
+		return x.Batch
+	}
+	return 0
+}
+
 type Record struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The trial to replace or, if it equals the number of trials, to append.
@@ -2397,6 +2438,53 @@ func (x *Proposal) GetState() []byte {
 	return nil
 }
 
+// Recommendation comes from an optimizer that provides "recommendation".
+type Recommendation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The index of the complete trial whose setting it believes to be the best.
+	// Without one it stands by the best measurement.
+	Trial         *uint32 `protobuf:"varint,1,opt,name=trial,proto3,oneof" json:"trial,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Recommendation) Reset() {
+	*x = Recommendation{}
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Recommendation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Recommendation) ProtoMessage() {}
+
+func (x *Recommendation) ProtoReflect() protoreflect.Message {
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Recommendation.ProtoReflect.Descriptor instead.
+func (*Recommendation) Descriptor() ([]byte, []int) {
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *Recommendation) GetTrial() uint32 {
+	if x != nil && x.Trial != nil {
+		return *x.Trial
+	}
+	return 0
+}
+
 type Declare struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -2405,7 +2493,7 @@ type Declare struct {
 
 func (x *Declare) Reset() {
 	*x = Declare{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2417,7 +2505,7 @@ func (x *Declare) String() string {
 func (*Declare) ProtoMessage() {}
 
 func (x *Declare) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2430,7 +2518,7 @@ func (x *Declare) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Declare.ProtoReflect.Descriptor instead.
 func (*Declare) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 type Declaration struct {
@@ -2451,7 +2539,7 @@ type Declaration struct {
 
 func (x *Declaration) Reset() {
 	*x = Declaration{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2463,7 +2551,7 @@ func (x *Declaration) String() string {
 func (*Declaration) ProtoMessage() {}
 
 func (x *Declaration) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2476,7 +2564,7 @@ func (x *Declaration) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Declaration.ProtoReflect.Descriptor instead.
 func (*Declaration) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Declaration) GetParameters() []*Parameter {
@@ -2539,7 +2627,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2551,7 +2639,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2564,7 +2652,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Parameter) GetName() string {
@@ -2635,7 +2723,7 @@ type Objective struct {
 
 func (x *Objective) Reset() {
 	*x = Objective{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2647,7 +2735,7 @@ func (x *Objective) String() string {
 func (*Objective) ProtoMessage() {}
 
 func (x *Objective) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2660,7 +2748,7 @@ func (x *Objective) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Objective.ProtoReflect.Descriptor instead.
 func (*Objective) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Objective) GetName() string {
@@ -2696,7 +2784,7 @@ type Setting struct {
 
 func (x *Setting) Reset() {
 	*x = Setting{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2708,7 +2796,7 @@ func (x *Setting) String() string {
 func (*Setting) ProtoMessage() {}
 
 func (x *Setting) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2721,7 +2809,7 @@ func (x *Setting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Setting.ProtoReflect.Descriptor instead.
 func (*Setting) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Setting) GetValues() []*Value {
@@ -2752,7 +2840,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2764,7 +2852,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2777,7 +2865,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Result) GetValues() []byte {
@@ -2835,7 +2923,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05value\":\n" +
 	"\x06Traits\x12\x1a\n" +
 	"\bprovides\x18\x01 \x03(\tR\bprovides\x12\x14\n" +
-	"\x05needs\x18\x02 \x03(\tR\x05needs\"\xb1\x04\n" +
+	"\x05needs\x18\x02 \x03(\tR\x05needs\"\xf1\x04\n" +
 	"\vPartRequest\x12+\n" +
 	"\x04open\x18\x01 \x01(\v2\x15.bolab.plugin.v1.OpenH\x00R\x04open\x12)\n" +
 	"\x03fit\x18\x02 \x01(\v2\x15.bolab.plugin.v1.DataH\x00R\x03fit\x122\n" +
@@ -2844,13 +2932,14 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05score\x18\x05 \x01(\v2\x1c.bolab.plugin.v1.PredictionsH\x00R\x05score\x12:\n" +
 	"\asuggest\x18\x06 \x01(\v2\x1e.bolab.plugin.v1.HistoryUpdateH\x00R\asuggest\x124\n" +
 	"\adeclare\x18\a \x01(\v2\x18.bolab.plugin.v1.DeclareH\x00R\adeclare\x126\n" +
-	"\bevaluate\x18\b \x01(\v2\x18.bolab.plugin.v1.SettingH\x00R\bevaluate\x12=\n" +
+	"\bevaluate\x18\b \x01(\v2\x18.bolab.plugin.v1.SettingH\x00R\bevaluate\x12>\n" +
+	"\trecommend\x18\v \x01(\v2\x1e.bolab.plugin.v1.HistoryUpdateH\x00R\trecommend\x12=\n" +
 	"\n" +
 	"prediction\x18\t \x01(\v2\x1b.bolab.plugin.v1.PredictionH\x00R\n" +
 	"prediction\x124\n" +
 	"\afailure\x18\n" +
 	" \x01(\v2\x18.bolab.plugin.v1.FailureH\x00R\afailureB\t\n" +
-	"\arequest\"\xaa\x04\n" +
+	"\arequest\"\xf5\x04\n" +
 	"\fPartResponse\x121\n" +
 	"\x06opened\x18\x01 \x01(\v2\x17.bolab.plugin.v1.OpenedH\x00R\x06opened\x12(\n" +
 	"\x03fit\x18\x02 \x01(\v2\x14.bolab.plugin.v1.FitH\x00R\x03fit\x12=\n" +
@@ -2861,7 +2950,8 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x06scores\x18\x05 \x01(\v2\x17.bolab.plugin.v1.ScoresH\x00R\x06scores\x127\n" +
 	"\bproposal\x18\x06 \x01(\v2\x19.bolab.plugin.v1.ProposalH\x00R\bproposal\x12@\n" +
 	"\vdeclaration\x18\a \x01(\v2\x1c.bolab.plugin.v1.DeclarationH\x00R\vdeclaration\x121\n" +
-	"\x06result\x18\b \x01(\v2\x17.bolab.plugin.v1.ResultH\x00R\x06result\x12.\n" +
+	"\x06result\x18\b \x01(\v2\x17.bolab.plugin.v1.ResultH\x00R\x06result\x12I\n" +
+	"\x0erecommendation\x18\v \x01(\v2\x1f.bolab.plugin.v1.RecommendationH\x00R\x0erecommendation\x12.\n" +
 	"\x05query\x18\t \x01(\v2\x16.bolab.plugin.v1.QueryH\x00R\x05query\x124\n" +
 	"\afailure\x18\n" +
 	" \x01(\v2\x18.bolab.plugin.v1.FailureH\x00R\afailureB\n" +
@@ -2956,7 +3046,7 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\bPartials\x12\x12\n" +
 	"\x04mean\x18\x01 \x01(\fR\x04mean\x12\x10\n" +
 	"\x03std\x18\x02 \x01(\fR\x03std\x12\x10\n" +
-	"\x03cov\x18\x03 \x01(\fR\x03cov\"\x90\x03\n" +
+	"\x03cov\x18\x03 \x01(\fR\x03cov\"\xa6\x03\n" +
 	"\rHistoryUpdate\x12\x18\n" +
 	"\arestart\x18\x01 \x01(\bR\arestart\x121\n" +
 	"\acolumns\x18\x02 \x03(\v2\x17.bolab.plugin.v1.ColumnR\acolumns\x12\x1e\n" +
@@ -2975,7 +3065,8 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"references\x18\f \x01(\fR\n" +
 	"references\x12\x18\n" +
-	"\aefforts\x18\r \x01(\fR\aefforts\"\x86\x01\n" +
+	"\aefforts\x18\r \x01(\fR\aefforts\x12\x14\n" +
+	"\x05batch\x18\x0e \x01(\rR\x05batch\"\x86\x01\n" +
 	"\x06Record\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\rR\x05index\x12/\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x17.bolab.plugin.v1.StatusR\x06status\x12\x1a\n" +
@@ -2983,7 +3074,10 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\bended_at\x18\x04 \x01(\rR\aendedAt\"6\n" +
 	"\bProposal\x12\x14\n" +
 	"\x05point\x18\x01 \x01(\fR\x05point\x12\x14\n" +
-	"\x05state\x18\x02 \x01(\fR\x05state\"\t\n" +
+	"\x05state\x18\x02 \x01(\fR\x05state\"5\n" +
+	"\x0eRecommendation\x12\x19\n" +
+	"\x05trial\x18\x01 \x01(\rH\x00R\x05trial\x88\x01\x01B\b\n" +
+	"\x06_trial\"\t\n" +
 	"\aDeclare\"\x84\x02\n" +
 	"\vDeclaration\x12:\n" +
 	"\n" +
@@ -3053,7 +3147,7 @@ func file_bolab_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_bolab_plugin_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_bolab_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
+var file_bolab_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_bolab_plugin_v1_plugin_proto_goTypes = []any{
 	(ColumnKind)(0),          // 0: bolab.plugin.v1.ColumnKind
 	(Scale)(0),               // 1: bolab.plugin.v1.Scale
@@ -3084,13 +3178,14 @@ var file_bolab_plugin_v1_plugin_proto_goTypes = []any{
 	(*HistoryUpdate)(nil),    // 26: bolab.plugin.v1.HistoryUpdate
 	(*Record)(nil),           // 27: bolab.plugin.v1.Record
 	(*Proposal)(nil),         // 28: bolab.plugin.v1.Proposal
-	(*Declare)(nil),          // 29: bolab.plugin.v1.Declare
-	(*Declaration)(nil),      // 30: bolab.plugin.v1.Declaration
-	(*Parameter)(nil),        // 31: bolab.plugin.v1.Parameter
-	(*Objective)(nil),        // 32: bolab.plugin.v1.Objective
-	(*Setting)(nil),          // 33: bolab.plugin.v1.Setting
-	(*Result)(nil),           // 34: bolab.plugin.v1.Result
-	nil,                      // 35: bolab.plugin.v1.Open.OptionsEntry
+	(*Recommendation)(nil),   // 29: bolab.plugin.v1.Recommendation
+	(*Declare)(nil),          // 30: bolab.plugin.v1.Declare
+	(*Declaration)(nil),      // 31: bolab.plugin.v1.Declaration
+	(*Parameter)(nil),        // 32: bolab.plugin.v1.Parameter
+	(*Objective)(nil),        // 33: bolab.plugin.v1.Objective
+	(*Setting)(nil),          // 34: bolab.plugin.v1.Setting
+	(*Result)(nil),           // 35: bolab.plugin.v1.Result
+	nil,                      // 36: bolab.plugin.v1.Open.OptionsEntry
 }
 var file_bolab_plugin_v1_plugin_proto_depIdxs = []int32{
 	5,  // 0: bolab.plugin.v1.DescribeResponse.components:type_name -> bolab.plugin.v1.Component
@@ -3103,54 +3198,56 @@ var file_bolab_plugin_v1_plugin_proto_depIdxs = []int32{
 	20, // 7: bolab.plugin.v1.PartRequest.prepare:type_name -> bolab.plugin.v1.Situation
 	23, // 8: bolab.plugin.v1.PartRequest.score:type_name -> bolab.plugin.v1.Predictions
 	26, // 9: bolab.plugin.v1.PartRequest.suggest:type_name -> bolab.plugin.v1.HistoryUpdate
-	29, // 10: bolab.plugin.v1.PartRequest.declare:type_name -> bolab.plugin.v1.Declare
-	33, // 11: bolab.plugin.v1.PartRequest.evaluate:type_name -> bolab.plugin.v1.Setting
-	19, // 12: bolab.plugin.v1.PartRequest.prediction:type_name -> bolab.plugin.v1.Prediction
-	11, // 13: bolab.plugin.v1.PartRequest.failure:type_name -> bolab.plugin.v1.Failure
-	13, // 14: bolab.plugin.v1.PartResponse.opened:type_name -> bolab.plugin.v1.Opened
-	17, // 15: bolab.plugin.v1.PartResponse.fit:type_name -> bolab.plugin.v1.Fit
-	19, // 16: bolab.plugin.v1.PartResponse.prediction:type_name -> bolab.plugin.v1.Prediction
-	22, // 17: bolab.plugin.v1.PartResponse.plan:type_name -> bolab.plugin.v1.Plan
-	24, // 18: bolab.plugin.v1.PartResponse.scores:type_name -> bolab.plugin.v1.Scores
-	28, // 19: bolab.plugin.v1.PartResponse.proposal:type_name -> bolab.plugin.v1.Proposal
-	30, // 20: bolab.plugin.v1.PartResponse.declaration:type_name -> bolab.plugin.v1.Declaration
-	34, // 21: bolab.plugin.v1.PartResponse.result:type_name -> bolab.plugin.v1.Result
-	18, // 22: bolab.plugin.v1.PartResponse.query:type_name -> bolab.plugin.v1.Query
-	11, // 23: bolab.plugin.v1.PartResponse.failure:type_name -> bolab.plugin.v1.Failure
-	35, // 24: bolab.plugin.v1.Open.options:type_name -> bolab.plugin.v1.Open.OptionsEntry
-	8,  // 25: bolab.plugin.v1.Opened.traits:type_name -> bolab.plugin.v1.Traits
-	0,  // 26: bolab.plugin.v1.Column.kind:type_name -> bolab.plugin.v1.ColumnKind
-	14, // 27: bolab.plugin.v1.Data.columns:type_name -> bolab.plugin.v1.Column
-	15, // 28: bolab.plugin.v1.Data.x:type_name -> bolab.plugin.v1.Points
-	15, // 29: bolab.plugin.v1.Query.x:type_name -> bolab.plugin.v1.Points
-	15, // 30: bolab.plugin.v1.Query.against:type_name -> bolab.plugin.v1.Points
-	14, // 31: bolab.plugin.v1.Situation.columns:type_name -> bolab.plugin.v1.Column
-	15, // 32: bolab.plugin.v1.Situation.x:type_name -> bolab.plugin.v1.Points
-	21, // 33: bolab.plugin.v1.Situation.objectives:type_name -> bolab.plugin.v1.ObjectiveState
-	15, // 34: bolab.plugin.v1.Situation.pending:type_name -> bolab.plugin.v1.Points
-	15, // 35: bolab.plugin.v1.Situation.sample:type_name -> bolab.plugin.v1.Points
-	8,  // 36: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
-	1,  // 37: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
-	15, // 38: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
-	19, // 39: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
-	25, // 40: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
-	14, // 41: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
-	27, // 42: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
-	15, // 43: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
-	2,  // 44: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
-	31, // 45: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
-	32, // 46: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
-	7,  // 47: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
-	7,  // 48: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
-	3,  // 49: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
-	9,  // 50: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
-	4,  // 51: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
-	10, // 52: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
-	51, // [51:53] is the sub-list for method output_type
-	49, // [49:51] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	30, // 10: bolab.plugin.v1.PartRequest.declare:type_name -> bolab.plugin.v1.Declare
+	34, // 11: bolab.plugin.v1.PartRequest.evaluate:type_name -> bolab.plugin.v1.Setting
+	26, // 12: bolab.plugin.v1.PartRequest.recommend:type_name -> bolab.plugin.v1.HistoryUpdate
+	19, // 13: bolab.plugin.v1.PartRequest.prediction:type_name -> bolab.plugin.v1.Prediction
+	11, // 14: bolab.plugin.v1.PartRequest.failure:type_name -> bolab.plugin.v1.Failure
+	13, // 15: bolab.plugin.v1.PartResponse.opened:type_name -> bolab.plugin.v1.Opened
+	17, // 16: bolab.plugin.v1.PartResponse.fit:type_name -> bolab.plugin.v1.Fit
+	19, // 17: bolab.plugin.v1.PartResponse.prediction:type_name -> bolab.plugin.v1.Prediction
+	22, // 18: bolab.plugin.v1.PartResponse.plan:type_name -> bolab.plugin.v1.Plan
+	24, // 19: bolab.plugin.v1.PartResponse.scores:type_name -> bolab.plugin.v1.Scores
+	28, // 20: bolab.plugin.v1.PartResponse.proposal:type_name -> bolab.plugin.v1.Proposal
+	31, // 21: bolab.plugin.v1.PartResponse.declaration:type_name -> bolab.plugin.v1.Declaration
+	35, // 22: bolab.plugin.v1.PartResponse.result:type_name -> bolab.plugin.v1.Result
+	29, // 23: bolab.plugin.v1.PartResponse.recommendation:type_name -> bolab.plugin.v1.Recommendation
+	18, // 24: bolab.plugin.v1.PartResponse.query:type_name -> bolab.plugin.v1.Query
+	11, // 25: bolab.plugin.v1.PartResponse.failure:type_name -> bolab.plugin.v1.Failure
+	36, // 26: bolab.plugin.v1.Open.options:type_name -> bolab.plugin.v1.Open.OptionsEntry
+	8,  // 27: bolab.plugin.v1.Opened.traits:type_name -> bolab.plugin.v1.Traits
+	0,  // 28: bolab.plugin.v1.Column.kind:type_name -> bolab.plugin.v1.ColumnKind
+	14, // 29: bolab.plugin.v1.Data.columns:type_name -> bolab.plugin.v1.Column
+	15, // 30: bolab.plugin.v1.Data.x:type_name -> bolab.plugin.v1.Points
+	15, // 31: bolab.plugin.v1.Query.x:type_name -> bolab.plugin.v1.Points
+	15, // 32: bolab.plugin.v1.Query.against:type_name -> bolab.plugin.v1.Points
+	14, // 33: bolab.plugin.v1.Situation.columns:type_name -> bolab.plugin.v1.Column
+	15, // 34: bolab.plugin.v1.Situation.x:type_name -> bolab.plugin.v1.Points
+	21, // 35: bolab.plugin.v1.Situation.objectives:type_name -> bolab.plugin.v1.ObjectiveState
+	15, // 36: bolab.plugin.v1.Situation.pending:type_name -> bolab.plugin.v1.Points
+	15, // 37: bolab.plugin.v1.Situation.sample:type_name -> bolab.plugin.v1.Points
+	8,  // 38: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
+	1,  // 39: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
+	15, // 40: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
+	19, // 41: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
+	25, // 42: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
+	14, // 43: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
+	27, // 44: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
+	15, // 45: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
+	2,  // 46: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
+	32, // 47: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
+	33, // 48: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
+	7,  // 49: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
+	7,  // 50: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
+	3,  // 51: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
+	9,  // 52: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
+	4,  // 53: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
+	10, // 54: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
+	53, // [53:55] is the sub-list for method output_type
+	51, // [51:53] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_bolab_plugin_v1_plugin_proto_init() }
@@ -3174,6 +3271,7 @@ func file_bolab_plugin_v1_plugin_proto_init() {
 		(*PartRequest_Suggest)(nil),
 		(*PartRequest_Declare)(nil),
 		(*PartRequest_Evaluate)(nil),
+		(*PartRequest_Recommend)(nil),
 		(*PartRequest_Prediction)(nil),
 		(*PartRequest_Failure)(nil),
 	}
@@ -3186,18 +3284,20 @@ func file_bolab_plugin_v1_plugin_proto_init() {
 		(*PartResponse_Proposal)(nil),
 		(*PartResponse_Declaration)(nil),
 		(*PartResponse_Result)(nil),
+		(*PartResponse_Recommendation)(nil),
 		(*PartResponse_Query)(nil),
 		(*PartResponse_Failure)(nil),
 	}
-	file_bolab_plugin_v1_plugin_proto_msgTypes[27].OneofWrappers = []any{}
-	file_bolab_plugin_v1_plugin_proto_msgTypes[29].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[26].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[28].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[30].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_bolab_plugin_v1_plugin_proto_rawDesc), len(file_bolab_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   33,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -27,7 +27,7 @@ func (m *Mirror) Update(history core.History) (*pb.HistoryUpdate, error) {
 		return nil, errors.New("the history's points, outcomes and records differ in number")
 	}
 	update := &pb.HistoryUpdate{
-		Budget: int64(history.Budget), References: Bytes(history.References), Efforts: Bytes(history.Efforts),
+		Budget: int64(history.Budget), Batch: uint32(history.Batch), References: Bytes(history.References), Efforts: Bytes(history.Efforts),
 		Seed: uint64(history.Seed), State: history.State,
 	}
 	if !m.precedes(history) {
@@ -98,7 +98,7 @@ func (m *Mirror) Apply(update *pb.HistoryUpdate) (core.History, error) {
 	if d.Err != nil {
 		return core.History{}, d.Err
 	}
-	h.X.Dim, h.Budget, h.Seed, h.State = len(h.Columns), int(update.Budget), core.Seed(update.Seed), update.State
+	h.X.Dim, h.Budget, h.Batch, h.Seed, h.State = len(h.Columns), int(update.Budget), int(update.Batch), core.Seed(update.Seed), update.State
 	for i, r := range update.Records {
 		if err := m.put(r, x.Slice(i, i+1), row(y, i, h.Objectives), row(c, i, h.Constraints)); err != nil {
 			return core.History{}, err

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from bolab._plugin.arrays import Array, Column, Mask, decode, decode_columns, decode_masked, encode
 from bolab._plugin.component import Component, check_names, component, require
+from bolab._plugin.errors import PluginError
 from bolab._plugin.options import Options
 from bolab._plugin.randomness import mix, seed_globals
 from bolab._proto import plugin_pb2 as pb
@@ -75,6 +77,8 @@ class History:
     """Empty, or per objective the value, like those in y, beyond which a result is of no use, if one is given."""
     efforts: Efforts | None = None
     """The range of the fidelity column, if there is one."""
+    batch: int = 0
+    """The planned number of suggestions between one arrival of results and the next, or 0."""
 
     @property
     def complete(self) -> Mask:
@@ -109,6 +113,10 @@ def optimizer(
     Proposal. Keyword defaults are the options. An instance serves one run, but a
     resumed run gets a new one, so whatever it keeps must follow from the history.
 
+    A class may also have `recommend(history)`, which returns the index of the
+    complete trial that it believes to be the best, or None to stand by the best
+    measurement. Calling it must not change later suggestions.
+
     `provides` says that it handles several "objectives" or "constraints" on
     outcomes, or that it chooses each trial's "fidelity" itself.
     """
@@ -116,12 +124,13 @@ def optimizer(
     traits = pb.Traits(provides=provides)
     if inspect.isclass(source):
         require(source, "suggest")
+        if hasattr(source, "recommend"):
+            traits.provides.append("recommendation")
 
-    def new(options: Options) -> Callable[[History], Any]:
+    def new(options: Options) -> Any:
         if inspect.isclass(source):
-            instance: Any = source(**options)
-            return lambda history: instance.suggest(history)
-        return lambda history: source(history=history, **options)
+            return source(**options)
+        return SimpleNamespace(suggest=lambda history: source(history=history, **options))
 
     return component(
         "optimizer",
@@ -135,23 +144,34 @@ def optimizer(
 
 
 class OptimizerPart:
-    def __init__(self, new: Callable[[], Callable[[History], Any]], traits: pb.Traits) -> None:
+    def __init__(self, new: Callable[[], Any], traits: pb.Traits) -> None:
         self.traits, self._new = traits, new
-        self._suggest = new()  # the constructor checks the options
+        self._optimizer = new()  # the constructor checks the options
         self._mirror = _Mirror((), 0, 0)
 
     def suggest(self, request: pb.HistoryUpdate) -> pb.PartResponse:
-        if request.restart:
-            self._mirror = _Mirror(decode_columns(request.columns), request.objectives, request.constraints)
-            seed_globals(request.seed)
-            self._suggest = self._new()
-        history = self._mirror.update(request)
-        # Not the first draw of history.rng(), which the optimizer may use too.
-        seed_globals(mix(history.seed, len(history.records), 1))
-        answer = self._suggest(history)
+        history = self._catch_up(request)
+        answer = self._optimizer.suggest(history)
         proposal = answer if isinstance(answer, Proposal) else Proposal(answer)
         point = encode("the point", proposal.point, len(history.columns))
         return pb.PartResponse(proposal=pb.Proposal(point=point, state=proposal.state))
+
+    def recommend(self, request: pb.HistoryUpdate) -> pb.PartResponse:
+        history = self._catch_up(request)
+        trial = self._optimizer.recommend(history)
+        if trial is not None and not (isinstance(trial, int | np.integer) and 0 <= trial < len(history.records)):
+            raise PluginError(f"the recommendation is {trial!r}, want the index of a complete trial, or None")
+        return pb.PartResponse(recommendation=pb.Recommendation(trial=None if trial is None else int(trial)))
+
+    def _catch_up(self, request: pb.HistoryUpdate) -> History:
+        if request.restart:
+            self._mirror = _Mirror(decode_columns(request.columns), request.objectives, request.constraints)
+            seed_globals(request.seed)
+            self._optimizer = self._new()
+        history = self._mirror.update(request)
+        # Not the first draw of history.rng(), which the optimizer may use too.
+        seed_globals(mix(history.seed, len(history.records), 1))
+        return history
 
 
 class _Mirror:
@@ -186,6 +206,7 @@ class _Mirror:
             state=request.state,
             references=tuple(None if math.isnan(value) else value for value in decode(request.references).tolist()),
             efforts=Efforts(*decode(request.efforts).tolist()) if request.efforts else None,
+            batch=request.batch,
         )
 
     def _with(self, array: Any, rows: list[int], values: Any) -> Any:

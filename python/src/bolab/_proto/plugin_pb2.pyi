@@ -102,7 +102,7 @@ class Traits(_message.Message):
     def __init__(self, provides: _Optional[_Iterable[str]] = ..., needs: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PartRequest(_message.Message):
-    __slots__ = ("open", "fit", "predict", "prepare", "score", "suggest", "declare", "evaluate", "prediction", "failure")
+    __slots__ = ("open", "fit", "predict", "prepare", "score", "suggest", "declare", "evaluate", "recommend", "prediction", "failure")
     OPEN_FIELD_NUMBER: _ClassVar[int]
     FIT_FIELD_NUMBER: _ClassVar[int]
     PREDICT_FIELD_NUMBER: _ClassVar[int]
@@ -111,6 +111,7 @@ class PartRequest(_message.Message):
     SUGGEST_FIELD_NUMBER: _ClassVar[int]
     DECLARE_FIELD_NUMBER: _ClassVar[int]
     EVALUATE_FIELD_NUMBER: _ClassVar[int]
+    RECOMMEND_FIELD_NUMBER: _ClassVar[int]
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     open: Open
@@ -121,12 +122,13 @@ class PartRequest(_message.Message):
     suggest: HistoryUpdate
     declare: Declare
     evaluate: Setting
+    recommend: HistoryUpdate
     prediction: Prediction
     failure: Failure
-    def __init__(self, open: _Optional[_Union[Open, _Mapping]] = ..., fit: _Optional[_Union[Data, _Mapping]] = ..., predict: _Optional[_Union[Query, _Mapping]] = ..., prepare: _Optional[_Union[Situation, _Mapping]] = ..., score: _Optional[_Union[Predictions, _Mapping]] = ..., suggest: _Optional[_Union[HistoryUpdate, _Mapping]] = ..., declare: _Optional[_Union[Declare, _Mapping]] = ..., evaluate: _Optional[_Union[Setting, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
+    def __init__(self, open: _Optional[_Union[Open, _Mapping]] = ..., fit: _Optional[_Union[Data, _Mapping]] = ..., predict: _Optional[_Union[Query, _Mapping]] = ..., prepare: _Optional[_Union[Situation, _Mapping]] = ..., score: _Optional[_Union[Predictions, _Mapping]] = ..., suggest: _Optional[_Union[HistoryUpdate, _Mapping]] = ..., declare: _Optional[_Union[Declare, _Mapping]] = ..., evaluate: _Optional[_Union[Setting, _Mapping]] = ..., recommend: _Optional[_Union[HistoryUpdate, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
 
 class PartResponse(_message.Message):
-    __slots__ = ("opened", "fit", "prediction", "plan", "scores", "proposal", "declaration", "result", "query", "failure")
+    __slots__ = ("opened", "fit", "prediction", "plan", "scores", "proposal", "declaration", "result", "recommendation", "query", "failure")
     OPENED_FIELD_NUMBER: _ClassVar[int]
     FIT_FIELD_NUMBER: _ClassVar[int]
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
@@ -135,6 +137,7 @@ class PartResponse(_message.Message):
     PROPOSAL_FIELD_NUMBER: _ClassVar[int]
     DECLARATION_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
+    RECOMMENDATION_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     opened: Opened
@@ -145,9 +148,10 @@ class PartResponse(_message.Message):
     proposal: Proposal
     declaration: Declaration
     result: Result
+    recommendation: Recommendation
     query: Query
     failure: Failure
-    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., fit: _Optional[_Union[Fit, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ..., scores: _Optional[_Union[Scores, _Mapping]] = ..., proposal: _Optional[_Union[Proposal, _Mapping]] = ..., declaration: _Optional[_Union[Declaration, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
+    def __init__(self, opened: _Optional[_Union[Opened, _Mapping]] = ..., fit: _Optional[_Union[Fit, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ..., scores: _Optional[_Union[Scores, _Mapping]] = ..., proposal: _Optional[_Union[Proposal, _Mapping]] = ..., declaration: _Optional[_Union[Declaration, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., recommendation: _Optional[_Union[Recommendation, _Mapping]] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ...) -> None: ...
 
 class Failure(_message.Message):
     __slots__ = ("message", "trace", "option")
@@ -349,7 +353,7 @@ class Partials(_message.Message):
     def __init__(self, mean: _Optional[bytes] = ..., std: _Optional[bytes] = ..., cov: _Optional[bytes] = ...) -> None: ...
 
 class HistoryUpdate(_message.Message):
-    __slots__ = ("restart", "columns", "objectives", "records", "x", "y", "budget", "seed", "state", "constraints", "c", "references", "efforts")
+    __slots__ = ("restart", "columns", "objectives", "records", "x", "y", "budget", "seed", "state", "constraints", "c", "references", "efforts", "batch")
     RESTART_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     OBJECTIVES_FIELD_NUMBER: _ClassVar[int]
@@ -363,6 +367,7 @@ class HistoryUpdate(_message.Message):
     C_FIELD_NUMBER: _ClassVar[int]
     REFERENCES_FIELD_NUMBER: _ClassVar[int]
     EFFORTS_FIELD_NUMBER: _ClassVar[int]
+    BATCH_FIELD_NUMBER: _ClassVar[int]
     restart: bool
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     objectives: int
@@ -376,7 +381,8 @@ class HistoryUpdate(_message.Message):
     c: bytes
     references: bytes
     efforts: bytes
-    def __init__(self, restart: bool = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., objectives: _Optional[int] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., budget: _Optional[int] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., constraints: _Optional[int] = ..., c: _Optional[bytes] = ..., references: _Optional[bytes] = ..., efforts: _Optional[bytes] = ...) -> None: ...
+    batch: int
+    def __init__(self, restart: bool = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., objectives: _Optional[int] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., budget: _Optional[int] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., constraints: _Optional[int] = ..., c: _Optional[bytes] = ..., references: _Optional[bytes] = ..., efforts: _Optional[bytes] = ..., batch: _Optional[int] = ...) -> None: ...
 
 class Record(_message.Message):
     __slots__ = ("index", "status", "proposed", "ended_at")
@@ -397,6 +403,12 @@ class Proposal(_message.Message):
     point: bytes
     state: bytes
     def __init__(self, point: _Optional[bytes] = ..., state: _Optional[bytes] = ...) -> None: ...
+
+class Recommendation(_message.Message):
+    __slots__ = ("trial",)
+    TRIAL_FIELD_NUMBER: _ClassVar[int]
+    trial: int
+    def __init__(self, trial: _Optional[int] = ...) -> None: ...
 
 class Declare(_message.Message):
     __slots__ = ()

@@ -16,7 +16,7 @@ import bolab
 from bolab._plugin.component import Host, Part
 from bolab._plugin.options import Options, declare_options
 from bolab.peers._library import Library
-from bolab.peers._replay import Replay
+from bolab.peers._replay import RecommendingReplay, Replay
 
 _OPTUNA = Library("optuna", "optuna", ("optuna",))
 _OPTUNA_GP = Library("optuna-gp", "optuna", ("optuna", "scipy", "torch"), ("torch", "scipy.optimize", "scipy.stats"))
@@ -39,7 +39,7 @@ def components() -> list[bolab.Component]:
         _optimizer(
             "botorch", "BoTorch's SingleTaskGP with LogEI, qLogNEI or qLogNEHVI.", _BOTORCH, "BoTorch", _SEVERAL
         ),
-        _optimizer("ax", "Ax's Client.", _AX, "Ax", _SEVERAL),
+        _optimizer("ax", "Ax's Client.", _AX, "Ax", _SEVERAL, recommends=True),
         _smac_facade("smac-gp", "BlackBoxFacade"),
         _smac_facade("smac-rf", "HyperparameterOptimizationFacade"),
         _optimizer("skopt-gp", "scikit-optimize's Optimizer with a Gaussian process.", _SKOPT, "Skopt", model="GP"),
@@ -53,13 +53,16 @@ def components() -> list[bolab.Component]:
 
 
 def _optimizer(
-    name: str, doc: str, library: Library, adapter: str, provides: Any = (), **settings: str
+    name: str, doc: str, library: Library, adapter: str, provides: Any = (), recommends: bool = False, **settings: str
 ) -> bolab.Component:
     class Optimizer(Replay):
         def __init__(self, **options: Any) -> None:
             super().__init__(partial(library.load(adapter), **settings, **options), "fidelity" in provides)
 
-    component = bolab.optimizer(Optimizer, name=name, version=library.version(), provides=provides)
+    class Recommender(Optimizer, RecommendingReplay): ...
+
+    source = Recommender if recommends else Optimizer
+    component = bolab.optimizer(source, name=name, version=library.version(), provides=provides)
     return dataclasses.replace(component, doc=doc)
 
 
@@ -70,7 +73,7 @@ def _smac_facade(name: str, facade: str) -> bolab.Component:
         ] = True,
     ) -> None: ...
 
-    component = _optimizer(name, f"SMAC's {facade}.", _SMAC, "Smac", facade=facade)
+    component = _optimizer(name, f"SMAC's {facade}.", _SMAC, "Smac", recommends=True, facade=facade)
     return dataclasses.replace(component, options=declare_options(options))
 
 

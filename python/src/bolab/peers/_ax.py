@@ -42,6 +42,12 @@ class Ax:
     def drop(self, trial: Any) -> None:
         self._client.mark_trial_failed(trial)
 
+    def recommend(self) -> Any:
+        try:
+            return self._client.get_best_parameterization()[2]
+        except (AssertionError, ValueError):  # its ways of saying that no trial is surely feasible
+            return None
+
 
 def _parameter(axis: Axis) -> Any:
     if axis.kind == "choice":

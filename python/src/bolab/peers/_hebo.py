@@ -1,4 +1,4 @@
-"""HEBO, with pending trials as part of one of its batches."""
+"""HEBO, through its own batches."""
 
 from typing import Any
 
@@ -9,17 +9,17 @@ from hebo.optimizers.hebo import HEBO
 
 from bolab.peers._replay import Outcomes, Run
 from bolab.peers._space import Axis, Values
-from bolab.peers._table import Table
+from bolab.peers._table import BatchTable
 
 
-class Hebo(Table):
+class Hebo(BatchTable):
     def __init__(self, run: Run) -> None:
-        super().__init__()
+        super().__init__(run.batch)
         self._space = run.space
         self._hebo = HEBO(DesignSpace().parse([_parameter(axis) for axis in run.space.axes]), scramble_seed=run.seed)
 
-    def propose(self) -> Values:
-        return self.first_new(map(self._space.ordered, self._hebo.suggest(len(self.pending) + 1).to_dict("records")))
+    def draw(self, size: int) -> list[Values]:
+        return [self._space.ordered(row) for row in self._hebo.suggest(size).to_dict("records")]
 
     def tell(self, trial: Any, outcomes: Outcomes) -> None:
         super().tell(trial, outcomes)

@@ -31,6 +31,7 @@ class Smac:
         self._smac = getattr(smac, facade)(scenario, logging_level=False, overwrite=True)
         self._seed = 0 if deterministic else run.seed  # a deterministic scenario runs every trial with seed 0
         self._worst: float | None = None
+        self._complete: list[Any] = []
 
     def ask(self) -> tuple[Any, Values]:
         trial = self._smac.ask()
@@ -43,6 +44,7 @@ class Smac:
         (y,) = outcomes
         self._worst = y if self._worst is None else max(self._worst, y)
         self._smac.tell(trial, TrialValue(y), save=False)
+        self._complete.append(trial)
 
     def fail(self, trial: Any) -> None:
         # A crash needs a cost, and SMAC's models cannot fit its default of infinity.
@@ -51,6 +53,10 @@ class Smac:
 
     def drop(self, trial: Any) -> None:
         """Leaves the trial running, which keeps it out of the model."""
+
+    def recommend(self) -> Any:
+        incumbent = self._smac.intensifier.get_incumbent()
+        return next((trial for trial in self._complete if trial.config == incumbent), None)
 
 
 def _hyperparameter(axis: Axis) -> Any:

@@ -1,6 +1,5 @@
 """Bookkeeping for peers that know only points and results, not trials."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from bolab.peers._replay import Outcomes
@@ -40,7 +39,26 @@ class Table:
 
     fail = drop
 
-    def first_new(self, batch: Iterable[Values]) -> Values:
-        """Picks from a batch, which is how a peer without pending trials spreads its points."""
-        rows = [list(values) for values in batch]
-        return next((values for values in rows if values not in self.pending), rows[-1])
+
+class BatchTable(Table):
+    """For a peer that has no pending trials, and spreads its points by drawing a whole batch at once."""
+
+    def __init__(self, batch: int) -> None:
+        super().__init__()
+        self._size, self._rest = batch, list[Values]()
+
+    def draw(self, size: int) -> list[Values]:
+        raise NotImplementedError
+
+    def propose(self) -> Values:
+        # Where trials overlap without a plan, those that are pending count as the start of a batch.
+        batch = self._not_pending(self._rest) or self.draw(max(self._size, len(self.pending) + 1))
+        first, *self._rest = self._not_pending(batch) or batch[-1:]
+        return first
+
+    def tell(self, trial: Any, outcomes: Outcomes) -> None:
+        super().tell(trial, outcomes)
+        self._rest = []
+
+    def _not_pending(self, batch: list[Values]) -> list[Values]:
+        return [values for values in batch if list(values) not in self.pending]
