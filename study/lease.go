@@ -87,20 +87,18 @@ func (s *Study) Job(t Trial) command.Job {
 }
 
 func (s *Study) job(t Trial) command.Job {
-	job := command.Job{Setting: t.Setting, Trial: t.Number, Dir: s.folder(t), Tag: "-" + t.Owner, Done: s.ledger.done(t)}
-	if job.Done > 0 {
-		first := t
-		for first.Continues > 0 {
-			first = s.ledger.trial(first.Continues)
-		}
-		job.Shared = s.folder(first)
+	own := s.folder(t)
+	job := command.Job{Setting: t.Setting, Trial: t.Number, Dir: own.Dir, Tag: own.Tag, Done: s.ledger.done(t)}
+	for job.Done > 0 && t.Continues > 0 {
+		t = s.ledger.trial(t.Continues)
+		job.Earlier = append(job.Earlier, s.folder(t))
 	}
 	return job
 }
 
-// folder returns the path of a trial's own folder.
-func (s *Study) folder(t Trial) string {
-	return filepath.Join(s.Folder(), strconv.Itoa(t.Number))
+// folder returns a trial's own folder. No other study's trial of that number has the same owner.
+func (s *Study) folder(t Trial) command.Folder {
+	return command.Folder{Dir: filepath.Join(s.Folder(), strconv.Itoa(t.Number)), Tag: "-" + t.Owner}
 }
 
 func (l *ledger) lease(owner string) (store.Lease, bool) {
@@ -168,7 +166,7 @@ func (s *Study) reap(d *draft, self *Owner) {
 		t.State, t.Note = store.Lost, cmp.Or(lapsed[t.Owner], ownerEnded)
 		if s.Spec.Command != nil {
 			if values := s.Spec.Command.Recover(s.job(t)); values != nil {
-				t.State, t.Outcomes, t.Note = store.Complete, values, "recovered from its result file"
+				t.State, t.Outcomes, t.Note = store.Complete, values, "recovered from its folder"
 			}
 		}
 		d.put(t)

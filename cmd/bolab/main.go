@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,10 +25,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bolab:", err)
 		os.Exit(exitUsage)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx, newRoot()))
+	os.Exit(execute(untilSignalled(), newRoot()))
 }
 
 func newRoot() *cobra.Command {

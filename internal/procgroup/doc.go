@@ -6,7 +6,8 @@
 // terminal and does not feel Ctrl-C. One small shell per process, the watchdog,
 // holds a pipe from us and kills the groups when the pipe closes. A descendant
 // that leaves the session, as daemons do, is out of reach, and so is one that
-// leaves the group on systems other than Linux.
+// leaves the group on systems other than Linux. What such a process prints
+// after the program has exited is not part of the output.
 //
 // On Windows the program runs in a job object.
 package procgroup

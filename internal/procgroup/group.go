@@ -4,12 +4,13 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
-	// drainLimit bounds the wait for output that an escaped descendant holds open.
-	drainLimit = 500 * time.Millisecond
+	// filterLimit bounds the wait for filters to pass on the last of the command's output.
+	filterLimit = 2 * time.Second
 	// pollInterval paces the wait for descendants, whose end no call reports.
 	pollInterval = 5 * time.Millisecond
 )
@@ -17,8 +18,10 @@ const (
 // Group is a running command and its descendants. Its methods may be called
 // concurrently and repeatedly.
 type Group struct {
-	done chan struct{}
-	err  error
+	done    chan struct{}
+	err     error
+	streams streams
+	exited  atomic.Bool
 
 	mu       sync.Mutex
 	members  *members  // nil once they are gone
@@ -26,28 +29,28 @@ type Group struct {
 }
 
 // Start starts cmd in a new group, and takes over waiting for it. When the
-// command exits, whatever is left of its group is killed.
+// command exits, its output ends and whatever is left of its group is killed.
 //
-// Start sets cmd.SysProcAttr. Take the command's output through writers, not
-// through its pipe methods.
+// Start sets cmd.SysProcAttr. Take the command's output through writers that
+// can be compared, not through its pipe methods.
 func Start(cmd *exec.Cmd) (*Group, error) {
-	if cmd.WaitDelay == 0 {
-		cmd.WaitDelay = drainLimit
-	}
 	g := &Group{done: make(chan struct{})}
 	started := make(chan error)
 	go func() {
 		// Linux ties the command's life to the thread that starts it.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		var err error
-		g.members, err = start(cmd)
+		err := g.streams.connect(cmd)
+		if err == nil {
+			g.members, err = start(cmd)
+		}
 		started <- err
 		if err == nil {
 			g.reap(cmd)
 		}
 	}()
 	if err := <-started; err != nil {
+		g.streams.cut()
 		return nil, err
 	}
 	return g, nil
@@ -55,12 +58,15 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 
 func (g *Group) reap(cmd *exec.Cmd) {
 	defer close(g.done)
-	// cmd.Wait would also wait for descendants that hold the output open. So it
-	// comes after their end, only to finish the copying, and finds no process.
+	// cmd.Wait would close the input, which descendants may yet read. So it comes last, and finds no process.
 	state, err := cmd.Process.Wait()
-	for !g.finish() {
+	g.exited.Store(true)
+	for began := time.Now(); g.lingers(began); {
 		time.Sleep(pollInterval)
 	}
+	g.streams.cut()
+	g.finish()
+	g.streams.copying.Wait()
 	_ = cmd.Wait()
 	cmd.ProcessState, g.err = state, err
 	if err == nil && !state.Success() {
@@ -68,17 +74,28 @@ func (g *Group) reap(cmd *exec.Cmd) {
 	}
 }
 
-// finish kills what is left of the group, unless that is still within its grace.
-func (g *Group) finish() bool {
+// lingers reports whether descendants of a command that exited at some time are still to be waited for.
+func (g *Group) lingers(since time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if time.Now().Before(g.graceEnd) && g.members.alive() {
-		return false
-	}
+	return time.Now().Before(g.graceEnd) && g.members.alive() || time.Since(since) < filterLimit && g.members.filtering(g.streams.input)
+}
+
+// finish kills what is left of the group.
+func (g *Group) finish() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	g.members.kill()
 	g.members.release()
 	g.members = nil
-	return true
+}
+
+// Exited reports whether the command itself has ended. It may know that before the group
+// is done, as just after this process has been suspended.
+func (g *Group) Exited() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.exited.Load() || g.members.leaderExited()
 }
 
 // Done is closed once the group has ended and its output has been copied.

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 )
 
@@ -87,7 +88,7 @@ func startScript(t *testing.T, script string) (g *Group, p pipeline) {
 func TestExitEndsDescendants(t *testing.T) {
 	var output bytes.Buffer
 	cmd := exec.Command("sh", "-c", "sleep 60 & echo result; exit 3")
-	cmd.Stdout, cmd.WaitDelay = &output, time.Hour
+	cmd.Stdout = &output
 	exit, ok := errors.AsType[*exec.ExitError](must(Start(cmd)).Wait())
 	if !ok || exit.ExitCode() != 3 || cmd.ProcessState.ExitCode() != 3 || output.String() != "result\n" {
 		t.Errorf("got %v and %q", exit, &output)
@@ -189,6 +190,16 @@ func TestRemoveOnExitRefusesUnsafePaths(t *testing.T) {
 	for _, path := range []string{"relative", t.TempDir() + "/a\nb"} {
 		if _, err := RemoveOnExit(path); err == nil {
 			t.Errorf("%q was accepted", path)
+		}
+	}
+}
+
+func TestOutputEndsAtTheMarkHoweverItIsRead(t *testing.T) {
+	const text, mark = "a\x00\x00en\x00", "\x00end"
+	for _, read := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader} {
+		var got strings.Builder
+		if copyUntil(&got, read(strings.NewReader(text+mark+"late")), []byte(mark)); got.String() != text {
+			t.Errorf("got %q", &got)
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package procgroup
 
 import (
+	"io/fs"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -36,6 +37,10 @@ func (m *members) send(signal syscall.Signal) bool {
 }
 
 func (m *members) alive() bool { return m.send(0) }
+
+func (m *members) filtering(input fs.FileInfo) bool { return isFiltering(m.id, input) }
+
+func (m *members) leaderExited() bool { return isDefunct(m.id) }
 
 func (m *members) interrupt() {
 	m.send(syscall.SIGTERM)

@@ -2,6 +2,7 @@ package procgroup
 
 import (
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"syscall"
 	"unsafe"
@@ -73,6 +74,10 @@ func (m *members) alive() bool {
 		uintptr(unsafe.Pointer(&accounting)), uint32(unsafe.Sizeof(accounting)), nil)
 	return err == nil && accounting.active > 0
 }
+
+func (m *members) filtering(fs.FileInfo) bool { return false }
+
+func (m *members) leaderExited() bool { return false }
 
 func (m *members) interrupt() {
 	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, m.leader)

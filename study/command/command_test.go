@@ -2,11 +2,9 @@ package command
 
 import (
 	"math"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/study/outcome"
@@ -91,34 +89,4 @@ func FuzzLastLine(f *testing.F) {
 			t.Errorf("got %q, want %q", last.text(), want)
 		}
 	})
-}
-
-func TestRecover(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip(err)
-	}
-	defer func(usual time.Duration) { lingering = usual }(lingering)
-	lingering = 10 * time.Millisecond
-	const write = `echo 1 > "$BOLAB_RESULT_FILE"; `
-	const doubted = `until test -e "$BOLAB_RESULT_FILE.unfinished"; do sleep 0.01; done`
-	for script, recovered := range map[string]bool{
-		"echo 1":         true,
-		write:            true,
-		write + doubted:  true, // a command that lingers is not believed until it ends
-		write + "exit 1": false,
-		"echo nothing":   false,
-	} {
-		c, _ := newCommand(t, "sh", "-c", script)
-		c.Timeout = time.Minute
-		job := Job{Setting: setting, Dir: t.TempDir(), Tag: "a"}
-		if result, err := c.Run(t.Context(), job); err != nil || (result.Failure == "") != recovered {
-			t.Errorf("%s gave %+v, %v", script, result, err)
-		}
-		if got := c.Recover(job); (got["y"] == 1) != recovered {
-			t.Errorf("%s left %v", script, got)
-		}
-		if job.Tag = "b"; c.Recover(job) != nil {
-			t.Errorf("%s left a result for another job", script)
-		}
-	}
 }

@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/bolab-project/bolab/core/space"
@@ -17,26 +16,25 @@ type Job struct {
 	// Dir is the trial's own folder, which Run creates. If it is empty, a
 	// temporary one serves.
 	Dir string
-	// Shared is empty, or the Dir of the first in the line of jobs that this one
-	// continues, where they keep their checkpoints. Done is the fidelity that they reached.
-	Shared string
-	Done   float64
-	// Tag becomes part of the result file's name, so that [Command.Recover]
-	// never takes up a file that another job left in Dir.
+	// Tag is that of a [Folder].
 	Tag string
+	// Earlier holds the folders of the jobs that this one continues, the latest first, and Done is the fidelity that they
+	// reached. The job starts afresh unless their checkpoints are here. A caller that knows where those are gives Shared instead.
+	Earlier []Folder
+	Shared  string
+	Done    float64
 }
-
-// Log returns the path of the file that holds all of the job's output.
-func (j Job) Log() string { return filepath.Join(j.Dir, "output.log") }
 
 // Result is what came of a job.
 type Result struct {
 	// Result is empty if the trial failed.
 	outcome.Result
-	// Failure says in one line why the trial failed, and is empty if it did not.
+	// Failure is the kind of failure, in one line that has nothing of the command's output. It is empty for a success.
 	Failure string
-	// Tail is the end of a failed trial's output.
+	// Tail is a part of a failed trial's output. Its last line is the one that names the error.
 	Tail string
+	// LogCut is empty, or says why the log lacks the end of the output.
+	LogCut string
 }
 
 // Call is a job with all that it needs of its command. It is plain data, so

@@ -2,69 +2,68 @@ package command
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
-	"time"
-	"unicode"
 )
 
-// Sizes of the end of the output that a failed trial keeps.
-const (
-	tailBytes = 2000
-	tailLines = 20
-)
-
-// output takes both of a command's streams. It never fails, so that a full
+// logFile takes both of a command's streams. It never fails, so that a full
 // disk costs the log and not the trial.
-type output struct {
-	mu  sync.Mutex
-	log *os.File
-	end []byte
-	// lastLine is for standard output alone.
-	lastLine lastLine
+type logFile struct {
+	mu   sync.Mutex
+	file *os.File
+	size int64
+	// err is that of the write at which the log stops.
+	err error
 }
 
-// newOutput makes the job's folder and log.
-func newOutput(job Job) (*output, error) {
-	// An earlier study's checkpoints would spoil this trial, but are not ours to delete.
-	if entries, _ := os.ReadDir(job.Dir); len(entries) > 0 {
-		if err := os.Rename(job.Dir, fmt.Sprintf("%s.old-%d", filepath.Clean(job.Dir), time.Now().UnixMilli())); err != nil {
-			return nil, err
-		}
+func (l *logFile) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err == nil {
+		var n int
+		n, l.err = l.file.Write(p)
+		l.size += int64(n)
 	}
-	if err := os.MkdirAll(job.Dir, 0o777); err != nil {
-		return nil, err
-	}
-	log, err := os.Create(job.Log())
-	return &output{log: log}, err
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	_, _ = o.log.Write(p)
-	o.end = append(o.end, p[max(len(p)-tailBytes, 0):]...)
-	o.end = o.end[max(len(o.end)-tailBytes, 0):]
 	return len(p), nil
 }
 
-func (o *output) close() { _ = o.log.Close() }
+// close returns the reason why the log is cut short, or "".
+func (l *logFile) close() (cut string) {
+	if l.err != nil {
+		// There is no room for more, so this takes the place of the last bytes.
+		notice := fmt.Sprintf("\n[bolab: this log is cut short: %v]\n", errors.Unwrap(l.err))
+		_, _ = l.file.WriteAt([]byte(notice), max(l.size-int64(len(notice)), 0))
+	}
+	// A network file system may report a failed write only now.
+	if err := cmp.Or(l.err, l.file.Close()); err != nil {
+		return errors.Unwrap(err).Error()
+	}
+	return ""
+}
 
-// tail returns the last lines of the output, without control characters.
-func (o *output) tail() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	printable := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !isLineEnd(r) {
-			return ' '
-		}
-		return r
-	}, string(o.end))
-	lines := strings.FieldsFunc(printable, isLineEnd)
-	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
+// keptBytes is enough of a stream to reach back past the stacks that follow a panic.
+const keptBytes = 256 << 10
+
+// streamEnd keeps at least the last keptBytes that are written to it.
+type streamEnd []byte
+
+func (e *streamEnd) Write(p []byte) (int, error) {
+	if *e = append(*e, p...); len(*e) > 2*keptBytes {
+		*e = append((*e)[:0], (*e)[len(*e)-keptBytes:]...)
+	}
+	return len(p), nil
+}
+
+// output is what a command has printed. The streams are kept apart, as the order between them is a matter of chance.
+type output struct {
+	log            logFile
+	stdout, stderr streamEnd
+	// lastLine is that of standard output.
+	lastLine lastLine
 }
 
 // A lone carriage return ends a line too, as it does in progress bars.

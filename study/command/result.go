@@ -7,8 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,77 +17,54 @@ import (
 // MaxResultSize is the limit in bytes on a result file, and on a line of output that is the result.
 const MaxResultSize = 4 << 20
 
-// lingering is how long a command can go on after writing its result file
-// before the file counts as a report of progress, which Recover must not take.
-var lingering = 5 * time.Second
-
-func (j Job) resultFile() string { return filepath.Join(j.Dir, "result"+j.Tag) }
-
-// doubtFile exists while the result file, if there is one, is not the trial's result.
-func (j Job) doubtFile() string { return j.resultFile() + ".unfinished" }
-
-// result reads the result of a command that has succeeded.
-func (c Call) result(last *lastLine) (outcome.Result, error) {
-	result, err := c.readResultFile(c.Outcomes)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return result, err
+// result returns what came of a command that has exited with 0.
+func (c Call) result(out *output) Result {
+	source := "the result file"
+	text, err := readText(c.file(resultName))
+	if errors.Is(err, fs.ErrNotExist) {
+		if source, text, err = "the last line of output", out.lastLine.text(), nil; text == "" {
+			return Result{Failure: "no result: the command printed nothing to standard output, and wrote no $BOLAB_RESULT_FILE", Tail: out.tail()}
+		}
 	}
-	line := last.text()
+	if len(text) > MaxResultSize {
+		return Result{Failure: fmt.Sprintf("%s is larger than the limit of %d MiB", source, MaxResultSize>>20)}
+	}
+	var measured outcome.Result
+	if err == nil {
+		measured, err = c.Outcomes.Parse(text)
+	}
 	switch {
-	case line == "":
-		return outcome.Result{}, errors.New("no result: the command printed nothing to standard output, and wrote no $BOLAB_RESULT_FILE")
-	case len(line) > MaxResultSize:
-		return outcome.Result{}, fmt.Errorf("the last line of output is longer than the limit of %d MiB", MaxResultSize>>20)
+	case errors.As(err, new(outcome.NotFiniteError)):
+		return Result{Failure: fmt.Sprintf("%s: %v", source, err), Tail: excerpt(printable(out.stdout))}
+	case err != nil:
+		return Result{Failure: source + " cannot be read", Tail: out.tailOfUnread(err)}
 	}
-	if result, err = c.Outcomes.Parse(line); err != nil {
-		return outcome.Result{}, fmt.Errorf("the last line of output: %w", err)
-	}
-	return result, nil
+	return Result{Result: measured}
 }
 
-func (j Job) readResultFile(names outcome.Names) (outcome.Result, error) {
-	file, err := os.Open(j.resultFile())
+// readText returns a file's text, cut off just past MaxResultSize.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return outcome.Result{}, err
+		return "", err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxResultSize+1))
-	if err != nil {
-		return outcome.Result{}, err
-	}
-	if len(text) > MaxResultSize {
-		return outcome.Result{}, fmt.Errorf("the result file is larger than the limit of %d MiB", MaxResultSize>>20)
-	}
-	result, err := names.Parse(string(text))
-	if err != nil {
-		return outcome.Result{}, fmt.Errorf("the result file: %w", err)
-	}
-	return result, nil
+	return string(text), err
 }
 
-// Recover returns the result that a job left in its folder, if the process
-// that ran it died before it could store that. It returns nil if there is none.
+// keepFinal prepares for Recover, so a trial does not depend on its success. A part of the file is no JSON, and so no result.
+func (j Job) keepFinal(values outcome.Values) {
+	text, _ := json.Marshal(values)
+	_ = os.WriteFile(j.file(finalName), text, 0o666)
+}
+
+// Recover returns the result of a job whose command was seen to end well, for when
+// the process that ran it could not store that. It returns nil for any other job.
 func (c *Command) Recover(job Job) outcome.Values {
-	result, err := job.readResultFile(c.Outcomes)
-	if err != nil || exists(job.doubtFile()) {
-		return nil
+	text, _ := readText(job.file(finalName))
+	if result, err := c.Outcomes.Parse(text); err == nil {
+		return result.Values
 	}
-	return result.Values
-}
-
-// The next two only prepare for Recover, so a trial does not depend on their success.
-
-func (j Job) keepResult(values outcome.Values) {
-	if !exists(j.resultFile()) {
-		text, _ := json.Marshal(values)
-		_ = os.WriteFile(j.resultFile(), text, 0o666)
-	}
-	_ = os.Remove(j.doubtFile())
-}
-
-func (j Job) distrustResult() { _ = os.WriteFile(j.doubtFile(), nil, 0o666) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return nil
 }

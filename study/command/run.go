@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,14 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/bolab-project/bolab/internal/procgroup"
-	"github.com/bolab-project/bolab/study/outcome"
 )
 
 // maxGrace is the longest that a command gets between SIGTERM and SIGKILL.
@@ -32,19 +31,22 @@ func (c Call) Run(ctx context.Context) (Result, error) {
 		}
 		defer os.RemoveAll(c.Dir)
 	}
-	if c.Dir, err = filepath.Abs(c.Dir); err != nil {
+	if err := c.prepare(); err != nil {
 		return Result{}, err
 	}
-	if c.Shared == "" || !exists(c.Shared) {
-		c.Shared, c.Done = c.Dir, 0 // without its checkpoints it must start afresh
-	} else if c.Shared, err = filepath.Abs(c.Shared); err != nil {
+	var out output
+	if out.log.file, err = os.Create(c.Log()); err != nil {
 		return Result{}, err
 	}
-	out, err := newOutput(c.Job)
-	if err != nil {
-		return Result{}, err
+	result, err := c.execute(ctx, &out)
+	if result.LogCut = out.log.close(); err == nil && result.Failure == "" {
+		c.keepFinal(result.Values)
 	}
-	defer out.close()
+	return result, err
+}
+
+// execute holds the one rule for a result: it is what the command has left at the moment when, unasked, it exits with 0.
+func (c Call) execute(ctx context.Context, out *output) (Result, error) {
 	group, err := c.start(out)
 	if err != nil && c.ProgramVaries {
 		return Result{Failure: err.Error()}, nil
@@ -52,20 +54,14 @@ func (c Call) Run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	failure, err := c.wait(ctx, group)
-	if err != nil {
-		return Result{}, err
-	}
-	var measured outcome.Result
-	if failure == nil {
-		measured, failure = c.result(&out.lastLine)
-	}
-	if failure != nil {
-		c.distrustResult()
+	switch failure := c.wait(ctx, group); {
+	case failure == nil:
+		return c.result(out), nil
+	case ctx.Err() != nil: // whatever is ending this process may have reached the command first
+		return Result{}, ctx.Err()
+	default:
 		return Result{Failure: failure.Error(), Tail: out.tail()}, nil
 	}
-	c.keepResult(measured.Values)
-	return Result{Result: measured}, nil
 }
 
 func (c Call) start(out *output) (*procgroup.Group, error) {
@@ -75,11 +71,12 @@ func (c Call) start(out *output) (*procgroup.Group, error) {
 	}
 	cmd := &exec.Cmd{
 		Path: path, Args: c.Line, Dir: c.WorkDir,
-		Stdin: strings.NewReader(c.Input), Stdout: io.MultiWriter(out, &out.lastLine), Stderr: out,
+		Stdin:  strings.NewReader(c.Input),
+		Stdout: io.MultiWriter(&out.log, &out.stdout, &out.lastLine), Stderr: io.MultiWriter(&out.log, &out.stderr),
 	}
 	cmd.Env = append(cmd.Environ(),
 		"BOLAB_TRIAL="+strconv.Itoa(c.Trial), "BOLAB_WORKER="+strconv.Itoa(c.Worker),
-		"BOLAB_TRIAL_DIR="+c.Shared, "BOLAB_RESULT_FILE="+c.resultFile())
+		"BOLAB_TRIAL_DIR="+c.Shared, "BOLAB_RESULT_FILE="+c.file(resultName))
 	if c.Fidelity {
 		cmd.Env = append(cmd.Env, "BOLAB_FIDELITY_DONE="+strconv.FormatFloat(c.Done, 'f', -1, 64))
 	}
@@ -93,38 +90,25 @@ func (c Call) start(out *output) (*procgroup.Group, error) {
 	return group, nil
 }
 
-// wait waits for the command to end, and returns the reason if it failed.
-func (c Call) wait(ctx context.Context, group *procgroup.Group) (failure, err error) {
+// wait waits for the command to end, and returns nil if it has ended well by itself.
+func (c Call) wait(ctx context.Context, group *procgroup.Group) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	grace := maxGrace
-	var timeout <-chan time.Time
+	var timeout <-chan struct{}
 	if c.Timeout > 0 {
-		timeout, grace = time.After(c.Timeout), min(grace, c.Timeout)
+		timeout, grace = afterAwake(ctx, c.Timeout), min(grace, c.Timeout)
 	}
-	watch, written := time.Tick(lingering), false
-	for {
-		select {
-		case <-group.Done():
-			return explain(group.Wait()), nil
-		case <-timeout:
-			c.distrustResult()
-			group.Terminate(grace)
-			return fmt.Errorf("timed out after %v", c.Timeout), nil
-		case <-ctx.Done():
-			select {
-			case <-group.Done():
-				return group.Wait(), nil
-			default:
-			}
-			c.distrustResult()
-			group.Terminate(grace)
-			return nil, ctx.Err()
-		case <-watch:
-			if written {
-				c.distrustResult()
-			}
-			written = exists(c.resultFile())
-		}
+	select {
+	case <-group.Done():
+	case <-timeout:
+	case <-ctx.Done():
 	}
+	if group.Exited() {
+		return explain(group.Wait())
+	}
+	group.Terminate(grace)
+	return cmp.Or(ctx.Err(), fmt.Errorf("timed out after %v", c.Timeout))
 }
 
 // explain adds the usual cause to a SIGKILL, which leaves the command no time to give one.

@@ -22,6 +22,9 @@ type Result struct {
 	Flaw string
 }
 
+// NotFiniteError is that of a result whose objective is NaN or infinite. Unlike others, it quotes nothing of the text.
+type NotFiniteError struct{ error }
+
 // Parse reads a command's result: the only objective's value, or a JSON object
 // of outcomes in which other keys are passed over. It is an error unless every
 // objective is finite.
@@ -34,7 +37,7 @@ func (n Names) Parse(text string) (Result, error) {
 		if v, ok := found[name]; !ok {
 			return Result{}, fmt.Errorf("%.80q has no %q", text, name)
 		} else if !IsFinite(v) {
-			return Result{}, fmt.Errorf("%s is %v", name, v)
+			return Result{}, NotFiniteError{fmt.Errorf("%s is %v", name, v)}
 		}
 	}
 	result := Result{Values: found}

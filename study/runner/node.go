@@ -29,12 +29,13 @@ func RunJob(ctx context.Context, args [2]string) error {
 	if ours, err := job.Claim(); !ours || err != nil {
 		return err
 	}
-	if o.Call.Shared != "" {
-		slurm.Await(ctx, o.Call.Shared, o.FileWait)
+	if len(o.Call.Earlier) > 0 {
+		slurm.Await(ctx, o.Call.Earlier[0].Dir, o.FileWait)
 	}
 	began := time.Now()
 	result, err := o.Call.Run(ctx)
-	answer := command.Answer{Result: result, Took: time.Since(began), Doubtful: slurm.StepCancelled(o.Call.Log())}
+	// The part that a log lacks may have told of a cancelled step.
+	answer := command.Answer{Result: result, Took: time.Since(began), Doubtful: result.LogCut != "" || slurm.StepCancelled(o.Call.Log())}
 	if err != nil {
 		answer.Unstarted = err.Error()
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,10 +70,12 @@ func (r *run) startJob(ctx context.Context, t study.Trial, job command.Job, sett
 }
 
 func (r *run) submit(ctx context.Context, batch slurm.Job, job command.Job) (err error) {
-	for _, path := range []*string{&job.Dir, &job.Shared} {
-		if *path == "" {
-			continue
-		}
+	paths := []*string{&job.Dir}
+	job.Earlier = slices.Clone(job.Earlier)
+	for i := range job.Earlier {
+		paths = append(paths, &job.Earlier[i].Dir)
+	}
+	for _, path := range paths {
 		if *path, err = filepath.Abs(*path); err != nil {
 			return err
 		}
@@ -114,18 +117,19 @@ func (r *run) judge(batch slurm.Job, job command.Job, answer command.Answer, end
 	note := fmt.Sprintf("Slurm job %s %s", batch.ID(), cmp.Or(end.Cause, "was interrupted"))
 	switch {
 	case end.Fate == slurm.Exceeded:
-		return measured(job, command.Result{Failure: note, Tail: answer.Tail}, answer.Took)
+		return measured(job, command.Result{Failure: note, Tail: answer.Tail, LogCut: answer.LogCut}, answer.Took)
 	case answer.Unstarted != "":
 		return unstarted(job, errors.New(answer.Unstarted))
 	case end.Fate == slurm.Finished && !answer.Interrupted && (!answer.Doubtful || end.Cause != ""):
 		return measured(job, answer.Result, answer.Took)
 	case end.Fate == slurm.Crashed && !batch.Started():
-		return unstarted(job, fmt.Errorf("%s: %s", note, batch.Trouble(slurm.Whole)))
+		return unstarted(job, fmt.Errorf("%s\n%s", note, batch.Trouble(slurm.Whole)))
 	case end.Fate == slurm.Crashed:
-		note += ": " + batch.Trouble(slurm.Whole)
+		note += "\n" + batch.Trouble(slurm.Whole)
 	}
 	if n := r.losses.add(job.Setting.Key()); n >= slurm.MaxLosses {
-		return measured(job, command.Result{Failure: fmt.Sprintf("%d jobs were lost on this setting; %s", n, note)}, answer.Took)
+		kind, words, _ := strings.Cut(note, "\n")
+		return measured(job, command.Result{Failure: fmt.Sprintf("%d jobs were lost on this setting; %s", n, kind), Tail: words}, answer.Took)
 	}
 	return ending{job: job, state: store.Lost, note: note}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/internal/shell"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
@@ -70,7 +72,10 @@ func (r *run) record(ctx context.Context, t study.Trial, e ending) ending {
 		_ = r.study.Abandon(lasting, t.Number, e.note)
 		return e
 	}
-	report := newReport(r.study.Spec, e.result)
+	if e.result.LogCut != "" {
+		r.display.printf("the log of trial %d, %s, is cut short: %s", t.Number, e.job.Log(), e.result.LogCut)
+	}
+	report := e.report(r.study.Spec)
 	switch _, _, err := r.study.Tell(lasting, t.Number, report, false); {
 	case errors.Is(err, study.ErrConflict):
 		r.display.printf("%v:\n  %s --amend", err, r.tellLine(t, report))
@@ -82,15 +87,29 @@ func (r *run) record(ctx context.Context, t study.Trial, e ending) ending {
 	return e
 }
 
-func newReport(file *spec.Study, result command.Result) study.Report {
+func (e ending) report(file *spec.Study) study.Report {
+	result := e.result
 	if result.Failure != "" {
-		return study.Report{Setting: file.Blank(), Failed: true, Note: strings.TrimSpace(result.Failure + "\n" + result.Tail)}
+		return study.Report{Setting: file.Blank(), Failed: true, Note: view.FailureNote(result, logFrom(file.Dir, e.job))}
+	}
+	note := result.Flaw
+	if result.LogCut != "" {
+		note = strings.TrimPrefix(note+"; its log is cut short: "+result.LogCut, "; ")
 	}
 	values := maps.Clone(result.Values)
 	for _, name := range file.Outcomes.Needed {
 		values[name] = values.Get(name) // the command cannot be asked again for what it left out
 	}
-	return study.Report{Setting: file.Blank(), Values: values, Note: result.Flaw}
+	return study.Report{Setting: file.Blank(), Values: values, Note: note}
+}
+
+// logFrom returns the path of a job's log from a folder, or "" if it has left none.
+func logFrom(dir string, job command.Job) string {
+	log, err := filepath.Abs(job.Log())
+	if err != nil || !slurm.Exists(log) {
+		return ""
+	}
+	return strings.TrimPrefix(log, dir+string(filepath.Separator))
 }
 
 // tellLine returns the shell command that stores a report.
@@ -115,7 +134,7 @@ func (e ending) summary(file *spec.Study) string {
 		return fmt.Sprintf("trial %d failed after %s: %s (see %s)", e.job.Trial, brief(e.took), why, e.job.Log())
 	}
 	if e.jobID != "" && e.err == nil {
-		return fmt.Sprintf("trial %d is lost, and will run again: %s", e.job.Trial, e.note)
+		return fmt.Sprintf("trial %d is lost, and will run again: %s", e.job.Trial, view.Summary(e.note))
 	}
 	return fmt.Sprintf("trial %d is lost, and will run again", e.job.Trial)
 }

@@ -163,16 +163,6 @@ func note(t study.Trial) string {
 	return t.Note
 }
 
-// Summary shortens a failure and its output to the first line and the last, which usually names the error.
-func Summary(note string) string {
-	first, rest, _ := strings.Cut(note, "\n")
-	last := strings.TrimSpace(rest[strings.LastIndexByte(rest, '\n')+1:])
-	if last == "" || strings.Contains(first, last) {
-		return first
-	}
-	return fmt.Sprintf("%s: %.120s", first, last)
-}
-
 // Setting returns a trial's active parameters on one line.
 func Setting(s *space.Space, t study.Trial) string {
 	var pairs []string
