@@ -90,7 +90,7 @@ paths:
                   description: The trials are lost, and so run again, if the service ends or closes the study before they have results. Otherwise they never expire.
       responses:
         "200":
-          description: The trials, of which there are fewer than were asked for if the study has come to its end
+          description: The trials, of which there are fewer than were asked for if the study has come to its end or the request ran out of time
           content:
             application/json:
               schema:
@@ -100,6 +100,7 @@ paths:
                   trials: &trials {type: array, items: {$ref: "#/components/schemas/Trial"}}
                   stop: {type: string, description: Why there are fewer}
                   remarks: &remarks {type: array, items: {type: string}, description: For people to read}
+                  warnings: {type: array, items: {type: string}, description: One for each space-filling trial that stands in because the method failed. A third failure in a row has the status 409}
         default: *failure
   /v1/studies/{study}/trials:
     parameters: *inStudy

@@ -94,7 +94,7 @@ func (s *Service) answer(w http.ResponseWriter, r *http.Request, handle handler)
 	// All of the body comes first, so that a slow client holds nothing up.
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if errors.As(err, new(*http.MaxBytesError)) {
-		writeError(w, refuse(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d KiB", maxBody>>10))
+		writeError(w, refuse(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d MiB", maxBody>>20))
 		return
 	} else if err != nil {
 		writeError(w, malformed("reading the body: %w", err))
@@ -175,7 +175,7 @@ func (s *Service) classify(err error) refusal {
 	case errors.As(err, new(study.InputError)):
 		advice := regexp.MustCompile(`add .*=VALUE, or .*= if`)
 		return malformed("%s", advice.ReplaceAllString(err.Error(), "give it among the outcomes, as null if"))
-	case isInFile(err):
+	case isInFile(err) || errors.Is(err, study.ErrMethod):
 		return refusal{err, http.StatusConflict}
 	}
 	return refusal{err, http.StatusInternalServerError}

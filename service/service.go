@@ -46,7 +46,7 @@ type Config struct {
 
 // Limits on requests.
 const (
-	maxBody    = 256 << 10
+	maxBody    = 1 << 20
 	maxHeaders = 16 << 10
 	// maxWord limits a name or a value, in bytes.
 	maxWord = 1000

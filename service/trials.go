@@ -77,15 +77,19 @@ func (s *Service) ask(r *http.Request, open *served) (any, error) {
 	if err := open.checkRoom(body.Count); err != nil {
 		return nil, err
 	}
-	batch, err := s.suggest(r, open, study.Request{Count: body.Count, Fixed: fixed, Key: keyOf(r, body)}, body.Lease)
+	batch, err := s.suggest(r, open, study.Request{Count: body.Count, Fixed: fixed, Key: keyOf(r, body), Fallback: true}, body.Lease)
 	if err != nil {
 		return nil, err
 	}
 	answer := struct {
-		Trials  records  `json:"trials"`
-		Stop    string   `json:"stop,omitzero"`
-		Remarks []string `json:"remarks,omitempty"`
-	}{Stop: batch.Stop, Remarks: view.Remarks(open.Spec, batch)}
+		Trials   records  `json:"trials"`
+		Stop     string   `json:"stop,omitzero"`
+		Remarks  []string `json:"remarks,omitempty"`
+		Warnings []string `json:"warnings,omitempty"`
+	}{Stop: batch.Stop, Remarks: view.Remarks(open.Spec, batch), Warnings: batch.Warnings}
+	if batch.Interrupted {
+		answer.Stop += ", as " + s.classify(r.Context().Err()).Error() + "; ask again for the rest"
+	}
 	answer.Trials, err = open.records(batch.Trials...)
 	return answer, err
 }

@@ -106,7 +106,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 	c.refused("POST a/ask", `{"count": 0}`, 400, "from 1 to 1000")
 	c.refused("POST a/ask", `{"count": 1001}`, 400, "from 1 to 1000")
 	c.refused("POST a/ask", `{"count": 1.5}`, 400, "count")
-	c.refused("POST a/ask", strings.Repeat(" ", maxBody+1), 413, "256 KiB")
+	c.refused("POST a/ask", strings.Repeat(" ", maxBody+1), 413, "1 MiB")
 	c.refused("GET a/trials?limit=1001", "", 400, "from 1 to 1000")
 	c.refused("GET a/trials?state=done", "", 400, "not one of")
 	c.refused("GET a/ask", "", 405, "takes POST")

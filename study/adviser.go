@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
+	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/plugins/host"
 	"github.com/bolab-project/bolab/study/spec"
@@ -35,6 +37,8 @@ type Adviser struct {
 	kept   []int
 	// identity changes whenever the method's state would lose its meaning.
 	identity string
+	// failures counts the suggestions in a row for which the method has failed.
+	failures int
 }
 
 // NewAdviser checks the study's method, and starts its plugins without waiting
@@ -105,6 +109,29 @@ func (a *Adviser) open(ctx context.Context) error {
 func newLoop(task loop.Task, seed uint64, parts loop.Method) (*loop.Loop, error) {
 	task.Seed, task.Fallback = core.Seed(seed), true
 	return loop.New(task, parts)
+}
+
+// maxStandIns is the number of times in a row that a space-filling point may stand in for the method.
+const maxStandIns = 2
+
+// ErrMethod is wrapped by the error for a request that the method has failed.
+var ErrMethod = errors.New("the method failed")
+
+// suggest returns the method's next suggestion, or with fallback a stand-in for one.
+func (a *Adviser) suggest(ctx context.Context, within *space.Space, fallback bool) (loop.Suggestion, error) {
+	suggestion, err := a.loop.AskWithin(ctx, within)
+	if err != nil {
+		return suggestion, err
+	}
+	switch a.failures++; {
+	case !suggestion.FellBack:
+		a.failures = 0
+	case !fallback:
+		err = fmt.Errorf("%w; mend or change it, and ask again: %w", ErrMethod, suggestion.Failure)
+	case a.failures > maxStandIns:
+		err = fmt.Errorf("%w %d times in a row; mend or change it, and run again: %w", ErrMethod, a.failures, suggestion.Failure)
+	}
+	return suggestion, err
 }
 
 // catchUp shows the loop what has changed in the ledger, and the state that the last suggestion left.

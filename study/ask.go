@@ -24,6 +24,11 @@ type Request struct {
 	Owner *Owner
 	// Key, if not 0, makes the request safe to repeat: it gets the trials that the same key got before.
 	Key int64
+	// Fallback lets a space-filling point stand in if the method fails, though only twice in a row.
+	// It is for work that nobody watches, which a passing failure should not end.
+	Fallback bool
+	// Progress, if not nil, is called after each of the method's suggestions.
+	Progress func(chosen, wanted int)
 }
 
 // Batch is the answer to a request.
@@ -31,8 +36,10 @@ type Batch struct {
 	Trials []Trial
 	// Stop says why there are fewer trials than were asked for.
 	Stop string
-	// FellBack counts the trials for which the method failed. Their notes say why.
-	FellBack int
+	// Interrupted reports that the reason is the end of the context, and not of the study.
+	Interrupted bool
+	// Warnings holds the notes of the trials that stand in for the method's.
+	Warnings []string
 	// Reaped holds the trials that dead runs had left, as they are now.
 	Reaped []Trial
 }
@@ -43,7 +50,8 @@ var errOvertaken = errors.New("the plan is out of date")
 
 // Ask hands out trials: queued ones, then lost ones again, then the method's
 // suggestions. Those who ask take turns, so that each sees what the others
-// were given, but results can be told all the while.
+// were given, but results can be told all the while. If ctx ends, the trials that
+// have been chosen by then are handed out.
 func (s *Study) Ask(ctx context.Context, adviser *Adviser, request Request) (batch Batch, err error) {
 	if request.Count < 1 || request.Count > MaxBatch {
 		return batch, refuse("the number of trials must be from 1 to %d, not %d", MaxBatch, request.Count)
@@ -86,6 +94,9 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 		return err
 	}
 	p, err := s.plan(ctx, adviser, request, within)
+	if p.interrupted || len(p.suggested) > 1 {
+		ctx = context.WithoutCancel(ctx) // as the choosing may have taken long
+	}
 	if err == nil {
 		batch.Trials, err = s.handOut(ctx, p, started, adviser, request)
 	}
@@ -93,7 +104,7 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 		adviser.loop = nil // it holds suggestions that the store does not
 		return err
 	}
-	batch.Stop, batch.FellBack = p.stop, p.fellBack
+	batch.Stop, batch.Interrupted, batch.Warnings = p.stop, p.interrupted, p.warnings
 	return nil
 }
 

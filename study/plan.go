@@ -17,11 +17,12 @@ import (
 type plan struct {
 	// waiting holds queued and lost trials to hand out, and suggested new ones.
 	waiting, suggested []Trial
-	fellBack           int
+	warnings           []string
 	// state is the method's, after the last of the suggestions.
-	state []byte
-	purse purse
-	stop  string
+	state       []byte
+	purse       purse
+	stop        string
+	interrupted bool
 }
 
 func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, within *space.Space) (plan, error) {
@@ -35,7 +36,7 @@ func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, wit
 	})
 	for err == nil && len(p.suggested) < wanted {
 		var suggestion loop.Suggestion
-		if suggestion, err = adviser.loop.AskWithin(ctx, within); err != nil {
+		if suggestion, err = adviser.suggest(ctx, within, request.Fallback); err != nil {
 			break
 		}
 		t, effort := s.suggested(suggestion, request.Owner)
@@ -44,8 +45,16 @@ func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, wit
 			break
 		}
 		if p.suggested, p.state = append(p.suggested, t), adviser.loop.State(); suggestion.FellBack {
-			p.fellBack++
+			p.warnings = append(p.warnings, suggestion.Note)
 		}
+		if request.Progress != nil {
+			request.Progress(len(p.suggested), wanted)
+		}
+	}
+	if err != nil && ctx.Err() != nil && len(p.suggested) > 0 {
+		p.stop = fmt.Sprintf("interrupted after %d of %d trials", len(p.waiting)+len(p.suggested), len(p.waiting)+wanted)
+		p.interrupted = true
+		return p, nil
 	}
 	if errors.Is(err, loop.ErrExhausted) {
 		p.stop = "space exhausted: found no allowed setting that has not been suggested"

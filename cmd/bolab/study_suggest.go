@@ -10,7 +10,6 @@ import (
 	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/runner"
-	"github.com/bolab-project/bolab/study/view"
 )
 
 func newStudyRun() *cobra.Command {
@@ -51,40 +50,5 @@ func (c studyCall) run(options runner.Options, format output.Format) error {
 			return c.printBest(s, best, format)
 		}
 		return nil
-	})
-}
-
-func newStudyAsk() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "ask STUDY.yaml",
-		Short: "Suggest trials for someone else to run",
-		Long: "Suggest trials for someone else to run. They stay pending until bolab tell or bolab import\n" +
-			"gives them their results. With --format csv they are a sheet to fill in.",
-		Example: "  bolab ask study.yaml -n 8 --format csv > week1.csv\n  bolab ask study.yaml --fix humidity=40",
-		Args:    cobra.ExactArgs(1),
-	}
-	count := command.Flags().IntP("number", "n", 1, "the number of trials")
-	fixed := command.Flags().StringArray("fix", nil, "give a parameter this value, as `NAME=VALUE` (may be repeated)")
-	format := output.Flag(command.Flags())
-	return onStudy(command, func(c studyCall) error {
-		setting, err := study.ParseSetting(c.file, *fixed)
-		if err != nil {
-			return fmt.Errorf("--fix: %w", err)
-		}
-		if stray := c.file.Stray(setting); stray != "" {
-			c.say("note: " + stray)
-		}
-		return c.advise(study.NewAdviser, func(s *study.Study, adviser *study.Adviser) error {
-			batch, err := s.Ask(c.Context(), adviser, study.Request{Count: *count, Fixed: setting})
-			if err != nil {
-				return err
-			}
-			err = view.Asked(c.file, batch.Trials, *format).Write(c.OutOrStdout(), *format)
-			c.say(append(view.Remarks(c.file, batch), view.Infeasible(s), batch.Stop)...)
-			if err != nil {
-				return fmt.Errorf("%w; the trials are stored, and bolab trials --state pending prints them again", err)
-			}
-			return nil
-		})
 	})
 }

@@ -24,6 +24,8 @@ type Suggestion struct {
 	Note string
 	// FellBack reports that the method failed, for the reason in Note.
 	FellBack bool
+	// Failure is the method's error, if it did.
+	Failure error
 }
 
 // step is the making of one suggestion. It changes nothing in the loop but its caches.
@@ -47,6 +49,7 @@ func (l *Loop) Ask(ctx context.Context) (Suggestion, error) {
 // AskWithin is like Ask, but keeps to a part of the task's space, such as [space.Space.Fix] gives.
 func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, error) {
 	var s *step
+	var failure error
 	setting, err := retry(ctx, l, func() (space.Setting, error) {
 		s = l.newStep(within)
 		return s.schedule(ctx, s.suggest)
@@ -54,13 +57,15 @@ func (l *Loop) AskWithin(ctx context.Context, within *space.Space) (Suggestion, 
 	if err != nil && l.task.Fallback && ctx.Err() == nil && !errors.Is(err, ErrExhausted) {
 		s = l.newStep(within)
 		s.note = fmt.Sprintf("chose a space-filling point, because the method failed: %v", err)
-		s.blind = true
+		s.blind, failure = true, err
 		setting, err = s.schedule(ctx, func(context.Context) (space.Setting, error) { return s.fillGap() })
 	}
 	if err != nil {
 		return Suggestion{}, err
 	}
-	return l.accept(s, setting), nil
+	suggestion := l.accept(s, setting)
+	suggestion.Failure = failure
+	return suggestion, nil
 }
 
 // accept records a step's choice as a pending trial.

@@ -160,7 +160,7 @@ func (r *run) freeWorker() (worker int) {
 }
 
 func (r *run) startNext(ctx context.Context) {
-	batch, err := r.study.Ask(ctx, r.adviser, study.Request{Count: 1, Budget: r.Budget, Owner: r.owner})
+	batch, err := r.study.Ask(ctx, r.adviser, study.Request{Count: 1, Budget: r.Budget, Owner: r.owner, Fallback: true})
 	r.study.Shed(r.adviser)
 	for _, remark := range view.Remarks(r.study.Spec, batch) {
 		r.display.printf("%s", remark)
@@ -176,7 +176,7 @@ func (r *run) startNext(ctx context.Context) {
 	job := r.study.Job(t)
 	job.Worker = r.freeWorker()
 	r.workers[t.Number] = job.Worker
-	r.failure = r.watch.suggested(t, batch.FellBack > 0)
+	r.watch.started++
 	setting := view.Setting(r.study.Spec.Space, t)
 	if t.Continues > 0 {
 		setting += fmt.Sprint(", continuing trial ", t.Continues)

@@ -70,7 +70,7 @@ func runStudy(t *testing.T, dir, keys string) ([]study.Trial, string, error) {
 
 func TestBrokenMethodDoesNotBurnTheBudget(t *testing.T) {
 	trials, shown, err := runStudy(t, t.TempDir(), "budget: 50\nmethod: {optimizer: broken}")
-	if err == nil || !strings.Contains(err.Error(), "division by zero") || len(trials) != maxFallbacks {
+	if err == nil || !strings.Contains(err.Error(), "division by zero") || len(trials) != 2 {
 		t.Fatalf("%d trials, and %v", len(trials), err)
 	}
 	for _, trial := range trials {

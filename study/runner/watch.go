@@ -5,18 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/store"
 )
 
-const (
-	// maxFailures is the number of failed trials in a row that ends a run in which none has succeeded.
-	maxFailures = 8
-	// maxFallbacks is the number of times in a row that the method may fail.
-	maxFallbacks = 3
-)
+// maxFailures is the number of failed trials in a row that ends a run in which none has succeeded.
+const maxFailures = 8
 
-// watch notices a command or a method that is broken, before it has burnt the budget.
+// watch notices a command that is broken, before it has burnt the budget.
 type watch struct {
 	started, finished int
 	// busy is the time that the finished trials took.
@@ -26,19 +21,6 @@ type watch struct {
 	last   ending
 	// tolerated is the streak that past successes make believable, beyond maxFailures.
 	tolerated int
-	fallbacks int
-}
-
-// suggested takes note of a new trial, and returns an error if it should be the last.
-func (w *watch) suggested(t study.Trial, fellBack bool) error {
-	w.started++
-	if w.fallbacks++; !fellBack {
-		w.fallbacks = 0
-	}
-	if w.fallbacks < maxFallbacks {
-		return nil
-	}
-	return fmt.Errorf("stopped, as the method has failed %d times in a row; mend or change it, and run again. Trial %d %s", w.fallbacks, t.Number, t.Note)
 }
 
 // ended takes note of a trial's end, and returns an error if the run should stop.
