@@ -298,9 +298,35 @@ def test_a_result_that_comes_after_an_interrupt_is_kept():
 
     with pytest.raises(KeyboardInterrupt):
         study.optimize(f, 1, workers=2)
-    assert states(study) == ["lost"]
+    assert states(study) == ["pending"]
     interrupted.set()
     eventually(lambda: states(study) == ["complete"])
+
+
+@unix
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_closing_stores_the_running_trials_once(monkeypatch, gives_up):
+    together, may_end = threading.Barrier(4, timeout=60), threading.Event()
+
+    def ctrl_c():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    def f(trial):
+        if together.wait() == 0:
+            ctrl_c()
+        may_end.wait(60)
+        return 1 / (trial.number - 1)  # the first is cut short, as a child process would be
+
+    # Closing says that it waits.
+    monkeypatch.setattr("bolab._client.run._log.warning", lambda *_: ctrl_c() if gives_up else may_end.set())
+    with contextlib.suppress(KeyboardInterrupt), bolab.Study("s.yaml", **BLIND) as study:
+        with pytest.raises(KeyboardInterrupt):
+            study.optimize(f, workers=4)
+        study.optimize(bowl, 2)
+    may_end.set()
+    with bolab.Study("s.yaml") as study:
+        assert states(study) == ["lost", *["lost" if gives_up else "complete"] * 3, "complete", "complete"]
+        assert len({trial["x"] for trial in study.trials()}) == 6
 
 
 @pytest.mark.parametrize("workers", [1, 3])
@@ -387,6 +413,18 @@ def test_a_plugin_and_candidates(lab, capsys):
     study.optimize(bowl)
     assert sorted(trial["x"] for trial in study.trials()) == [i / 10 for i in range(10)]
     assert "scoring" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_a_broken_method_raises(lab, caplog, workers):
+    plugin = lab.plugin("def typo(mean, std):\n    return maen\nbolab.serve(bolab.acquisition(typo))\n")
+    study = bolab.Study(PLANE, method={"acquisition": {"plugin": plugin}})
+    with pytest.raises(bolab.StudyError, match=r"(?s)3 times in a row.*maen"):
+        study.optimize(bowl, 30, workers=workers)
+    assert set(states(study)) == {"complete"}
+    assert sum("space-filling" in trial.note for trial in study.trials()) == caplog.text.count("space-filling") <= 2
+    with pytest.raises(bolab.StudyError, match="maen"):
+        study.ask()
 
 
 def test_the_client_imports_no_heavy_library():

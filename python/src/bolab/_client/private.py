@@ -35,27 +35,34 @@ class PrivateService(Connection):
         # Unlike a pipe, a file never fills up, so it needs no thread to empty it.
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._relayed, self._relaying, self._owner = 0, threading.Lock(), os.getpid()
-        self._process = subprocess.Popen(
-            [find_binary(), "serve", "--private", "--listen=127.0.0.1:0", "--workers=1", "--timeout=0", *arguments],
-            env={"BOLAB_PYTHON": sys.executable, **os.environ, "BOLAB_TOKEN": token, **variables},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            bufsize=0,
-            # Ctrl-C is for Python to handle.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        binary = find_binary()
+        try:
+            self._process = subprocess.Popen(
+                [binary, "serve", "--private", "--listen=127.0.0.1:0", "--workers=1", "--timeout=0", *arguments],
+                env={"BOLAB_PYTHON": sys.executable, **os.environ, "BOLAB_TOKEN": token, **variables},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                bufsize=0,
+                # Ctrl-C is for Python to handle.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            self._log.close()
+            raise StudyError(f"cannot run the bolab command {binary}: {error.strerror}; check BOLAB_BINARY") from None
         self._stop = weakref.finalize(self, _stop, self._process, self._log, self._owner)
         assert self._process.stdin
         assert self._process.stdout
         _lifelines.add(self._process.stdin)
         with self._process.stdout:
             url = self._process.stdout.readline().decode().strip()
-        if not url:
+        if not url.startswith("http://"):
+            self._process.stdin.close()
             status, said = self._process.wait(), self._news().strip()
             self._stop()
-            raise StudyError(re.sub(r"^bolab: ", "", said) or f"bolab ended with status {status}")
+            silence = f"{binary} ended with status {status} without starting a service; check BOLAB_BINARY"
+            raise StudyError(re.sub(r"^bolab: ", "", said) or silence)
         super().__init__(url, token, timeout=None)
 
     def request(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:

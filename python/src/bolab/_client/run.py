@@ -4,6 +4,7 @@ import contextlib
 import logging
 import math
 import queue
+import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -43,7 +44,7 @@ class _InThisThread(Executor):
 
 
 class Run:
-    """Keeps workers busy, and leaves no trial pending however it ends.
+    """Keeps workers busy, and however it ends leaves no trial pending but those that are still running.
 
     An interrupt within concurrent.futures can leave one of its locks held, and a worker waiting for it for ever.
     So Ctrl-C is deferred round every use of an executor or a running future, and the wait is on a plain queue.
@@ -54,6 +55,8 @@ class Run:
         self._untold: set[Trial] = set()
         self._running: dict[Future[Any], Trial] = {}
         self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        # For each trial that runs on after the run has ended, a lock that is held until it has been dealt with.
+        self._stragglers: dict[Trial, threading.Lock] = {}
         self._has_succeeded, self._streak = False, 0
         self._last_failure: BaseException | None = None
         # What to raise once the trials that are running have ended.
@@ -80,7 +83,7 @@ class Run:
             if time.monotonic() > deadline:
                 left, self._study.stop_reason = 0, f"time is up: {seconds:g} seconds have passed"
             # A study that has stopped may go on after all, once a running trial has its result.
-            trials = [] if self._fatal else self._ask(int(min(workers - len(self._running), left)), self._untold)
+            trials = self._next(int(min(workers - len(self._running), left)))
             left -= len(trials)
             for trial in trials:
                 self._start(f, trial, executor)
@@ -90,6 +93,13 @@ class Run:
             for future in sorted(ended, key=self._number):
                 self._settle(future)
                 del self._running[future]  # only now, so that an interrupted tell is made again
+
+    def _next(self, count: int) -> list[Trial]:
+        try:
+            return [] if self._fatal else self._ask(count, self._untold)
+        except StudyError as error:
+            self._fatal = error
+            return []
 
     def _start(self, f: Callable[[Trial], Any], trial: Trial, executor: Executor) -> None:
         with contextlib.nullcontext() if isinstance(executor, _InThisThread) else interrupts.deferred():
@@ -144,18 +154,42 @@ class Run:
             self._fatal = error
 
     def _tidy(self) -> None:
-        """Has the trials without a result run again later, unless one comes in after all."""
-        running = [future for future in self._running if not future.cancel()]
-        for trial in list(self._untold):
+        """Keeps the trials that are running pending, so that nobody repeats them, and has the rest run again later."""
+        running = {future: trial for future, trial in self._running.items() if not future.cancel()}
+        self._abandon(self._untold - set(running.values()))
+        for future, trial in running.items():
+            self._stragglers[trial] = threading.Lock()
+            self._stragglers[trial].acquire()
+            future.add_done_callback(self._keep)
+
+    def _keep(self, future: "Future[Any]") -> None:
+        trial = self._running[future]
+        try:
+            if future.exception() is None:  # which an interrupt may have caused
+                self._record(trial, future.result())
+            self._abandon(self._untold & {trial})
+        finally:
+            self._stragglers[trial].release()
+
+    def wait(self) -> None:
+        """Returns once the trials that were left running have been dealt with. An interrupt gives them up."""
+        busy = {trial: lock for trial, lock in list(self._stragglers.items()) if lock.locked()}
+        try:
+            if busy:
+                numbers = ", ".join(str(trial.number) for trial in busy)
+                _log.warning("waiting to store the trials that are still running (%s); Ctrl-C gives them up", numbers)
+            for lock in busy.values():
+                with lock:
+                    pass
+        except BaseException:
+            self._abandon(set(busy))
+            raise
+
+    def _abandon(self, trials: set[Trial]) -> None:
+        for trial in trials:
             try:
                 self._study.abandon(trial, note="optimize ended before it had a result")
             except StudyError as error:
                 # It has a result after all, or the service is away, as the error that has ended the run will say.
                 if error.status is None or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                     break
-        for future in running:
-            future.add_done_callback(self._keep)
-
-    def _keep(self, future: "Future[Any]") -> None:
-        if future.exception() is None:  # which an interrupt may have caused
-            self._record(self._running[future], future.result())

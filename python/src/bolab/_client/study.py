@@ -5,6 +5,7 @@ import functools
 import logging
 import os
 import threading
+import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from typing import Any, NoReturn, overload
@@ -64,6 +65,8 @@ class Study:
                 raise TypeError("store= does not go with url=, as the service has its own")
             self._service, self.name = opening.connect(url, token, name, path, definition, replace)
         self._is_private = url is None
+        # A run lives on after an interrupt for as long as its workers do.
+        self._runs: weakref.WeakSet[Run] = weakref.WeakSet()
         self._description = self._request("GET", "")
         self._codec = Codec(self._description, definition.listed if definition else {})
         self.stop_reason: str | None = None
@@ -111,9 +114,9 @@ class Study:
                     break
             if held is not None:
                 held.update(trials)
-        except StudyError:
-            raise
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, StudyError) and not trials:
+                raise
             thread = threading.Thread(target=self._hand_back, args=(sent,), daemon=True)
             thread.start()
             thread.join(_HANDING_BACK)
@@ -175,12 +178,14 @@ class Study:
         """Runs `f(trial)` on n more trials, or until the study stops or is interrupted, and tells what it returns.
 
         A trial fails if f returns NaN or raises, and the rest go on unless the exception is not among those to `catch`.
-        An error is raised if all fail, or many in a row. `workers` trials run at a time, in threads or in `executor`.
+        An error is raised if all fail, or many in a row, or if the method keeps failing.
+        `workers` trials run at a time, in threads or in `executor`.
         """
         if workers < 1:
             raise ValueError(f"workers must be at least 1, not {workers}")
         # A private service ends with this process, so its leases bring back the trials that a crash cuts short.
         run = Run(self, self._codec, functools.partial(self._ask, lease=self._is_private), catch)
+        self._runs.add(run)
         run.go(f, n, workers, executor, self._description.get("stop_time"))
 
     def best(self, *, predicted: bool = False) -> Trial:
@@ -220,8 +225,15 @@ class Study:
         return self._codec.records(self.trials(*states))
 
     def close(self) -> None:
-        """Ends the private service, if there is one, and with it a temporary study."""
-        self._service.close()
+        """Ends the private service, if there is one, and with it a temporary study.
+
+        First it waits for the results of the trials that an interrupted `optimize` has left running.
+        """
+        try:
+            for run in list(self._runs):
+                run.wait()
+        finally:
+            self._service.close()
 
     def __enter__(self) -> "Study":
         return self
@@ -241,6 +253,8 @@ class Study:
         answer = self._service.request(method, opening.route(self.name) + path, body, key)
         for remark in answer.get("remarks", ()):
             _log.info("%s", remark)
+        for warning in answer.get("warnings", ()):
+            _log.warning("bolab %s", warning)
         return answer
 
 
