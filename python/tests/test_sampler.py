@@ -1,11 +1,14 @@
 import math
 import pickle
+import shutil
 
 import pytest
 
 import bolab
 
 optuna = pytest.importorskip("optuna")
+
+from optuna.distributions import FloatDistribution  # noqa: E402
 
 from bolab._sampler.history import History, Key, Range  # noqa: E402
 from bolab._sampler.model import Model  # noqa: E402
@@ -161,8 +164,8 @@ def test_it_learns_from_the_trials_that_a_study_has():
 
 def test_joining_a_long_study_takes_few_requests(monkeypatch):
     study = create(sampling={"method": {"optimizer": "random"}})
-    spans = dict.fromkeys((f"p{j}" for j in range(40)), optuna.distributions.FloatDistribution(-1, 1))
-    values = [-math.pi * 1e-300 * k for k in range(1, 401)]  # which take the most digits
+    spans = dict.fromkeys((f"p{j}" for j in range(80)), FloatDistribution(-1, 1))
+    values = [-math.pi * 1e-300 * k for k in range(1, 901)]  # which take the most digits
     for v in values:
         study.add_trial(optuna.create_trial(params=dict.fromkeys(spans, v), distributions=spans, value=v))
     paths, post = [], Model._post
@@ -234,9 +237,108 @@ def test_pickling_and_resumed_storage(tmp_path):
     assert len(mirrors(other)[-1]) == 4
 
 
-def test_a_mistake_in_the_method():
+def ridge(trial, low=-5, high=5):
+    x, y = trial.suggest_float("x", -5, 5), trial.suggest_float("y", low, high)
+    return (x - y) ** 2 + y**2
+
+
+def fixes_of(monkeypatch):
+    """Returns a list that gains the fixed values of each ask."""
+    fixes, post = [], Model._post
+
+    def spy(self, path, body):
+        if "fix" in body:
+            fixes.append(body["fix"])
+        return post(self, path, body)
+
+    monkeypatch.setattr(Model, "_post", spy)
+    return fixes
+
+
+@pytest.mark.filterwarnings("ignore:PartialFixedSampler is experimental")
+def test_free_parameters_are_chosen_for_those_of_a_partial_fixed_sampler(monkeypatch):
+    study = create(pruner=optuna.pruners.HyperbandPruner(1, 4, 2))
+    study.optimize(ridge, 6)
+    fixes = fixes_of(monkeypatch)
+    study.sampler = optuna.samplers.PartialFixedSampler({"y": 3}, study.sampler)
+    study.optimize(ridge, 3)
+    study.enqueue_trial({"y": 1})
+    study.optimize(ridge, 1)
+    assert fixes == [{"x1": 3}] * 3 + [{"x1": 1}]
+
+
+def test_free_parameters_are_chosen_for_a_range_of_one_value(monkeypatch):
+    study = create()
+    study.optimize(ridge, 6)
+    fixes = fixes_of(monkeypatch)
+    study.optimize(lambda trial: ridge(trial, 3, 3), 14)
+    assert fixes == [{}] + [{"x1": 3}] * 13  # nothing tells the first that y will be fixed
+    (mirror,) = mirrors(study)
+    assert [trial["parameters"]["x1"] for trial in mirror[:19]] == [trial.params["y"] for trial in study.trials[:19]]
+    study.optimize(ridge, 2)
+    assert fixes[-2:] == [{"x0": study.trials[-2].params["x"]}, {}]
+
+
+def test_it_learns_from_pruned_trials_before_any_is_complete():
+    def objective(trial):
+        loss = sum((trial.suggest_float(f"x{j}", 0, 1) - 0.3) ** 2 for j in range(5))
+        for step in range(4):
+            trial.report(loss * (1 + 1 / (step + 1)), step)
+            if trial.should_prune():
+                raise optuna.TrialPruned
+        return loss
+
+    study = create(pruner=optuna.pruners.ThresholdPruner(upper=0.02))
+    study.optimize(objective, 45)
+    assert {trial.state.name for trial in study.trials[:5]} == {"PRUNED"}
+    assert study.best_value < 0.01  # which 45 random points reach one time in 400
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_pruned_trial_gets_the_value_that_it_was_heading_for(sign):
+    study, spans = create(direction="minimize" if sign > 0 else "maximize"), {"x": FloatDistribution(0, 1)}
+    curves = [[9], [5, 2, 1], [7, 4, 3], [8, 6], [0], [math.nan], []]
+    for i, curve in enumerate(curves):
+        state = optuna.trial.TrialState.COMPLETE if len(curve) == 3 else optuna.trial.TrialState.PRUNED
+        study.enqueue_trial({"x": i / 10})
+        trial = study.ask(spans)
+        for step, value in enumerate(curve):
+            trial.report(sign * value, step)
+        study.tell(trial, sign * curve[-1] if len(curve) == 3 else None, state)
+    study.ask(spans)
+    told = [trial["outcomes"].get("y0") for trial in mirrors(study)[-1][:7]]
+    assert told == [sign * 5, sign * 1, sign * 3, sign * 5, sign * 2, None, None]
+
+
+@pytest.mark.parametrize("choices", [30_000, 120_000])
+def test_huge_lists_and_tiny_steps(choices):
+    def objective(trial):
+        return trial.suggest_categorical("c", range(choices)) % 7 + trial.suggest_float("x", 0, 1000, step=1e-13)
+
+    study = create()
+    study.optimize(objective, 8)
+    assert [len(trials) for trials in mirrors(study)] == [8]
+
+
+def test_mistakes_cost_no_trial(monkeypatch):
     with pytest.raises(bolab.StudyError, match='did you mean "ucb"'):
-        create(sampling={"method": {"acquisition": "ubc"}}).optimize(bowl, 2)
+        bolab.OptunaSampler(method={"acquisition": "ubc"})
+    study = create(sampling={"method": {"trust_region": True}}, directions=["minimize"] * 2)
+    with pytest.raises(bolab.StudyError, match="several objectives"):
+        study.optimize(bowl, 1)
+    for wrong in ("no-such-bolab", shutil.which("true"), shutil.which("echo")):
+        monkeypatch.setenv("BOLAB_BINARY", wrong or "absent")
+        with pytest.raises(bolab.StudyError, match="check BOLAB_BINARY"):
+            bolab.OptunaSampler()
+
+
+def test_a_broken_method_raises(lab, monkeypatch, caplog):
+    source = "def typo(mean, std):\n    return maen\nbolab.serve(bolab.acquisition(typo))\n"
+    lab.plugin(source, "bolab-plugin-typo.py")
+    monkeypatch.setenv("BOLAB_PLUGIN_PATH", str(lab.folder))
+    with pytest.raises(bolab.StudyError, match=r"(?s)3 times in a row.*maen"):
+        create(sampling={"method": {"acquisition": "typo"}}).optimize(bowl, 30)
+    assert caplog.text.count("space-filling") == 2
 
 
 def test_an_older_optuna_is_refused_before_any_trial(monkeypatch):

@@ -6,8 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from bolab._sampler.pruning import Curves
+
 # A range that changes from trial to trial is taken to span those of so many of the latest.
 RECENT = 10
+# Beyond this many, a list of choices would crowd a study's definition, so their index is modelled as an int.
+_MOST_CHOICES = 50_000
 
 
 class Key(NamedTuple):
@@ -28,6 +32,9 @@ class Range:
     high: float
     step: float | None
 
+    def is_single(self) -> bool:
+        return self.low == self.high
+
     def has_step_at(self, value: float) -> bool:
         steps = (value - self.low) / self.step if self.step else 0
         return math.isclose(steps, round(steps), rel_tol=1e-15, abs_tol=1e-8)
@@ -35,13 +42,19 @@ class Range:
     def allows(self, value: float) -> bool:
         return self.low <= value <= self.high and self.has_step_at(value)
 
+    def nearest(self, value: float) -> float:
+        if self.step and not self.has_step_at(value):
+            value = self.low + round((value - self.low) / self.step) * self.step
+        return min(max(value, self.low), self.high)
+
     def covers(self, other: "Range") -> bool:
         return self.low <= other.low and other.high <= self.high and self.step == other.step
 
 
 def describe(name: str, distribution: Any) -> tuple[Key, Range]:
     if hasattr(distribution, "choices"):
-        return Key(name, "choice", choices=len(distribution.choices)), Range(0, len(distribution.choices) - 1, 1)
+        count = len(distribution.choices)
+        return Key(name, "choice" if count <= _MOST_CHOICES else "int", choices=count), Range(0, count - 1, 1)
     kind = "int" if isinstance(distribution.low, int) else "float"
     return Key(name, kind, distribution.log), Range(distribution.low, distribution.high, distribution.step)
 
@@ -54,9 +67,11 @@ class Row:
     values: dict[Key, float]
     ranges: dict[Key, Range]
     is_running: bool
-    # The objectives are None unless it is complete.
+    is_pruned: bool
+    # Those of a pruned trial are its last intermediate value. They are None if it has no result.
     objectives: Sequence[float] | None
     constraints: Mapping[str, float]
+    curve: Mapping[int, float]
 
     @classmethod
     def of(cls, trial: Any) -> "Row":
@@ -64,14 +79,17 @@ class Row:
         for name, value in trial.params.items():
             key, span = describe(name, trial.distributions[name])
             values[key], ranges[key] = trial.distributions[name].to_internal_repr(value), span
-        is_complete = trial.state.name == "COMPLETE"
-        objectives, constraints = (trial.values, trial.constraints) if is_complete else (None, {})
-        return cls(trial.number, values, ranges, not trial.state.is_finished(), objectives, constraints)
+        is_running, is_pruned = not trial.state.is_finished(), trial.state.name == "PRUNED"
+        has_result = trial.state.name == "COMPLETE" or (is_pruned and trial.values is not None)
+        objectives, constraints = (trial.values, trial.constraints) if has_result else (None, {})
+        return cls(
+            trial.number, values, ranges, is_running, is_pruned, objectives, constraints, trial.intermediate_values
+        )
 
 
 @dataclass
 class Group:
-    """The complete trials that have just the same parameters."""
+    """The trials with results that have just the same parameters."""
 
     # The number of the earliest, and the latest few in order.
     first: int
@@ -94,6 +112,7 @@ class History:
     def __init__(self) -> None:
         self.rows: list[Row] = []
         self.groups: dict[frozenset[Key], Group] = {}
+        self.curves = Curves()
         self._running: list[int] = []
 
     def update(self, trials: Sequence[Any]) -> None:
@@ -107,3 +126,4 @@ class History:
         for row in changed:
             if row.objectives is not None:
                 self.groups.setdefault(frozenset(row.values), Group(row.number)).add(row)
+                self.curves.add(row.curve, row.objectives[0], not row.is_pruned)

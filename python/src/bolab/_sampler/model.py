@@ -3,6 +3,7 @@
 import http
 import itertools
 import json
+import logging
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -11,11 +12,14 @@ from typing import Any
 from bolab._client import opening
 from bolab._client.connection import Connection
 from bolab._client.errors import StudyError
-from bolab._sampler.history import Key, Row
-from bolab._sampler.space import Condition, Space
+from bolab._sampler.history import History, Key, Range, Row
+from bolab._sampler.pruning import Curves
+from bolab._sampler.space import HUGE, Condition, Space
 
-# A request may have 1,000 trials and 256 KiB, of which a named value takes at most 36 bytes.
-_MOST_TRIALS, _MOST_VALUES = 1000, 7000
+_log = logging.getLogger("bolab")
+
+# A request may have 1,000 trials and 1 MiB, of which a named value takes at most 36 bytes.
+_MOST_TRIALS, _MOST_VALUES = 1000, 28_000
 
 
 class Model:
@@ -29,13 +33,18 @@ class Model:
             "outcomes": [f"c{k}" for k in range(len(constraints))],
             "constraints": [f"c{k} <= 0" for k in range(len(constraints))],
         }
-        self._space = Space({}, {})
+        self._space, self._curves = Space({}, {}), Curves()
         self._aliases: dict[Key, str] = {}
         # By Optuna's numbers: the study's own for the trials that it has as pending.
         self._pending: dict[int, int] = {}
         # It has done with so many of Optuna's first trials, but for those that were running.
         self._seen = 0
         self._running: list[int] = []
+
+    def check(self) -> None:
+        """Raises an error if the method is wrong, or does not suit the objectives."""
+        key = Key("", "float")
+        self.use(Space({key: None}, {key: Range(0, 1, None)}))
 
     def use(self, space: Space) -> None:
         """Takes up a space, which may differ from the last in all but its conditions and edits."""
@@ -59,7 +68,9 @@ class Model:
         parameter: dict[str, Any] = {"type": key.type} | ({"when": self._when(condition)} if condition else {})
         if key.type == "choice":
             return parameter | {"values": [_choice(index) for index in range(key.choices)]}
-        is_stepped = span.step and not (key.type == "int" and span.step == 1)
+        is_stepped = (
+            span.step and not (key.type == "int" and span.step == 1) and span.high - span.low < HUGE * span.step
+        )
         return (
             parameter
             | {"low": span.low, "high": span.high, "log": key.log}
@@ -72,8 +83,9 @@ class Model:
             return f"{parent} in {json.dumps([_choice(index) for index in sorted(condition.choices)])}"
         return f"{parent} >= {condition.low:.0f}" if condition.high == math.inf else f"{parent} <= {condition.high:.0f}"
 
-    def catch_up(self, rows: Sequence[Row], asking: int) -> None:
+    def catch_up(self, history: History, asking: int) -> None:
         """Takes all of Optuna's trials, and the number of the one that is about to get a suggestion."""
+        rows, self._curves = history.rows, history.curves
         news = [*(rows[number] for number in self._running), *rows[self._seen :]]
         self._seen, self._running = len(rows), [row.number for row in news if row.is_running]
         for are_new, stretch in itertools.groupby(
@@ -121,6 +133,8 @@ class Model:
         return result
 
     def _outcomes(self, row: Row, objectives: Sequence[float]) -> dict[str, float | None]:
+        if row.is_pruned:
+            objectives = [self._curves.extend(row.curve, objectives[0], self._keys["objectives"]["y0"])]
         outcomes = {f"y{k}": value for k, value in enumerate(objectives)}
         for k, name in enumerate(self._constraints):
             value = row.constraints.get(name, math.nan)
@@ -131,7 +145,10 @@ class Model:
         """Returns values for a trial that has some already, or none if every such setting has been tried."""
         if (earlier := self._pending.pop(number, None)) is not None:
             self._post(f"trials/{earlier}/retract", {})
-        for trial in self._post("ask", {"fix": self._setting(self._space.version(number) | dict(chosen))})["trials"]:
+        answer = self._post("ask", {"fix": self._setting(self._space.version(number) | dict(chosen))})
+        for warning in answer.get("warnings", ()):
+            _log.warning("trial %d %s", number, warning)
+        for trial in answer["trials"]:
             self._pending[number] = trial["trial"]
             given = {key: trial["parameters"].get(alias) for key, alias in self._aliases.items()}
             return {key: int(v[1:]) if key.type == "choice" else v for key, v in given.items() if v is not None}

@@ -1,6 +1,5 @@
 """The sampler itself."""
 
-import contextlib
 import hashlib
 import os
 import threading
@@ -13,7 +12,9 @@ from optuna.samplers import BaseSampler, RandomSampler
 from optuna.study import Study
 
 from bolab._client.definition import Definition
+from bolab._client.errors import StudyError
 from bolab._client.private import PrivateService
+from bolab._sampler import given
 from bolab._sampler.history import Group, History, Key, Range, Row, describe
 from bolab._sampler.model import Model
 from bolab._sampler.space import Space
@@ -24,13 +25,13 @@ _MOST_MODELS = 200
 
 @dataclass(frozen=True)
 class _Plan:
-    """The values that a trial is expected to ask for, and the ranges from which they were chosen."""
+    """The values that a trial is expected to ask for, and the ranges of those that bolab has chosen."""
 
     values: Mapping[Key, float]
     ranges: Mapping[Key, Range]
 
     def answers(self, key: Key, span: Range, chosen: Mapping[Key, float]) -> bool:
-        if key not in self.values or not self.ranges[key].covers(span) or not span.allows(self.values[key]):
+        if key not in self.ranges or not self.ranges[key].covers(span) or not span.allows(self.values[key]):
             return False
         return all(self.values.get(other, value) == value for other, value in chosen.items())
 
@@ -45,6 +46,12 @@ class _Cache:
     models: dict[Hashable, Model] = field(default_factory=dict)
     plans: dict[Hashable, _Plan] = field(default_factory=dict)
     histories: dict[Hashable, History] = field(default_factory=dict)
+    # The numbers of objectives that the method is known to suit.
+    checked: set[int] = field(default_factory=set)
+
+    def connect(self) -> PrivateService:
+        self.service = self.service or PrivateService("--temporary")
+        return self.service
 
     def forget_models(self) -> None:
         self.service, self.models = None, {}
@@ -70,6 +77,19 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
         self._keys = Definition({"method": method, "noisy": noisy}).keys
         self._constraints_func = constraints_func
         self._cache = _Cache()
+        try:
+            self._check(["minimize"])
+        except StudyError as mistake:
+            try:  # It may be a method for several objectives.
+                self._check(["minimize"] * 2)
+            except StudyError:
+                raise mistake from None
+
+    def _check(self, goals: Sequence[str]) -> None:
+        """Finds a mistake before it has cost a trial."""
+        if len(goals) not in self._cache.checked:
+            Model(self._cache.connect(), goals, (), self._keys).check()
+            self._cache.checked.add(len(goals))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_cache"}
@@ -94,7 +114,7 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
             if plan is None or not plan.answers(key, span, chosen):
                 plan = self._cache.plans[_identify(study, trial)] = self._plan(study, trial, key, span)
         if key in plan.values:
-            return param_distribution.to_external_repr(float(min(max(plan.values[key], span.low), span.high)))
+            return param_distribution.to_external_repr(float(span.nearest(plan.values[key])))
         at_random = RandomSampler(self._seed_for(trial.number, param_name))
         return at_random.sample_independent(study, trial, param_name, param_distribution)
 
@@ -118,45 +138,40 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
             results = [group for group in history.groups.values() if key in group.values]
             space = Space.infer(results, {key: span})
             if key not in space.conditions:
+                self._check(_goals(study))
                 return _Plan({}, {})
-            model = self._model(study, trials[0], trial.number, space, results)
+            # Pruned trials get other values when the horizon moves, and so another model.
+            source = _identify(study, trials[0]), history.curves.horizon
+            model = self._model(study, source, trial.number, space, results)
             model.use(space)
-            model.catch_up(history.rows, trial.number)
-            values = model.suggest(trial.number, _enqueued(trials[trial.number], trials) | Row.of(trial).values)
+            model.catch_up(history, trial.number)
+            fixed = given.expected(study, trial.number, trials, history.rows)
+            fixed.pop(key, None)  # which is free after all
+            values = model.suggest(trial.number, fixed | Row.of(trial).values)
         except BaseException:
             # Nobody knows how far either has got.
             self._cache.forget_models()
             self._cache.histories.clear()
             raise
-        return _Plan(values, space.ranges)
+        return _Plan(values, {key: space.ranges[key] for key in values if key not in fixed})
 
-    def _model(self, study: Any, first_trial: Any, number: int, space: Space, results: Sequence[Group]) -> Model:
+    def _model(self, study: Any, source: Hashable, number: int, space: Space, results: Sequence[Group]) -> Model:
         cache = self._cache
         constraints = sorted({name for group in results for name in group.constraints})
-        identity = (_identify(study, first_trial), frozenset(space.conditions.items()), space.edits, tuple(constraints))
+        identity = (source, frozenset(space.conditions.items()), space.edits, tuple(constraints))
         if identity not in cache.models:
             if len(cache.models) >= _MOST_MODELS:
                 cache.forget_models()
-            cache.service = cache.service or PrivateService("--temporary")
-            goals = [direction.name.lower() for direction in study.directions]
             # Processes that share a study and a seed must not share their suggestions.
-            cache.models[identity] = Model(
-                cache.service, goals, constraints, self._keys | {"seed": self._seed_for(number)}
-            )
+            keys = self._keys | {"seed": self._seed_for(number)}
+            cache.models[identity] = Model(cache.connect(), _goals(study), constraints, keys)
         return cache.models[identity]
+
+
+def _goals(study: Any) -> list[str]:
+    return [direction.name.lower() for direction in study.directions]
 
 
 def _identify(study: Any, trial: Any) -> Hashable:
     """The time tells apart studies of one name, in different storages or one after another."""
     return study.study_name, trial.number, trial.datetime_start
-
-
-def _enqueued(trial: Any, trials: Sequence[Any]) -> dict[Key, float]:
-    """Returns the values that a trial was enqueued with, for the parameters that have a known distribution."""
-    values = {}
-    for name, value in trial.system_attrs.get("fixed_params", {}).items():
-        distribution = next((other.distributions[name] for other in reversed(trials) if name in other.params), None)
-        if distribution is not None:
-            with contextlib.suppress(ValueError):  # which Optuna raises itself, if the trial asks for the parameter
-                values[describe(name, distribution)[0]] = distribution.to_internal_repr(value)
-    return values

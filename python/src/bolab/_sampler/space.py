@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from bolab._sampler.history import RECENT, Group, Key, Range, Row
 
-# bolab's ints are smaller than this.
-_HUGE = 1e15
+# bolab's ints, and the number of steps in its ranges, are smaller than this.
+HUGE = 1e15
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Space:
                 present.setdefault(key, []).append(group)
         ranges = {key: exact.get(key) or _span(own, key) for key, own in present.items()}
         varied = sorted(key for key, span in ranges.items() if span.low < span.high)
-        fit = [key for key in varied if key.type != "int" or max(-ranges[key].low, ranges[key].high) < _HUGE]
+        fit = [key for key in varied if key.type != "int" or max(-ranges[key].low, ranges[key].high) < HUGE]
         conditions: dict[Key, Condition | None] = {key: None for key in fit if len(present[key]) == len(groups)}
         # Each parameter that joins is tried as the parent of those that are left.
         parents = sorted(conditions, key=lambda key: not key.is_version)
@@ -94,11 +94,17 @@ def _edit(key: Key, groups: Sequence[Group]) -> int | None:
 
 
 def _span(groups: Sequence[Group], key: Key) -> Range:
-    """Returns a range that holds those of the latest trials, as far as they have the steps of the last."""
+    """Returns a range that holds those of the latest trials, as far as they have the steps of the last.
+
+    That of a parameter which has been fixed holds all its earlier values, as their results still depend on them.
+    """
     rows = sorted((row for group in groups for row in group.recent), key=lambda row: row.number)[-RECENT:]
     last = rows[-1].ranges[key]
     alike = [span for row in rows if (span := row.ranges[key]).step == last.step and last.has_step_at(span.low)]
-    return Range(min(span.low for span in alike), max(span.high for span in alike), last.step)
+    ends = [end for span in alike for end in (span.low, span.high)]
+    if any(span.is_single() for span in alike):
+        ends += [value for group in groups for value in group.values[key] if last.has_step_at(value)]
+    return Range(min(ends), max(ends), last.step)
 
 
 def _explain(key: Key, parent: Key, present: Mapping[Key, Sequence[Group]]) -> Condition | None:
