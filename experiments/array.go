@@ -37,8 +37,8 @@ type arrays struct {
 	// again holds the jobs to submit once more, and made reports that a run has come of this round.
 	again []job
 	made  bool
-	// left holds the IDs of the arrays that go on after an interrupt, and told the causes that the user knows of.
-	left []string
+	// left holds the arrays that go on after an interrupt, and told the causes that the user knows of.
+	left []slurm.Job
 	told map[string]bool
 }
 
@@ -67,7 +67,7 @@ func (r Runner) workInArrays(ctx context.Context, e *Experiment, jobs []job) err
 		err = r.interrupted()
 	}
 	if err != nil {
-		return fmt.Errorf("%w%s", err, slurm.Left(a.left))
+		return fmt.Errorf("%w%s", err, a.cluster.Left(a.left))
 	}
 	return nil
 }
@@ -231,7 +231,7 @@ func (a *arrays) follow(ctx context.Context, array slurm.Job, task int, jobs []j
 	made := len(rest) < len(jobs)
 	switch a.made = a.made || made; {
 	case err != nil:
-		a.left = append(a.left, array.ID())
+		a.left = append(a.left, array)
 		return
 	case len(rest) == 0:
 		return

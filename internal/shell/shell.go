@@ -20,3 +20,12 @@ func Quote(word string) string {
 	}
 	return word
 }
+
+// Join returns the command line that has the given words.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}

@@ -86,10 +86,15 @@ func (c *Cluster) environment() []string {
 		}
 		return among("SBATCH_ARRAY_INX SBATCH_CLUSTERS SBATCH_WAIT PGPASSWORD PGSSLPASSWORD BOLAB_STORE BOLAB_TOKEN", name)
 	})
-	if clusters := cmp.Or(c.clusters, os.Getenv("SBATCH_CLUSTERS")); clusters != "" {
+	if clusters := c.targets(); clusters != "" {
 		variables = append(variables, "SLURM_CLUSTERS="+clusters)
 	}
 	return variables
+}
+
+// targets returns the clusters to which jobs go, with commas between them, or "" for the local one.
+func (c *Cluster) targets() string {
+	return cmp.Or(c.clusters, os.Getenv("SBATCH_CLUSTERS"), os.Getenv("SLURM_CLUSTERS"))
 }
 
 // The words of errors that will pass: those of a controller that is away or busy, and those of a full queue.

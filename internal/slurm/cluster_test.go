@@ -264,3 +264,28 @@ func TestLimits(t *testing.T) {
 		})
 	}
 }
+
+func TestPrintedCancelNamesTheCluster(t *testing.T) {
+	for _, c := range []struct{ block, variable, printed, want string }{
+		{"", "", "8 7", "scancel 7 8"},
+		{"gpu2", "", "7;gpu2 8", "scancel --clusters=gpu2 7 8"},
+		{"", "gpu2", "7", "scancel --clusters=gpu2 7"},
+		{"a,b", "", "7;a 7;b 8;a", "scancel --clusters=a 7 8; scancel --clusters=b 7"},
+		{"a,b", "", "7", "scancel --clusters=a,b --name=job0 7"},
+	} {
+		t.Setenv("SLURM_CLUSTERS", "")
+		t.Setenv("SBATCH_CLUSTERS", c.variable)
+		withFake(t, func(t *testing.T, f *fake) {
+			f.clusters = c.block
+			var jobs []Job
+			for i, printed := range strings.Fields(c.printed) {
+				f.play = func(string, time.Duration) (string, error) { return printed + "\n", nil }
+				jobs = append(jobs, f.job+Job(fmt.Sprint(i)))
+				check(t, f.Submit(t.Context(), jobs[i], Request{Order: 1}))
+			}
+			if got := f.Left(jobs); !strings.HasSuffix(got, ": "+c.want) {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/bolab-project/bolab/internal/output"
@@ -106,12 +105,4 @@ func (j Job) Trouble(task int) string {
 	}
 	log := strings.TrimSpace(tail(j.Log(task)))
 	return strings.TrimSpace(fmt.Sprintf("%.500s (see %s)", output.Harmless(log[strings.LastIndexByte(log, '\n')+1:]), j.Log(task)))
-}
-
-// Left returns the end of the message with which a command stops early, for the IDs of the jobs that go on. Unknown ones are empty.
-func Left(ids []string) string {
-	if ids = strings.Fields(strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " ")); len(ids) == 0 {
-		return ""
-	}
-	return "\nSlurm's jobs go on, and the same command adopts them. To end them instead: scancel " + strings.Join(ids, " ")
 }

@@ -77,14 +77,21 @@ func (j Job) logPattern(array bool) string {
 
 // ID returns the job's ID in Slurm, or "" if that has not been recorded.
 func (j Job) ID() string {
+	id, _ := j.address()
+	return id
+}
+
+// address returns the job's ID, and its cluster if Slurm has named that.
+func (j Job) address() (id, cluster string) {
 	recorded, _ := os.ReadFile(j.path(idFile))
 	if len(recorded) == 0 {
 		recorded, _ = os.ReadFile(j.path(claimFile))
 	}
-	return string(recorded)
+	id, cluster, _ = strings.Cut(string(recorded), ";")
+	return id, cluster
 }
 
-// record notes the job's ID. Without it the job is still found, by its name.
+// record notes the job's ID, or ID;CLUSTER. Without it the job is still found, by its name.
 func (j Job) record(id string) {
 	_ = wholefile.ReplaceUnsynced(j.path(idFile), wholefile.Bytes([]byte(id)))
 }

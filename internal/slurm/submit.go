@@ -75,8 +75,8 @@ func (c *Cluster) sbatch(ctx context.Context, job Job, request Request) error {
 		return err
 	}
 	// A site's wrapper may print lines of its own.
-	if ids := regexp.MustCompile(`(?m)^(\d+)(;\S+)?$`).FindAllStringSubmatch(out, -1); ids != nil {
-		job.record(ids[len(ids)-1][1])
+	if ids := regexp.MustCompile(`(?m)^\d+(;\S+)?$`).FindAllString(out, -1); ids != nil {
+		job.record(ids[len(ids)-1])
 		return nil
 	}
 	if found, err := c.Find(ctx, job); found || err != nil {

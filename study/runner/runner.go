@@ -64,8 +64,8 @@ type run struct {
 	// workers holds the worker of each trial that is under way, and ended takes each trial back.
 	workers map[int]int
 	ended   chan ending
-	// left holds the IDs of the jobs that go on after an interrupt.
-	left  []string
+	// left holds the jobs that go on after an interrupt.
+	left  []slurm.Job
 	watch watch
 	// stop is the reason why no trial was handed out, until another ends.
 	stop string
@@ -193,7 +193,7 @@ func (r *run) startNext(ctx context.Context) {
 // settle takes a worker back, and shows what came of its trial.
 func (r *run) settle(e ending) {
 	if delete(r.workers, e.job.Trial); e.state == store.Pending {
-		r.left = append(r.left, e.jobID)
+		r.left = append(r.left, e.batch)
 		return
 	}
 	r.stop = ""
@@ -210,7 +210,7 @@ func (r *run) conclude(ctx context.Context) error {
 	tally := r.study.Tally()
 	switch {
 	case ctx.Err() != nil:
-		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"+slurm.Left(r.left)))
+		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"+r.cluster.Left(r.left)))
 	case r.failure != nil:
 		return r.failure
 	case len(tally.Best) == 0:

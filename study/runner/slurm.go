@@ -85,7 +85,7 @@ func (r *run) submit(ctx context.Context, batch slurm.Job, job command.Job) (err
 
 func unsubmitted(ctx context.Context, batch slurm.Job, job command.Job, err error) ending {
 	if ctx.Err() != nil {
-		return ending{job: job, state: store.Pending, jobID: batch.ID()}
+		return ending{job: job, state: store.Pending, batch: batch}
 	}
 	return unstarted(job, err)
 }
@@ -108,7 +108,7 @@ func (r *run) follow(ctx context.Context, batch slurm.Job, job command.Job) endi
 	if answer.Took = cmp.Or(answer.Took, time.Since(began)); err == nil {
 		e = r.judge(batch, job, answer, end)
 	}
-	e.jobID = batch.ID()
+	e.batch = batch
 	return e
 }
 

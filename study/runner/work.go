@@ -30,8 +30,8 @@ type ending struct {
 	// note says why a trial is lost.
 	note string
 	took time.Duration
-	// jobID is Slurm's, if there is one.
-	jobID string
+	// batch is the trial's job in Slurm, if it has one.
+	batch slurm.Job
 	// err is a reason to end the run.
 	err error
 }
@@ -118,10 +118,7 @@ func (r *run) tellLine(t study.Trial, report study.Report) string {
 	if report.Failed {
 		words = append(words, "--failed")
 	}
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	return strings.Join(words, " ")
+	return shell.Join(words)
 }
 
 func (e ending) summary(file *spec.Study) string {
@@ -133,7 +130,7 @@ func (e ending) summary(file *spec.Study) string {
 		why := output.Harmless(view.Summary(e.result.Failure + "\n" + e.result.Tail))
 		return fmt.Sprintf("trial %d failed after %s: %s (see %s)", e.job.Trial, brief(e.took), why, e.job.Log())
 	}
-	if e.jobID != "" && e.err == nil {
+	if e.batch != "" && e.err == nil {
 		return fmt.Sprintf("trial %d is lost, and will run again: %s", e.job.Trial, view.Summary(e.note))
 	}
 	return fmt.Sprintf("trial %d is lost, and will run again", e.job.Trial)
