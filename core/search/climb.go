@@ -16,15 +16,17 @@ type climber struct {
 	// radius is the size of the next move, in natural steps, for as long as no curvature is known.
 	radius float64
 	// slope is the gradient at point, or nil before the first iteration and without gradients.
-	slope  []float64
-	memory lbfgs.Memory
+	slope []float64
+	// gradient is the same before the constraints have had their say, which shows what an absent part would bring.
+	gradient []float64
+	memory   lbfgs.Memory
 	// stalls counts the latest iterations that gained too little.
 	stalls int
 }
 
 // climb makes one iteration, and returns the climbers that are worth another.
 func (s *searcher) climb(ctx context.Context, climbers []*climber) ([]*climber, error) {
-	gradients := s.Gradients && len(s.continuous) > 0
+	gradients := s.Gradients && len(s.continuous)+len(s.parts) > 0
 	batch, ends := s.Space.NewPoints(8*len(climbers)), make([]int, len(climbers))
 	for i, c := range climbers {
 		switch {
@@ -36,6 +38,7 @@ func (s *searcher) climb(ctx context.Context, climbers []*climber) ([]*climber, 
 			s.addGradientMoves(&batch, c)
 		}
 		s.addNeighbours(&batch, c)
+		s.addExchanges(&batch, c)
 		ends[i] = batch.Len()
 	}
 	if batch.Len() == 0 {
@@ -55,7 +58,10 @@ func (s *searcher) climb(ctx context.Context, climbers []*climber) ([]*climber, 
 		start = ends[i]
 		var slope []float64
 		if gradients {
-			slope = s.feasibleSlope(batch.Row(k), slopes[k*batch.Dim:][:batch.Dim])
+			gradient := slopes[k*batch.Dim:][:batch.Dim]
+			if slope = s.feasibleSlope(batch.Row(k), gradient); c.slope == nil || values[k] > c.value {
+				c.gradient = gradient
+			}
 		}
 		if s.move(c, batch.Row(k), values[k], slope, leader) {
 			going = append(going, c)
@@ -76,6 +82,9 @@ func (s *searcher) move(c *climber, point []float64, value float64, slope []floa
 		c.memory, c.radius = lbfgs.Memory{}, c.radius/32
 	case gain <= 0:
 		c.radius /= 4
+	case !s.sameSupport(point, c.point):
+		c.point, c.value, c.slope = point, value, slope
+		c.memory, c.radius = lbfgs.Memory{}, s.firstRadius(point)
 	default:
 		if !slices.ContainsFunc(s.discrete, func(j int) bool { return point[j] != c.point[j] }) {
 			c.radius = s.distance(point, c.point)
@@ -118,6 +127,10 @@ func (s *searcher) addNeighbours(batch *core.Points, c *climber) {
 		for steps, ok := 1, true; ok; steps++ {
 			down, canDescend := s.Space.Shift(j, c.point[j], -steps)
 			up, canAscend := s.Space.Shift(j, c.point[j], steps)
+			if part := s.partAt[j]; part != nil {
+				side := part.Side(c.point[j])
+				canDescend, canAscend = canDescend && down >= side.Low, canAscend && up <= side.High
+			}
 			if canDescend {
 				changes = append(changes, change{j, down})
 			}

@@ -24,7 +24,7 @@ func (s *searcher) addGradientMoves(batch *core.Points, c *climber) {
 	}
 	point := make([]float64, len(c.point))
 	for _, t := range lengths {
-		s.add(batch, floats.AddScaledTo(point, c.point, t, direction))
+		s.add(batch, s.keepSupport(floats.AddScaledTo(point, c.point, t, direction), c.point))
 	}
 }
 
@@ -34,6 +34,10 @@ func (s *searcher) feasibleSlope(point, gradient []float64) []float64 {
 	slope := make([]float64, len(point))
 	for _, j := range s.continuous {
 		low, high := s.bounds(j)
+		if part := s.partAt[j]; part != nil {
+			side := part.Side(point[j])
+			low, high = max(low, side.Low), min(high, side.High)
+		}
 		if g := gradient[j]; g > 0 && point[j] < high || g < 0 && point[j] > low {
 			slope[j] = g
 		}
@@ -44,7 +48,7 @@ func (s *searcher) feasibleSlope(point, gradient []float64) []float64 {
 	}
 	// What remains of a short step after its repair runs along the constraints.
 	step, repaired := 1e-5/steepest, s.Space.NewPoints(1)
-	if s.add(&repaired, floats.AddScaledTo(slices.Clone(point), point, step, slope)) {
+	if s.add(&repaired, s.keepSupport(floats.AddScaledTo(slices.Clone(point), point, step, slope), point)) {
 		for _, j := range s.continuous {
 			slope[j] = (repaired.Data[j] - point[j]) / step
 		}

@@ -23,7 +23,11 @@ func (s *searcher) screen(ctx context.Context, options Options) ([]*climber, err
 		u := s.rng.Float64()
 		anchor := s.Anchors.Row(int(u * u * float64(s.Anchors.Len())))
 		const octaves = 11
-		s.add(&points, s.perturb(anchor, math.Exp2(-octaves*s.rng.Float64())))
+		point := s.perturb(anchor, math.Exp2(-octaves*s.rng.Float64()))
+		for len(s.parts) > 0 && s.rng.IntN(2) == 0 {
+			s.exchange(point, nil)
+		}
+		s.add(&points, point)
 	}
 	values, _, err := s.evaluate(ctx, points, false)
 	if err != nil {
@@ -104,5 +108,5 @@ func (s *searcher) perturb(point []float64, radius float64) []float64 {
 			moved[j] += radius * s.scales[j] * s.rng.NormFloat64()
 		}
 	}
-	return moved
+	return s.keepSupport(moved, point)
 }

@@ -77,7 +77,10 @@ type searcher struct {
 	scales []float64
 	// continuous and discrete list the columns that can move.
 	continuous, discrete []int
-	best                 Result
+	// parts lists the space's parts that are not fixed, and partAt holds them by column, or nil.
+	parts  []space.Part
+	partAt []*space.Part
+	best   Result
 }
 
 // Maximize searches the whole of a problem's space, apart from its candidates.
@@ -121,6 +124,7 @@ func newSearcher(problem Problem, seed core.Seed) *searcher {
 			s.discrete = append(s.discrete, j)
 		}
 	}
+	s.findParts()
 	return s
 }
 

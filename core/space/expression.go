@@ -130,8 +130,11 @@ func (s *Space) replaceNames(expression string) string {
 // backquotes, and the bytes that it takes up. A plain one that reads as a number is a number.
 func leadingName(text string, names []string) (name string, size int) {
 	for _, name := range names {
-		if strings.HasPrefix(text, "`"+name+"`") {
+		if text[0] == '`' && strings.HasPrefix(text, "`"+name+"`") {
 			return name, len(name) + 2
+		}
+		if name[0] != text[0] {
+			continue
 		}
 		if after, ok := strings.CutPrefix(text, name); ok {
 			last, _ := utf8.DecodeLastRuneInString(name)

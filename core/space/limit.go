@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -57,35 +58,73 @@ func (l Limit) ExcessError(setting Setting, outcomes, errors []float64) float64 
 	return shift
 }
 
-// ConstrainOutcomes is like [Space.Constrain] for an expression that may also
-// name outcomes. The parts that do are returned as limits, and the rest bind the space.
-func (s *Space) ConstrainOutcomes(expression string, outcomes []string) (*Space, []Limit, error) {
+// ConstrainOutcomes is like [Space.Constrain] for expressions that may also name
+// outcomes. The inequalities that do are returned as limits, and the rest bind the space.
+func (s *Space) ConstrainOutcomes(expressions, outcomes []string) (*Space, []Limit, error) {
 	joint := &Space{axes: slices.Clone(s.axes), columns: slices.Clone(s.columns)}
 	for _, name := range outcomes {
 		a := newAxis(Float(name, 0, 1))
 		joint.axes, joint.columns = append(joint.axes, a), append(joint.columns, a.column())
 	}
-	root, err := joint.parse(expression)
-	if err != nil {
-		return nil, nil, err
+	d := divider{compiler: compiler{space: joint, outcomes: len(outcomes)}, scratch: make(Setting, joint.Dim())}
+	ends := make([]int, len(expressions))
+	for i, expression := range expressions {
+		if err := d.add(expression); err != nil {
+			return nil, nil, &ConstraintError{i, err}
+		}
+		ends[i] = len(d.constraints)
 	}
-	d := divider{compiler: compiler{space: joint, outcomes: len(outcomes)}}
-	if d.divide(root, false); d.err != nil {
-		return nil, nil, fmt.Errorf("in %q: %w", expression, d.err)
+	tied := *s
+	tied.tied = slices.Concat(s.tied, d.used)
+	if part := tied.bind(d.constraints, d.forms); part != nil {
+		return part, d.limits, nil
 	}
-	if len(d.parts) > 0 {
-		s, err = s.bind(expression, d.parts, d.used)
-	} else if len(d.limits) == 1 {
-		d.limits[0].Text = expression
+	i := sort.Search(len(ends)-1, func(i int) bool { return s.bind(d.constraints[:ends[i]], d.forms[:ends[i]]) == nil })
+	others := ""
+	if s.IsConstrained() || i > 0 && ends[i-1] > 0 {
+		others = " as well as the constraints before it"
 	}
-	return s, d.limits, err
+	return nil, nil, &ConstraintError{i, fmt.Errorf("found no setting that meets %q%s", expressions[i], others)}
 }
 
-// divider sorts the parts of an expression, all of which must hold, by whether they name outcomes.
+// divider takes expressions apart into what must all hold, and sorts that by whether it names outcomes.
 type divider struct {
 	compiler
-	parts  []predicate
-	limits []Limit
+	constraints []predicate
+	forms       []form
+	limits      []Limit
+	// expression is the one being divided, and scratch a setting on which to probe it.
+	expression string
+	scratch    Setting
+}
+
+func (d *divider) add(expression string) error {
+	root, err := d.space.parse(expression)
+	if err != nil {
+		return err
+	}
+	constraints, limits := len(d.constraints), len(d.limits)
+	d.expression = expression
+	if d.divide(root, false); d.err != nil {
+		return fmt.Errorf("in %q: %w", expression, d.err)
+	}
+	if len(d.constraints) == constraints && len(d.limits) == limits+1 {
+		d.limits[limits].Text = expression
+	}
+	return nil
+}
+
+func (d *divider) addConstraint(node ast.Node, negate bool) {
+	before := len(d.used)
+	test := d.predicate(node, negate)
+	if d.err != nil {
+		return
+	}
+	f := form{expression: d.expression, least: d.leastAmount(node, test, d.used[before:], d.scratch)}
+	if f.least == nil {
+		f.count = d.count(node, negate, test, d.scratch)
+	}
+	d.constraints, d.forms = append(d.constraints, test), append(d.forms, f)
 }
 
 func (d *divider) divide(node ast.Node, negate bool) {
@@ -99,7 +138,7 @@ func (d *divider) divide(node ast.Node, negate bool) {
 		d.divide(left, negate)
 		d.divide(right, negate)
 	case len(outcomes) == 0:
-		d.parts = append(d.parts, d.predicate(node, negate))
+		d.addConstraint(node, negate)
 	case operator == "!" || operator == "not":
 		d.divide(left, !negate)
 	case slices.Contains([]string{"<", "<=", ">", ">="}, operator):

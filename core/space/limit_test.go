@@ -36,7 +36,7 @@ func TestLimits(t *testing.T) {
 		"1/(latency - 20) <= 1":                   {{"", 1, 4}},
 		"cure <= 4 and latency <= 25 and cure> 1": {{"latency <= 25", -5, 0.5}},
 	} {
-		_, limits, err := limitSpace(t).ConstrainOutcomes(expression, limitOutcomes)
+		_, limits, err := limitSpace(t).ConstrainOutcomes([]string{expression}, limitOutcomes)
 		if err != nil || len(limits) != len(wants) {
 			t.Errorf("%s gave %v, %v", expression, limits, err)
 			continue
@@ -59,7 +59,7 @@ func TestLimitsOnTheBoundary(t *testing.T) {
 		"latency <= 0.1": true, "latency >= 0.1": true, "latency < 0.1": false, "latency > 0.1": false,
 		"latency + 0.2 <= 0.3": true, "latency + 0.2 > 0.3": false, "cure time (h) < 0": false, "not (cure time (h) < 0)": true,
 	} {
-		_, limits, err := limitSpace(t).ConstrainOutcomes(expression, limitOutcomes)
+		_, limits, err := limitSpace(t).ConstrainOutcomes([]string{expression}, limitOutcomes)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,7 +70,7 @@ func TestLimitsOnTheBoundary(t *testing.T) {
 }
 
 func TestOnlyPartsWithoutOutcomesBindTheSpace(t *testing.T) {
-	s, _, err := limitSpace(t).ConstrainOutcomes("3 <= cure <= latency + momentum", limitOutcomes)
+	s, _, err := limitSpace(t).ConstrainOutcomes([]string{"3 <= cure <= latency + momentum"}, limitOutcomes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +93,7 @@ func TestLimitsThatCannotBeModelled(t *testing.T) {
 		"latency < 1 and cure > 8":              "found no setting",
 		"cure < oops and latency < 1 and 1 < 2": `"oops" is not`,
 	} {
-		if _, _, err := limitSpace(t).ConstrainOutcomes(expression, limitOutcomes); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := limitSpace(t).ConstrainOutcomes([]string{expression}, limitOutcomes); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", expression, err, want)
 		}
 	}

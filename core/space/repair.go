@@ -13,14 +13,34 @@ type repair struct {
 	point []float64
 	// setting is scratch for the values at point.
 	setting Setting
+	// constraints and ranges are those of the space, until a support has been chosen. Till then ranges is nil.
+	constraints []predicate
+	ranges      []Range
 }
 
 func (s *Space) newRepair(point []float64) repair {
-	return repair{Space: s, point: point, setting: make(Setting, len(point))}
+	return repair{Space: s, point: point, setting: make(Setting, len(point)), constraints: s.constraints}
 }
+
+// limits returns the coordinates between which column j may move.
+func (r repair) limits(j int) (low, high float64) {
+	if r.ranges != nil {
+		return r.ranges[j].Low, r.ranges[j].High
+	}
+	return r.axes[j].limits()
+}
+
+// isFree reports whether column j is active in the current setting, and not fixed.
+func (r repair) isFree(j int) bool { return !r.IsFixed(j) && !math.IsNaN(r.setting[j]) }
+
+// isPinned reports whether the support leaves column j only one value.
+func (r repair) isPinned(j int) bool { return r.ranges != nil && r.ranges[j].Low == r.ranges[j].High }
 
 // run leaves the point legal, and reports whether it then meets the constraints.
 func (r repair) run() bool {
+	if r.presence.parts != nil && r.ranges == nil {
+		return r.runWithParts()
+	}
 	r.snap(r.point)
 	if r.shortfall() == 0 {
 		return true
@@ -55,7 +75,7 @@ func (r repair) movable(discrete bool) []int {
 	var columns []int
 	for j := range r.axes {
 		a := &r.axes[j]
-		if !r.IsFixed(j) && !math.IsNaN(r.setting[j]) && (a.levels == 0 || discrete && a.levels > 1 && !a.isIndexed()) {
+		if !r.isPinned(j) && r.isFree(j) && (a.levels == 0 || discrete && a.levels > 1 && !a.isIndexed()) {
 			columns = append(columns, j)
 		}
 	}
@@ -72,7 +92,7 @@ func (r repair) project(columns []int, valueAt func(*axis, float64) float64) {
 	const maxSteps = 40
 	for range maxSteps {
 		r.fill(r.setting, r.point, valueAt)
-		if len(columns) == 0 || r.Allows(r.setting) {
+		if len(columns) == 0 || allHold(r.constraints, r.setting) {
 			return
 		}
 		step := make([]float64, len(columns))
@@ -96,7 +116,7 @@ func (r repair) project(columns []int, valueAt func(*axis, float64) float64) {
 		}
 		var free []int
 		for i, j := range columns {
-			low, high := r.axes[j].limits()
+			low, high := r.limits(j)
 			moved := r.point[j] + step[i]
 			if r.point[j] = min(max(moved, low), high); r.point[j] == moved {
 				free = append(free, j)
@@ -128,11 +148,15 @@ func (r repair) stepDiscrete(target []float64) bool {
 	column, coordinate, least, cost := -1, 0.0, r.shortfall(), math.Inf(-1)
 	verdicts := r.verdicts()
 	for j := range r.axes {
+		if r.isPinned(j) {
+			continue
+		}
 		u := r.point[j]
+		low, high := r.limits(j)
 		reach := min(r.axes[j].levels-1, 8)
 		for steps := -reach; steps <= reach; steps++ {
 			moved, ok := r.Shift(j, u, steps)
-			if !ok || steps == 0 {
+			if !ok || steps == 0 || moved < low || moved > high {
 				continue
 			}
 			shortfall, detour := r.shortfallWith(j, moved, verdicts), math.Abs(moved-target[j])-math.Abs(u-target[j])

@@ -11,24 +11,33 @@ import (
 	"github.com/bolab-project/bolab/core"
 )
 
-// Constrain returns the part of s where the expression holds. It is an error
-// if a bounded search finds no such setting.
-func (s *Space) Constrain(expression string) (*Space, error) {
-	part, _, err := s.ConstrainOutcomes(expression, nil)
+// Constrain returns the part of s where the expressions hold. It is a
+// [*ConstraintError] if a bounded search finds no such setting.
+func (s *Space) Constrain(expressions ...string) (*Space, error) {
+	part, _, err := s.ConstrainOutcomes(expressions, nil)
 	return part, err
 }
 
-// bind returns the part of s where all the parts of an expression hold, which name the given parameters.
-func (s *Space) bind(expression string, parts []predicate, named []int) (*Space, error) {
+// ConstraintError is a mistake in one of several expressions.
+type ConstraintError struct {
+	Index int
+	Err   error
+}
+
+func (e *ConstraintError) Error() string { return e.Err.Error() }
+func (e *ConstraintError) Unwrap() error { return e.Err }
+
+// bind returns the part of s where further constraints hold, or nil if it finds no setting there.
+func (s *Space) bind(constraints []predicate, forms []form) *Space {
+	if len(constraints) == 0 {
+		return s
+	}
 	part := *s
-	part.constraints, part.tied = slices.Concat(s.constraints, parts), slices.Concat(s.tied, named)
-	if part.settle() {
-		return &part, nil
+	part.constraints, part.forms = slices.Concat(s.constraints, constraints), slices.Concat(s.forms, forms)
+	if part.presence = newPresence(part.constraints, part.forms); !part.settle() {
+		return nil
 	}
-	if len(s.constraints) > 0 {
-		return nil, fmt.Errorf("found no setting that meets %q as well as the constraints before it", expression)
-	}
-	return nil, fmt.Errorf("found no setting that meets %q", expression)
+	return &part
 }
 
 // Fix returns the part of s where parameter j has the value v whenever it is
@@ -86,8 +95,20 @@ func (s *Space) IsTied(j int) bool { return slices.Contains(s.tied, j) }
 func (s *Space) Candidates() []Setting { return s.candidates }
 
 // Allows reports whether a setting meets the constraints.
-func (s *Space) Allows(setting Setting) bool {
-	for _, constraint := range s.constraints {
+func (s *Space) Allows(setting Setting) bool { return allHold(s.constraints, setting) }
+
+// Broken returns the first expression that a setting breaks, or "".
+func (s *Space) Broken(setting Setting) string {
+	for k, constraint := range s.constraints {
+		if constraint(setting).isBroken() {
+			return s.forms[k].expression
+		}
+	}
+	return ""
+}
+
+func allHold(constraints []predicate, setting Setting) bool {
+	for _, constraint := range constraints {
 		if constraint(setting).isBroken() {
 			return false
 		}
@@ -111,11 +132,18 @@ func (s *Space) settle() bool {
 	}
 	const maxTries, maxCombinations = 20_000, 1e6
 	rng, point, found := core.Seed(0).Rand(), make([]float64, s.Dim()), s.NewPoints(1)
-	for range max(maxTries/(s.Dim()*s.Dim()), 4) {
-		if s.uniform(point, rng); s.Add(&found, point) {
-			s.witness = found.Data
-			return true
-		}
+	tries := max(maxTries/(s.Dim()*s.Dim()), 4)
+	if s.presence.parts != nil {
+		const supports = 200
+		s.addWithParts(&found, rng, 1, supports)
+	}
+	for ; tries > 0 && found.Len() == 0; tries-- {
+		s.uniform(point, rng)
+		s.Add(&found, point)
+	}
+	if found.Len() > 0 {
+		s.witness = found.Data
+		return true
 	}
 	if s.Combinations() <= maxCombinations {
 		for setting := range s.All() {

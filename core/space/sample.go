@@ -13,12 +13,38 @@ import (
 // at least one if the constraints are hard to meet. They may repeat. It does
 // not consider the candidates.
 func (s *Space) Sample(rng *rand.Rand, n int) core.Points {
-	points, point := s.NewPoints(n), make([]float64, s.Dim())
+	points := s.NewPoints(n)
+	if s.presence.parts != nil {
+		s.addWithParts(&points, rng, n, 2*n+16)
+	} else {
+		s.addUniform(&points, rng, n)
+	}
+	if points.Len() == 0 {
+		s.Add(&points, s.witness)
+	}
+	return points
+}
+
+// mixingMoves is the number of moves per column after which a walk has forgotten its start.
+const mixingMoves = 6
+
+// addWithParts fills points up to n, each with a support of its own, unless the tries run out.
+func (s *Space) addWithParts(points *core.Points, rng *rand.Rand, n, tries int) {
+	r := s.newRepair(make([]float64, s.Dim()))
+	for ; points.Len() < n && tries > 0; tries-- {
+		r.drawWithParts(rng)
+		s.Add(points, r.point)
+	}
+}
+
+// addUniform fills points up to n, unless the constraints are too hard to meet.
+func (s *Space) addUniform(points *core.Points, rng *rand.Rand, n int) {
+	point := make([]float64, s.Dim())
 	r := s.newRepair(point)
 	// Rejection is exactly uniform, so it is used for as long as it gets somewhere.
 	for tries := 0; points.Len() < n && tries < 32*(points.Len()+1); tries++ {
 		if s.uniform(point, rng); !s.IsConstrained() || r.shortfall() == 0 {
-			s.Add(&points, point)
+			s.Add(points, point)
 		}
 	}
 	const pointsPerWalk = 4
@@ -26,15 +52,11 @@ func (s *Space) Sample(rng *rand.Rand, n int) core.Points {
 		s.uniform(point, rng)
 		columns := r.movable(true)
 		r.project(columns, (*axis).interpolate)
-		r.walk(rng, columns, 6*len(columns))
-		for i := 0; i < pointsPerWalk && points.Len() < n && s.Add(&points, r.dithered(rng, columns)); i++ {
+		r.walk(rng, columns, mixingMoves*len(columns))
+		for i := 0; i < pointsPerWalk && points.Len() < n && s.Add(points, r.dithered(rng, columns)); i++ {
 			r.walk(rng, columns, len(columns))
 		}
 	}
-	if points.Len() == 0 {
-		s.Add(&points, s.witness)
-	}
-	return points
 }
 
 func (s *Space) uniform(point []float64, rng *rand.Rand) {
@@ -88,7 +110,7 @@ func (r repair) slide(rng *rand.Rand, columns []int, direction []float64, verdic
 	from, to := math.Inf(-1), math.Inf(1)
 	for i, j := range columns {
 		if direction[i] != 0 {
-			low, high := r.axes[j].limits()
+			low, high := r.limits(j)
 			a, b := (low-origin[i])/direction[i], (high-origin[i])/direction[i]
 			from, to = max(from, min(a, b)), min(to, max(a, b))
 		}

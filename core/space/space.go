@@ -38,7 +38,10 @@ type Space struct {
 	// conditions is ordered so that each depends only on earlier ones.
 	conditions  []condition
 	constraints []predicate
-	// tied lists the parameters that those two name.
+	// forms has an entry for each constraint, and presence follows from them.
+	forms    []form
+	presence presence
+	// tied lists the parameters that conditions and constraints name.
 	tied []int
 	// witness is a point that meets the constraints.
 	witness []float64

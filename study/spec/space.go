@@ -92,12 +92,6 @@ func (s *Study) setPriors(f file) error {
 // Blank returns a setting in which no parameter has a value.
 func (s *Study) Blank() space.Setting { return slices.Repeat(space.Setting{math.NaN()}, s.Space.Dim()) }
 
-// restriction is a constraint as it is written, and the space that meets it and those before it.
-type restriction struct {
-	text  string
-	space *space.Space
-}
-
 // restrict applies the candidates and then the constraints.
 func (s *Study) restrict(f file) error {
 	if len(f.Constraints) > MaxConstraints {
@@ -109,13 +103,11 @@ func (s *Study) restrict(f file) error {
 		}
 	}
 	names := s.Outcomes.All()
-	for i, constraint := range f.Constraints {
-		part, limits, err := s.Space.ConstrainOutcomes(constraint, names)
-		if err != nil {
-			return f.Key("constraints").Item(i).Errorf("%w", err)
-		}
-		s.Space, s.constraints, s.Limits = part, append(s.constraints, restriction{constraint, part}), append(s.Limits, limits...)
+	part, limits, err := s.Space.ConstrainOutcomes(f.Constraints, names)
+	if mistake, ok := errors.AsType[*space.ConstraintError](err); ok {
+		return f.Key("constraints").Item(mistake.Index).Errorf("%w", err)
 	}
+	s.Space, s.Limits = part, limits
 	for _, limit := range s.Limits {
 		for _, k := range limit.Outcomes {
 			if k >= len(s.Objectives) && !slices.Contains(s.Outcomes.Needed, names[k]) {
@@ -160,11 +152,10 @@ func (s *Study) Objection(setting space.Setting) string {
 
 // broken names the first constraint that a setting breaks, or is "".
 func (s *Study) broken(setting space.Setting) string {
-	if s.Space.Allows(setting) {
-		return ""
+	if expression := s.Space.Broken(setting); expression != "" {
+		return fmt.Sprintf("it breaks the constraint %q", expression)
 	}
-	i := slices.IndexFunc(s.constraints, func(c restriction) bool { return !c.space.Allows(setting) })
-	return fmt.Sprintf("it breaks the constraint %q", s.constraints[i].text)
+	return ""
 }
 
 // Slip says why a whole setting looks mistyped, or is "": a value is out of

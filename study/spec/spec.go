@@ -41,8 +41,7 @@ type Study struct {
 	Method  method.Definition
 	Slurm   slurm.Options
 
-	constraints []restriction
-	priors      []loop.Prior
+	priors []loop.Prior
 }
 
 // Load reads a study file. Its errors are [*yamlfile.Error], or those of package sheet for the candidates.
