@@ -132,9 +132,9 @@ func TestExtremeValues(t *testing.T) {
 func TestTroubleIsShown(t *testing.T) {
 	p := Experiment(mixed().store(t))
 	wantAll(t, "the warnings", strings.Join(p.Warnings, "\n"), "3 of 216 runs failed", "2 of 216 runs ended with no feasible result", "lists 1 exhausted run, 9 failed evaluations and 18 notes.")
-	wantAll(t, "the page", html(t, p), "no licence", "A line starts once most", "fell back to a space-filling point", "acquisition ehvi", "so there is none for model0&#43;ucb(beta=1) and")
+	wantAll(t, "the page", html(t, p), "the plugin died at step", "A line starts once most", "fell back to a space-filling point", "acquisition ehvi", "so there is none for model0&#43;ucb(beta=1) and")
 	wantAll(t, "the counts", string(items(p)["tables/runs"].Table.CSV()), "(beta=1),54,0,3,1,0,0,0\n", "(beta=2),54,0,0,0,1,0,0\n", "model1+ucb(beta=0),54,0,0,1,0,9,18\n")
-	wantAll(t, "the incidents", string(items(p)["tables/incidents"].Table.CSV()), "failed run,model0+ucb(beta=1),problem0,3,1000 to 1002,")
+	wantAll(t, "the incidents", string(items(p)["tables/incidents"].Table.CSV()), "failed run,model0+ucb(beta=1),problem0,3,1000 to 1002,", "no licence")
 }
 
 func TestMissingRunsDoNotCountAgainstAMethod(t *testing.T) {
@@ -236,5 +236,12 @@ func TestNamesStayTextInSVG(t *testing.T) {
 	}
 	if len(lacking) > 0 {
 		t.Errorf("the legend lacks %q", lacking)
+	}
+}
+
+func TestAFailingProgramsOutputIsOnlyInTheCSVFile(t *testing.T) {
+	const message = "exit status 1\ndenied for hf_abc123"
+	if cell := messageCell(message); cell.Shown != "exit status 1" || cell.Values[0] != message {
+		t.Errorf("got %+v", cell)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/report/page"
 	"github.com/bolab-project/bolab/report/table"
 )
@@ -135,7 +136,7 @@ func (e *experiment) addTrouble(s *page.Section) (warnings []string) {
 		counts[i.method] = own
 		seeds := abridged(ranges(i.seeds), 60)
 		seeds.Values[0] = strings.ReplaceAll(ranges(i.seeds), "–", " to ") // which no spreadsheet takes for a date
-		list.Add(table.Text(i.String()), table.Text(i.method), table.Text(i.problem), table.Count(i.count), seeds, abridged(i.message, 400))
+		list.Add(table.Text(i.String()), table.Text(i.method), table.Text(i.problem), table.Count(i.count), seeds, messageCell(i.message))
 	}
 	s.Table("runs", e.countTable(counts), "What did not go as planned. A run that failed or exhausted its space counts with the best value that it had reached, "+
 		"and one with no feasible result is worse than any other. Failed evaluations use up the budget. Notes tell of a fallback or an approximation.")
@@ -189,6 +190,13 @@ func ranges(numbers []int) string {
 		parts = append(parts, strconv.Itoa(numbers[first])+when(last > first, "–"+strconv.Itoa(numbers[last])))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// messageCell leaves what a failing program printed to the CSV file.
+func messageCell(message string) table.Cell {
+	cell := table.Text(message)
+	cell.Shown = abridged(output.Headline(message), 400).Shown
+	return cell
 }
 
 // abridged returns a cell that shows the two ends of a long text. CSV has it all.

@@ -46,7 +46,7 @@ func (s *Service) report(r *http.Request, open *served) (any, error) {
 	}
 	var page bytes.Buffer
 	err = open.forecast(r.Context(), s.config.Catalog, s.reporters, func() error {
-		return open.report.Write(r.Context(), &page, studypage.Additions{})
+		return open.report.Write(r.Context(), &page, studypage.Additions{Output: r.URL.Query().Get("output") == "true"})
 	})
 	return reply{status: http.StatusOK, page: page.Bytes(), etag: etag}, err
 }

@@ -258,6 +258,7 @@ paths:
       operationId: report
       summary: The page that bolab report writes
       parameters:
+        - {name: output, in: query, description: Adds the errors that failing programs printed, schema: {type: boolean}}
         - {name: If-None-Match, in: header, description: The ETag of an earlier answer, schema: {type: string}}
       responses:
         "200": {description: The page, content: {text/html: {schema: {type: string}}}}

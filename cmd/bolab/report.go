@@ -22,7 +22,8 @@ func newReportCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	out := command.Flags().String("out", "", "the page's `path` (default STUDY.report.html beside STUDY.yaml), or the folder to merge into (default the first DIR)")
-	reportStudy := onStudy(command, func(c studyCall) error { return c.report(*out) }).RunE
+	showOutput := command.Flags().Bool("show-output", false, "put the errors that a study's failing programs printed on its page, although they may hold secrets")
+	reportStudy := onStudy(command, func(c studyCall) error { return c.report(*out, *showOutput) }).RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if info, err := os.Stat(args[0]); len(args) > 1 || err == nil && info.IsDir() {
 			return reportFolders(command, args, *out)

@@ -14,7 +14,7 @@ import (
 )
 
 // report writes the study's page to a path, or if that is empty beside its file.
-func (c studyCall) report(path string) error {
+func (c studyCall) report(path string, showOutput bool) error {
 	path = cmp.Or(path, strings.TrimSuffix(c.file.Path, filepath.Ext(c.file.Path))+".report.html")
 	if err := checkPagePath(path); err != nil {
 		return usageError{err}
@@ -27,7 +27,7 @@ func (c studyCall) report(path string) error {
 		return err
 	}
 	return c.open(func(s *study.Study) error {
-		p, err := studypage.New(s, forecasters...).Page(c.Context())
+		p, err := studypage.New(s, forecasters...).Page(c.Context(), studypage.Additions{Output: showOutput})
 		if err != nil {
 			return err
 		}

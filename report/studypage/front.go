@@ -66,7 +66,7 @@ func (b *builder) frontChart(across, up loop.Objective, kinds []kind) figure.Cha
 
 func (b *builder) frontTables(section *page.Section) {
 	shown, remark := spread(b.Best)
-	section.Table("pareto", tableOf(b.columns(shown, 4)), sentences("The "+only(b.file.Noisy, "observed ")+"Pareto set.", remark))
+	section.Table("pareto", tableOf(b.columns(b.rounded(shown))), sentences("The "+only(b.file.Noisy, "observed ")+"Pareto set.", remark))
 	if b.Predicted == nil {
 		return
 	}
@@ -75,7 +75,7 @@ func (b *builder) frontTables(section *page.Section) {
 	for _, e := range estimates {
 		trials = append(trials, e.Trial)
 	}
-	columns := b.settingColumns(trials, 4)
+	columns := b.settingColumns(b.rounded(trials))
 	for k, objective := range b.file.Objectives {
 		c := column{Column: table.Column{Title: objective.Name}}
 		for _, e := range estimates {

@@ -11,7 +11,6 @@ import (
 	"github.com/bolab-project/bolab/report/table"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/insight"
-	"github.com/bolab-project/bolab/study/view"
 )
 
 // models adds a section on the model of each outcome.
@@ -22,7 +21,7 @@ func (b *builder) models() {
 			section.Paragraph(fmt.Sprintf("There is no model of %s yet, as that takes at least two different results.", o.Name))
 			continue
 		} else if o.Err != nil {
-			failure := fmt.Sprintf("There is no model of %s, as the surrogate failed: %s", o.Name, view.Summary(discreet(o.Err.Error())))
+			failure := fmt.Sprintf("There is no model of %s, as the surrogate failed: %s", o.Name, b.brief(o.Err.Error()))
 			section.Paragraph(failure)
 			b.warn(failure)
 			continue

@@ -143,9 +143,11 @@ func TestTrialsWithNoResult(t *testing.T) {
 	s.Record(true, "exit status 1\nreading\ncannot reach postgres://ann:hunter2@db.example/lab", "x1=0.1")
 	s.Record(true, `no entry for ann:hunter2@db.example with PGPASSWORD=hunter2 or {"password": "a hunter2"}`, "x1=0.2")
 	source := pageOf(t, s)
-	expect(t, source, "Every trial has failed", "2 trials, all failed", "exit status 1: cannot reach [hidden]", "No results yet")
+	expect(t, source, "Every trial has failed", "2 trials, all failed", "exit status 1", "!cannot reach", "--show-output", "No results yet")
+	asked := write(t, New(s.Study, s.Forecaster()), Additions{Output: true})
+	expect(t, asked, "exit status 1: cannot reach [hidden]", "!--show-output")
 	for _, secret := range []string{"hunter2", "db.example", "s.db", s.Spec.Dir} {
-		if strings.Contains(source, secret) {
+		if strings.Contains(source+asked, secret) {
 			t.Errorf("the page has %q", secret)
 		}
 	}
@@ -159,6 +161,17 @@ func TestTrialsWithNoResult(t *testing.T) {
 	studytest.Check(t, s.Retract(t.Context(), []int{s.Record(false, "", "x1=0.5", "y=-7").Number}, ""))
 	s.Record(false, "", "x1=0.6", "y=3")
 	expect(t, pageOf(t, s), "6 trials: 1 complete, 2 failed, 1 lost, 1 pending, 1 retracted", "The best y is 3, from trial 6", "marked along the top", "(queued)")
+}
+
+func TestShownSettingsAreRight(t *testing.T) {
+	s := studytest.Open(t, `parameters:
+  beta: {type: ordinal, values: [0.9, 0.999, 0.99999]}
+  nm: {type: float, low: 1550, high: 1550.01}
+  lr: {type: float, low: 1e-9, high: 1, log: true}
+`+minimizeY)
+	s.Record(false, "", "beta=0.99999", "nm=1550.0036", "lr=1.25e-7", "y=1")
+	s.Record(false, "", "beta=0.9", "nm=1550.00812345678912", "lr=0.123456789012", "y=2")
+	expect(t, pageOf(t, s), "0.99999", "1550.0036", "1.25e-07", "1550.00812346", "0.123457", "!1550.00 ")
 }
 
 func TestALongStudyIsAbridged(t *testing.T) {

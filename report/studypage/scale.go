@@ -7,7 +7,6 @@ import (
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
-	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/report/figure"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/insight"
@@ -40,11 +39,7 @@ func (b *builder) parameterScale(j int, further []float64) parameterScale {
 	var names []string
 	ranks := core.Warp{From: axis.Values}
 	for rank, v := range axis.Values {
-		name := output.Text(v, 6)
-		if s.IsText(j) {
-			name = s.Format(j, v)
-		}
-		names, ranks.To = append(names, name), append(ranks.To, float64(rank))
+		names, ranks.To = append(names, s.Format(j, v)), append(ranks.To, float64(rank))
 	}
 	if axis.Abridged {
 		names = append(names, "(others)")

@@ -97,7 +97,7 @@ func (b *builder) atFidelity(level float64) string {
 	if b.file.Fidelity == nil {
 		return ""
 	}
-	return b.file.Fidelity.Name + " = " + output.Text(level, view.Digits)
+	return b.file.Fidelity.Name + " = " + output.Text(level, 0)
 }
 
 func (b *builder) bestResult(section *page.Section) {
@@ -131,7 +131,7 @@ func expected(belief loop.Belief) string {
 // settingTable adds one of a few trials. With many parameters it has a column for each trial, in place of a row.
 func (b *builder) settingTable(section *page.Section, caption string, titles []string, trials ...study.Trial) {
 	const mostColumns = 11
-	columns := slices.Insert(b.columns(trials, view.Digits), 0, column{Column: table.Column{Text: true}, texts: titles})
+	columns := slices.Insert(b.columns(trials), 0, column{Column: table.Column{Text: true}, texts: titles})
 	if len(columns) > mostColumns {
 		turned := []column{{Column: table.Column{Text: true}}}
 		for _, title := range titles {

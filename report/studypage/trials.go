@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/report/table"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/outcome"
@@ -65,17 +66,12 @@ func (c column) isEmpty() bool {
 	return !slices.ContainsFunc(c.texts, func(text string) bool { return text != "" })
 }
 
-// settingColumns returns the trials' numbers and parameters.
-func (b *builder) settingColumns(trials []study.Trial, digits int) []column {
+// settingColumns returns the trials' numbers and parameters, written as bolab add reads them.
+func (b *builder) settingColumns(trials []study.Trial) []column {
 	s := b.file.Space
 	columns := []column{references(spec.TrialColumn, trials, func(t study.Trial) int { return t.Number })}
 	for j, p := range s.Parameters() {
-		values := parametersOf(trials, j)
-		write := formatFor(values, digits)
-		if s.IsText(j) {
-			write = func(v float64) string { return s.Format(j, v) }
-		}
-		c := numbers(p.Name, values, write)
+		c := numbers(p.Name, parametersOf(trials, j), func(v float64) string { return s.Format(j, v) })
 		if c.Text = s.IsText(j); p.Type == space.TypeChoice {
 			c.values = nil
 		}
@@ -85,8 +81,8 @@ func (b *builder) settingColumns(trials []study.Trial, digits int) []column {
 }
 
 // columns is like settingColumns, with the outcomes too. It leaves out those in which no trial has a value.
-func (b *builder) columns(trials []study.Trial, digits int) []column {
-	columns := b.settingColumns(trials, digits)
+func (b *builder) columns(trials []study.Trial) []column {
+	columns := b.settingColumns(trials)
 	for _, name := range b.file.Outcomes.WithErrors() {
 		values := make([]float64, len(trials))
 		for i, t := range trials {
@@ -134,17 +130,19 @@ func (b *builder) trialTable() {
 		return
 	}
 	trials := b.listed()
-	columns := slices.Insert(b.columns(trials, 4), 1, words(spec.StateColumn, trials, func(t study.Trial) string {
+	columns := slices.Insert(b.columns(b.rounded(trials)), 1, words(spec.StateColumn, trials, func(t study.Trial) string {
 		if state := b.kindOf(t); state == infeasible && t.Shown(b.file) == study.Stopped {
 			return "stopped, infeasible"
 		}
 		return b.nameOf(b.kindOf(t))
 	}))
-	columns = append(columns, references(spec.ContinuesColumn, trials, func(t study.Trial) int { return t.Continues }), words("note", trials, note))
+	columns = append(columns, references(spec.ContinuesColumn, trials, func(t study.Trial) int { return t.Continues }), words("note", trials, b.note))
 	columns = slices.DeleteFunc(columns, column.isEmpty)
 	b.page.Section("Trials").Table("trials", tableOf(columns), sentences(
 		only(len(trials) == len(b.trials), "Every trial."),
 		only(len(trials) < len(b.trials), "The best and the latest %d of the %d trials; the others are left out.", len(trials), len(b.trials)),
+		only(slices.ContainsFunc(trials, func(t study.Trial) bool { return !b.showOutput && output.Headline(t.Note) != t.Note }),
+			"Notes leave out what a failing program printed; bolab report --show-output adds it."),
 		"Click a heading to sort by it. Numbers are rounded; bolab trials --format csv prints every trial exactly."))
 
 	var ranks [][]int
@@ -154,6 +152,15 @@ func (b *builder) trialTable() {
 	encoded, _ := json.Marshal(ranks) // whole numbers always marshal
 	b.page.Script = template.JS(fmt.Sprintf("\n%ssortable(%s);\n", sortScript, encoded))
 	b.page.Head = template.HTML("<style>\n" + sortStyle + "</style>")
+}
+
+// rounded shortens the settings of a long list of trials.
+func (b *builder) rounded(trials []study.Trial) []study.Trial {
+	trials = slices.Clone(trials)
+	for i, t := range trials {
+		trials[i].Setting = view.Rounded(b.file.Space, t.Setting)
+	}
+	return trials
 }
 
 // listed returns as many trials as the table has room for: the best half, and then the latest.
@@ -173,7 +180,7 @@ func (b *builder) listed() []study.Trial {
 	return slices.DeleteFunc(slices.Clone(b.trials), func(t study.Trial) bool { return !chosen[t.Number] })
 }
 
-func note(t study.Trial) string {
-	text := fmt.Sprintf("%.200s", view.Summary(discreet(t.Note)))
+func (b *builder) note(t study.Trial) string {
+	text := fmt.Sprintf("%.200s", b.brief(t.Note))
 	return sentences(only(t.IsQueued(), "(queued)"), text, only(t.State == store.Lost && t.Rerun > 0, "(see trial %d)", t.Rerun))
 }

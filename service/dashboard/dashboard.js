@@ -54,7 +54,7 @@ function listView(after, signal) {
 function reportView(study, signal) {
   let shown;
   return async () => {
-    const response = await get(`studies/${encodeURIComponent(study)}/report`, signal, shown ? {"If-None-Match": shown} : {});
+    const response = await get(`studies/${encodeURIComponent(study)}/report?output=true`, signal, shown ? {"If-None-Match": shown} : {});
     if (response.status === 304) return;
     const [page] = await Promise.all([response.text(), frameLoaded]);
     signal.throwIfAborted();

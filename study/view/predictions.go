@@ -31,7 +31,7 @@ type Prediction struct {
 // Predictions returns a record per setting and outcome: first of a new measurement,
 // and then of the true value. With labelled, a column names the outcome.
 func Predictions(s *space.Space, settings []space.Setting, predictions []Prediction, labelled bool, q Question) output.Records {
-	records, each := output.Records{Columns: parameterColumns(s, 0)}, len(predictions)
+	records, each := output.Records{Columns: parameterColumns(s)}, len(predictions)
 	for _, setting := range settings {
 		for range each {
 			records.Add(appendParameters(nil, s, study.Trial{Setting: setting})...)

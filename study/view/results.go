@@ -29,7 +29,7 @@ func atFidelity(file *spec.Study, t study.Trial) string {
 	if !file.IsPartial(t.Setting) {
 		return ""
 	}
-	return fmt.Sprintf(" at %s=%s", file.Fidelity.Name, output.Text(file.Level(t.Setting), Digits))
+	return fmt.Sprintf(" at %s=%s", file.Fidelity.Name, output.Text(file.Level(t.Setting), 0))
 }
 
 // Standing describes the best trials, of which there must be some, in a few words.

@@ -19,9 +19,12 @@ import (
 // Digits is the number of significant digits in lists that are only to be read.
 const Digits = 6
 
-// Trials returns a record per trial. A table rounds floats to digits, unless
-// that is 0. A CSV file has no notes, so that it is a sheet to import.
+// Trials returns a record per trial. Unless digits is 0, a table rounds outcomes to so many,
+// and has [Rounded] settings. A CSV file has no notes, so that it is a sheet to import.
 func Trials(file *spec.Study, trials []study.Trial, format output.Format, digits int) output.Records {
+	if format != output.Table {
+		digits = 0
+	}
 	records := measurements(file, trials, digits)
 	if len(file.Limits) > 0 {
 		addColumn(&records, output.Column{Name: spec.FeasibleColumn}, func(i int) any {
@@ -41,13 +44,16 @@ func Asked(file *spec.Study, trials []study.Trial, format output.Format) output.
 
 // measurements returns the columns that every list of trials starts with.
 func measurements(file *spec.Study, trials []study.Trial, digits int) output.Records {
-	records := output.Records{Columns: slices.Concat(output.Columns(spec.TrialColumn, spec.StateColumn), parameterColumns(file.Space, digits))}
+	records := output.Records{Columns: slices.Concat(output.Columns(spec.TrialColumn, spec.StateColumn), parameterColumns(file.Space))}
 	outcomes := outcomeNames(file, trials)
 	for _, name := range outcomes {
 		records.Columns = append(records.Columns, output.Column{Name: name, Group: "outcomes", Digits: digits})
 	}
 	for _, t := range trials {
 		row := append(make([]any, 0, len(records.Columns)+1), t.Number, string(t.Shown(file)))
+		if digits > 0 {
+			t.Setting = Rounded(file.Space, t.Setting)
+		}
 		row = appendParameters(row, file.Space, t)
 		for _, name := range outcomes {
 			var cell any
@@ -112,10 +118,10 @@ func addColumn(records *output.Records, column output.Column, cell func(row int)
 	}
 }
 
-func parameterColumns(s *space.Space, digits int) []output.Column {
+func parameterColumns(s *space.Space) []output.Column {
 	columns := output.Columns(s.Names()...)
 	for j := range columns {
-		columns[j].Group, columns[j].Digits = "parameters", digits
+		columns[j].Group = "parameters"
 	}
 	return columns
 }
@@ -166,9 +172,10 @@ func note(t study.Trial) string {
 // Setting returns a trial's active parameters on one line.
 func Setting(s *space.Space, t study.Trial) string {
 	var pairs []string
+	t.Setting = Rounded(s, t.Setting)
 	for j, cell := range appendParameters(nil, s, t) {
 		if cell != nil {
-			pairs = append(pairs, s.Columns()[j].Name+"="+output.Harmless(output.Text(cell, Digits)))
+			pairs = append(pairs, s.Columns()[j].Name+"="+output.Harmless(output.Text(cell, 0)))
 		}
 	}
 	return strings.Join(pairs, " ")
