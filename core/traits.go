@@ -19,6 +19,9 @@ const (
 	Draws Capability = "draws"
 	// Conditioning: an acquisition averages over the outcomes of Situation.Pending.
 	Conditioning Capability = "conditioning"
+	// StandIns: an acquisition with Conditioning does as well with stand-ins for pending
+	// trials, and gets those unless the method asks. Its conditioning takes Covariance or Draws.
+	StandIns Capability = "stand_ins"
 	// Sample: an acquisition that needs it is given Situation.Sample, whatever the surrogate.
 	Sample Capability = "sample"
 	// Objectives: an acquisition or an optimizer handles several objectives.
@@ -32,7 +35,7 @@ const (
 )
 
 // Capabilities lists every capability.
-var Capabilities = []Capability{Gradients, Covariance, KnownNoise, Draws, Conditioning, Sample, Objectives, Constraints, Fidelity, Recommendation}
+var Capabilities = []Capability{Gradients, Covariance, KnownNoise, Draws, Conditioning, StandIns, Sample, Objectives, Constraints, Fidelity, Recommendation}
 
 // Traits declares what a part can do. They are data, not further interfaces,
 // because a type assertion cannot see into another process.

@@ -21,7 +21,7 @@ type (
 func Acquisition(ctx context.Context, subject Subject[core.Acquisition]) iter.Seq[Result] {
 	basics := []acquisitionCheck{
 		opens[core.Acquisition](core.Traits{
-			Provides: []core.Capability{core.Gradients, core.Conditioning, core.Objectives},
+			Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns, core.Objectives},
 			Needs:    append(reference{}.Traits().Provides, core.Sample),
 		}),
 		{

@@ -27,7 +27,7 @@ func (s *step) assumeUnfinished(ctx context.Context, m *models) error {
 		m.constraints[k] = refitted
 	}
 	unfinished := s.indices(core.Pending, core.Failed)
-	if s.method.Batch == Conditioning && len(m.rivals) > 0 {
+	if s.method.conditions() && len(m.rivals) > 0 {
 		m.pending = slices.DeleteFunc(pending, func(i int) bool { return hopeless[i] || s.isBelowFullFidelity(i) })
 		m.pending = m.pending[max(len(m.pending)-mostConditioned, 0):]
 		unfinished = slices.DeleteFunc(unfinished, func(i int) bool { return slices.Contains(m.pending, i) })

@@ -39,7 +39,8 @@ type Method struct {
 // Batch names a way to account for pending trials.
 type Batch string
 
-// The kinds of Batch. The default is Believer for a surrogate that provides
+// The kinds of Batch. The default is Conditioning for an acquisition that provides it
+// and not [core.StandIns]. Otherwise it is Believer for a surrogate that provides
 // [core.Covariance], as its deviation then shrinks around a pending trial, and Liar for any other.
 const (
 	// Believer assumes the model's own prediction.
@@ -49,6 +50,12 @@ const (
 	// Conditioning has the acquisition average over the outcomes that the model thinks possible.
 	Conditioning Batch = "conditioning"
 )
+
+// conditions reports whether the acquisition is given the pending points.
+func (m Method) conditions() bool {
+	traits := core.TraitsOf(m.Acquisition)
+	return m.Batch == Conditioning || m.Batch == "" && traits.Has(core.Conditioning) && !traits.Has(core.StandIns)
+}
 
 // Check reports why the method cannot work on a task of the given shape.
 func (m Method) Check(shape Shape) error {
@@ -84,7 +91,7 @@ func (m Method) CheckModel(surrogate, acquisition core.Traits, shape Shape) erro
 	switch {
 	case m.Batch == Conditioning && !acquisition.Has(core.Conditioning):
 		return lacks("a batch by conditioning", core.Conditioning, "acquisition")
-	case m.Batch == Conditioning && !drawsAgain && !surrogate.Has(core.Covariance):
+	case m.Batch == Conditioning && acquisition.Has(core.StandIns) && !drawsAgain && !surrogate.Has(core.Covariance):
 		return lacks("a batch by conditioning", core.Covariance, "surrogate")
 	case m.CostAware && !shape.Costs:
 		return errors.New("a cost-aware method needs trials that measure their cost")

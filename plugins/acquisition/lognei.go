@@ -23,7 +23,7 @@ func NewLogNEI() LogNEI { return LogNEI{Samples: 32, Points: 16} }
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (LogNEI) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning}, Needs: []core.Capability{core.Covariance}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns}, Needs: []core.Capability{core.Covariance}}
 }
 
 // Prepare implements [core.Acquisition].

@@ -24,7 +24,7 @@ func NewMES() MES { return MES{Samples: 8} }
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (MES) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning}, Needs: []core.Capability{core.Sample}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns}, Needs: []core.Capability{core.Sample}}
 }
 
 // Prepare implements [core.Acquisition].

@@ -13,14 +13,14 @@ import (
 type differentiable struct{}
 
 func (differentiable) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns}}
 }
 
 // multiobjective declares the same as differentiable, for any number of objectives.
 type multiobjective struct{}
 
 func (multiobjective) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.Objectives}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns, core.Objectives}}
 }
 
 // Margin is the option of the acquisitions that measure improvement.

@@ -12,7 +12,7 @@ type Thompson struct{}
 
 // Traits implements the optional method that [core.TraitsOf] looks for.
 func (Thompson) Traits() core.Traits {
-	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning}, Needs: []core.Capability{core.Draws}}
+	return core.Traits{Provides: []core.Capability{core.Gradients, core.Conditioning, core.StandIns}, Needs: []core.Capability{core.Draws}}
 }
 
 // Prepare implements [core.Acquisition].
