@@ -8,7 +8,7 @@ type Definition struct {
 	yamlfile.Node
 	Surrogate   *Component `yaml:"surrogate" doc:"the model of the objective"`
 	Acquisition *Component `yaml:"acquisition" doc:"what makes a point worth evaluating"`
-	Optimizer   *Component `yaml:"optimizer" doc:"a whole method, in place of a surrogate and an acquisition"`
+	Optimizer   *Component `yaml:"optimizer,short" doc:"a whole method, in place of a surrogate and an acquisition"`
 	Design      Design     `yaml:"design" doc:"the starting points"`
 	Search      Search     `yaml:"search" doc:"the effort spent on maximising the acquisition"`
 	Batch       string     `yaml:"batch" enum:"believer,liar,conditioning" doc:"how pending trials are accounted for"`

@@ -94,6 +94,12 @@ func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec
 			}
 		}
 		if err == nil && !slices.Contains(names, spelling.Listed(c.Name, names)) && !strings.ContainsAny(c.Name, `./\`) {
+			if i := slices.IndexFunc(entries, func(e host.Entry) bool { return strings.EqualFold(e.Name, c.Name) }); i >= 0 && entries[i].Kind != sdk.KindProblem {
+				return c.Errorf("%s is no whole method; write {%s: %[1]s}", entries[i].Name, entries[i].Kind)
+			}
+			if strings.EqualFold(c.Name, "default") {
+				return c.Errorf("the default method is written {}")
+			}
 			return c.Errorf("unknown optimizer %q%s", c.Name, spelling.Hint(c.Name, names))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -56,8 +57,10 @@ func TestMistakesAreAtTheirLines(t *testing.T) {
 		"surrogate:\n  name: gp\n  kernal: rbf":           {":3:", `"kernel"`},
 		"surrogate: randomforest\nacquisition: lognei":    {":1:", `"covariance"`},
 		"acquisition:\n  name: ucb\n  beta: 1\n  Beta: 2": {":4:", "twice"},
-		"optimizer: annealing":                            {":1:", "random, sobol, cmaes"},
-		"optimizer: random\ntrust_region: true":           {":2:", "whole method"},
+		"gp":                                    {":1:", "write {surrogate: gp}"},
+		"default":                               {":1:", "written {}"},
+		"optimizer: annealing":                  {":1:", "random, sobol, cmaes"},
+		"optimizer: random\ntrust_region: true": {":2:", "whole method"},
 	} {
 		if _, _, err := resolve(t, text); err == nil || !strings.Contains(err.Error(), want[0]) || !strings.Contains(err.Error(), want[1]) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
@@ -96,5 +99,15 @@ func TestDefaultGivesTheSameBitsInAndOutOfProcess(t *testing.T) {
 	}
 	if !slices.Equal(keys(running.Method), keys(bolab.DefaultMethod())) {
 		t.Error("the runs differ")
+	}
+}
+
+func TestANameAloneIsAnOptimizer(t *testing.T) {
+	for _, name := range []string{"random", "Sobol", "cmaes"} {
+		short, _, err := resolve(t, name)
+		long, _, _ := resolve(t, "optimizer: "+name)
+		if err != nil || short.Surrogate != nil || !reflect.DeepEqual(short.Record(), long.Record()) {
+			t.Errorf("%s gives %+v (%v), want %+v", name, short.Record(), err, long.Record())
+		}
 	}
 }

@@ -67,7 +67,7 @@ class OptunaSampler(BaseSampler):  # type: ignore[misc]
         self,
         *,
         seed: int | None = None,
-        method: Mapping[str, Any] | None = None,
+        method: Mapping[str, Any] | str | None = None,
         noisy: bool = False,
         constraints_func: Callable[[Any], Sequence[float]] | None = None,
     ) -> None:
