@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"regexp"
@@ -160,11 +161,35 @@ type Limits struct {
 	Memory time.Duration
 }
 
-// Limits asks the controller for its limits.
+// Limits asks the controllers for the limits that hold wherever an array may go.
 func (c *Cluster) Limits(ctx context.Context) (Limits, error) {
+	if c.targets() == "" {
+		return c.limitsOf(ctx, "scontrol", "show", "config")
+	}
+	names := strings.Split(c.targets(), ",")
+	if strings.EqualFold(c.targets(), "all") {
+		text, err := c.run(ctx, "", "sacctmgr", "--noheader", "--parsable2", "list", "clusters", "format=cluster")
+		if err != nil {
+			return Limits{}, err
+		}
+		names = strings.Fields(text)
+	}
+	least := Limits{math.MaxInt, math.MaxInt64}
+	for _, name := range names {
+		// Unlike the other commands, scontrol takes only one.
+		limits, err := c.limitsOf(ctx, "scontrol", "--clusters="+strings.TrimSpace(name), "show", "config")
+		if err != nil {
+			return Limits{}, err
+		}
+		least = Limits{min(least.Tasks, limits.Tasks), min(least.Memory, limits.Memory)}
+	}
+	return least, nil
+}
+
+func (c *Cluster) limitsOf(ctx context.Context, line ...string) (Limits, error) {
 	var text string
 	err := c.persist(ctx, func() (err error) {
-		text, err = c.run(ctx, "", "scontrol", "show", "config")
+		text, err = c.run(ctx, "", line...)
 		return err
 	})
 	setting := func(name string, otherwise int) int {

@@ -289,3 +289,22 @@ func TestPrintedCancelNamesTheCluster(t *testing.T) {
 		})
 	}
 }
+
+func TestLimitsOfSeveralClusters(t *testing.T) {
+	answers := map[string]string{
+		"scontrol --clusters=a show config":                            "MaxArraySize = 50\nMinJobAge = 600 sec\n",
+		"scontrol --clusters=b show config":                            "MaxArraySize = 900\nMinJobAge = 20 sec\n",
+		"sacctmgr --noheader --parsable2 list clusters format=cluster": "a\nb\n",
+	}
+	for _, clusters := range []string{"a,b", "all"} {
+		c := &Cluster{Options: Options{clusters: clusters}, run: func(_ context.Context, _ string, line ...string) (string, error) {
+			if answer, known := answers[strings.Join(line, " ")]; known {
+				return answer, nil
+			}
+			return "", errors.New("scontrol: fatal: Only one cluster can be used at a time with scontrol")
+		}}
+		if got, err := c.Limits(t.Context()); err != nil || got != (Limits{50, 20 * time.Second}) {
+			t.Errorf("%s: got %v (%v), want the lowest of each", clusters, got, err)
+		}
+	}
+}
