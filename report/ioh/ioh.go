@@ -36,6 +36,8 @@ type scenario struct {
 	Dimension int    `json:"dimension"`
 	Path      string `json:"path"`
 	Runs      []run  `json:"runs"`
+	// data is the content of the file at Path.
+	data []byte
 }
 
 type run struct {
@@ -45,17 +47,17 @@ type run struct {
 }
 
 type solution struct {
-	Evals int       `json:"evals"`
-	Y     float64   `json:"y"`
-	X     []float64 `json:"x"`
+	Evals int `json:"evals"`
+	// Y is null for a run that never had a value.
+	Y results.Number `json:"y"`
+	X []float64      `json:"x"`
 }
 
 // Write writes a zip archive of the runs that r holds. Equal experiments give equal bytes.
 //
 // The readers take one direction for all problems, so every value is to be
 // minimised: it is the regret if the optimum is known, and otherwise the best
-// value, negated if that is maximised. They have no notion of a run without a
-// value, so until it has one it is given the worst of any run on its problem.
+// value, negated if that is maximised. Until a run has one it is infinite.
 func Write(w io.Writer, r *results.Results) error {
 	archive := zip.NewWriter(w)
 	// With thousands of small files, the default level would take much of a report's time.
@@ -64,17 +66,21 @@ func Write(w io.Writer, r *results.Results) error {
 		packer.Reset(w)
 		return packer, nil
 	})
-	for i, p := range r.Problems {
-		losses, worst := lossesOn(r, p)
+	for _, f := range functionsOf(r.Problems) {
 		for m, method := range r.Methods {
-			if len(losses[m]) == 0 || math.IsInf(worst, -1) {
-				continue
-			}
 			head := index{
-				Version: "0.4.2", Suite: r.Name, FunctionID: i + 1, FunctionName: p.Name, Algorithm: algorithm{method.Name, "bolab " + r.Build.Version},
-				Attributes: []string{"evaluations", "raw_y"}, Scenarios: []scenario{{Dimension: p.Dim}},
+				Version: "0.4.2", Suite: r.Name, FunctionID: f.id, FunctionName: f.name, Algorithm: algorithm{method.Name, "bolab " + r.Build.Version},
+				Attributes: []string{"evaluations", "raw_y"},
 			}
-			if err := head.addTo(archive, fmt.Sprintf("method%d/", m+1), losses[m], worst); err != nil {
+			for _, p := range f.instances {
+				for _, run := range r.Runs(method.Name, p.Name) {
+					if run != nil {
+						head.scenario(p.Dim).addRun(p.number, losses(run, p.Problem))
+					}
+				}
+			}
+			// Files are named by numbers, since any text may be a name.
+			if err := head.addTo(archive, fmt.Sprintf("method%d/", m+1)); err != nil {
 				return err
 			}
 		}
@@ -82,19 +88,27 @@ func Write(w io.Writer, r *results.Results) error {
 	return archive.Close()
 }
 
-// addTo adds the index of some runs, and their data. Files are named by numbers, since any text may be a name.
-func (x index) addTo(archive *zip.Writer, folder string, runs [][]float64, worst float64) error {
-	s, stem := &x.Scenarios[0], fmt.Sprintf("IOHprofiler_f%d", x.FunctionID)
-	s.Path = fmt.Sprintf("data_f%d/%s_DIM%d.dat", x.FunctionID, stem, s.Dimension)
-	var data []byte
-	for _, values := range runs {
-		data = s.appendRun(data, values, worst)
+// scenario returns that of a dimension, which it adds if need be.
+func (x *index) scenario(dim int) *scenario {
+	i := slices.IndexFunc(x.Scenarios, func(s scenario) bool { return s.Dimension == dim })
+	if i < 0 {
+		i = len(x.Scenarios)
+		x.Scenarios = append(x.Scenarios, scenario{Dimension: dim, Path: fmt.Sprintf("data_f%d/IOHprofiler_f%[1]d_DIM%d.dat", x.FunctionID, dim)})
+	}
+	return &x.Scenarios[i]
+}
+
+// addTo adds the index and its data to an archive, if it has any runs.
+func (x *index) addTo(archive *zip.Writer, folder string) error {
+	if len(x.Scenarios) == 0 {
+		return nil
 	}
 	text, err := json.Marshal(x)
-	if err != nil {
-		return err
+	err = errors.Join(err, add(archive, fmt.Sprintf("%sIOHprofiler_f%d.json", folder, x.FunctionID), text))
+	for _, s := range x.Scenarios {
+		err = errors.Join(err, add(archive, folder+s.Path, s.data))
 	}
-	return errors.Join(add(archive, folder+stem+".json", text), add(archive, folder+s.Path, data))
+	return err
 }
 
 func add(archive *zip.Writer, name string, content []byte) error {
@@ -106,46 +120,35 @@ func add(archive *zip.Writer, name string, content []byte) error {
 	return err
 }
 
-// lossesOn returns the value after each evaluation by method and run, with NaN for none, and the highest of them.
-func lossesOn(r *results.Results, p results.Problem) (losses [][][]float64, worst float64) {
-	losses, worst = make([][][]float64, len(r.Methods)), math.Inf(-1)
-	for m, method := range r.Methods {
-		for _, run := range r.Runs(method.Name, p.Name) {
-			if run == nil {
-				continue
-			}
-			values := make([]float64, max(len(run.Trials), 1))
-			for i := range values {
-				switch best, regret := run.After(i + 1); {
-				case p.Optimum != nil:
-					values[i] = regret
-				case p.Maximize():
-					values[i] = 0 - best
-				default:
-					values[i] = best
-				}
-				if values[i] > worst {
-					worst = values[i]
-				}
-			}
-			losses[m] = append(losses[m], values)
+// losses returns a run's value after each evaluation.
+func losses(run *results.Run, p results.Problem) []float64 {
+	values := make([]float64, max(len(run.Trials), 1))
+	for i := range values {
+		switch best, regret := run.After(i + 1); {
+		case math.IsNaN(best):
+			values[i] = math.Inf(1)
+		case p.Optimum != nil:
+			values[i] = regret
+		case p.Maximize():
+			values[i] = 0 - best
+		default:
+			values[i] = best
 		}
 	}
-	return losses, worst
+	return values
 }
 
-// appendRun adds a run to s, and its lines to data. Each evaluation has a line,
-// even one that gains nothing, since some releases of IOHanalyzer number them afresh.
-func (s *scenario) appendRun(data []byte, values []float64, worst float64) []byte {
-	data = append(data, "evaluations raw_y\n"...)
-	for i := range values {
-		if math.IsNaN(values[i]) {
-			values[i] = worst
+// addRun gives each evaluation a line, even one that gains nothing, since some releases of IOHanalyzer number them afresh.
+func (s *scenario) addRun(instance int, values []float64) {
+	s.data = append(s.data, "evaluations raw_y\n"...)
+	for i, v := range values {
+		s.data = append(strconv.AppendInt(s.data, int64(i+1), 10), ' ')
+		if math.IsInf(v, 1) {
+			s.data = append(s.data, "inf\n"...)
+		} else {
+			s.data = append(strconv.AppendFloat(s.data, v, 'g', -1, 64), '\n')
 		}
-		data = append(strconv.AppendInt(data, int64(i+1), 10), ' ')
-		data = append(strconv.AppendFloat(data, values[i], 'g', -1, 64), '\n')
 	}
 	best := slices.Min(values)
-	s.Runs = append(s.Runs, run{Instance: 1, Evals: len(values), Best: solution{slices.Index(values, best) + 1, best, []float64{}}})
-	return data
+	s.Runs = append(s.Runs, run{Instance: instance, Evals: len(values), Best: solution{slices.Index(values, best) + 1, results.Number(best), []float64{}}})
 }

@@ -4,8 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/bolab-project/bolab/experiments/results"
@@ -38,14 +40,33 @@ func TestWrite(t *testing.T) {
 		t.Fatalf("the archive is wrong: %v", err)
 	}
 	for name, want := range map[string]string{
-		"method1/data_f1/IOHprofiler_f1_DIM2.dat": "evaluations raw_y\n1 8\n2 8\n3 0.5\n4 0.5\nevaluations raw_y\n1 8\n",
+		"method1/data_f1/IOHprofiler_f1_DIM2.dat": "evaluations raw_y\n1 inf\n2 8\n3 0.5\n4 0.5\nevaluations raw_y\n1 inf\n",
 		"method1/data_f2/IOHprofiler_f2_DIM5.dat": "evaluations raw_y\n1 -10\n2 -70\n",
 		"method1/IOHprofiler_f1.json": `{"version":"0.4.2","suite":"e","function_id":1,"function_name":"known","maximization":false,` +
 			`"algorithm":{"name":"../m","info":"bolab 1"},"attributes":["evaluations","raw_y"],"scenarios":[{"dimension":2,"path":"data_f1/IOHprofiler_f1_DIM2.dat",` +
-			`"runs":[{"instance":1,"evals":4,"best":{"evals":3,"y":0.5,"x":[]}},{"instance":1,"evals":1,"best":{"evals":1,"y":8,"x":[]}}]}]}`,
+			`"runs":[{"instance":1,"evals":4,"best":{"evals":3,"y":0.5,"x":[]}},{"instance":1,"evals":1,"best":{"evals":1,"y":null,"x":[]}}]}]}`,
 	} {
 		if got, err := fs.ReadFile(archive, name); string(got) != want {
 			t.Errorf("%s: got %q (%v), want %q", name, got, err, want)
 		}
+	}
+}
+
+func TestBBOBKeepsItsIdentities(t *testing.T) {
+	problem := func(name, function string, dim, instance int, more string) results.Problem {
+		record := fmt.Appendf(nil, `{"function":%q,"dim":%d,"instance":%d,"bounds":[[-5,5]],"objectives":[]%s}`, function, dim, instance, more)
+		return results.Problem{Name: name, Dim: dim, Record: record}
+	}
+	var got []string
+	for _, f := range functionsOf([]results.Problem{
+		problem("plain", "sphere", 2, 0, ""), problem("a", "bbob8", 2, 3, ""), problem("b", "bbob21", 2, 1, ""), problem("c", "bbob8", 5, 2, ""),
+		problem("noisy", "bbob8", 2, 1, `,"noise":[1]`), problem("longer", "bbob8", 2, 3, ""),
+	}) {
+		for _, p := range f.instances {
+			got = append(got, fmt.Sprintf("%s: f%d i%d", p.Name, f.id, p.number))
+		}
+	}
+	if want := []string{"a: f8 i3", "c: f8 i2", "b: f21 i1", "plain: f1001 i1", "noisy: f1002 i1", "longer: f1003 i1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
