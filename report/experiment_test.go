@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,7 +135,7 @@ func TestTroubleIsShown(t *testing.T) {
 	wantAll(t, "the warnings", strings.Join(p.Warnings, "\n"), "3 of 216 runs failed", "2 of 216 runs ended with no feasible result", "lists 1 exhausted run, 9 failed evaluations and 18 notes.")
 	wantAll(t, "the page", html(t, p), "the plugin died at step", "A line starts once most", "fell back to a space-filling point", "acquisition ehvi", "so there is none for model0&#43;ucb(beta=1) and")
 	wantAll(t, "the counts", string(items(p)["tables/runs"].Table.CSV()), "(beta=1),54,0,3,1,0,0,0\n", "(beta=2),54,0,0,0,1,0,0\n", "model1+ucb(beta=0),54,0,0,1,0,9,18\n")
-	wantAll(t, "the incidents", string(items(p)["tables/incidents"].Table.CSV()), "failed run,model0+ucb(beta=1),problem0,3,1000 to 1002,", "no licence")
+	wantAll(t, "the incidents", string(items(p)["tables/incidents"].Table.CSV()), "failed run,model0+ucb(beta=1),problem0,1,1001,", "problem2,9,1000 to 1008,fitted 2500 of 2600 points\n", "no licence")
 }
 
 func TestMissingRunsDoNotCountAgainstAMethod(t *testing.T) {
@@ -146,14 +147,14 @@ func TestMissingRunsDoNotCountAgainstAMethod(t *testing.T) {
 	}
 }
 
-func TestEndlessKindsOfMessageAreCounted(t *testing.T) {
-	var all incidents
-	for i := range 26 {
-		all.add(noted, i/2, string(rune('a'+i)))
+func TestACountBelongsToItsText(t *testing.T) {
+	all := incidents{index: map[incidentKey]int{}}
+	for seed, note := range []string{"fitted 20 of 30", "fitted 20 of 31", "fitted 20 of 30"} {
+		all.add(noted, seed, note)
 	}
-	all.add(noted, 20, "a 1.5")
-	if last := all[len(all)-1]; len(all) != 5 || last.count != 23 || ranges(last.seeds) != "2–12, 20" {
-		t.Errorf("got %+v", all)
+	want := []incident{{event: noted, message: "fitted 20 of 30", count: 2, seeds: []int{0, 2}}, {event: noted, message: "fitted 20 of 31", count: 1, seeds: []int{1}}}
+	if !reflect.DeepEqual(all.list, want) {
+		t.Errorf("got %+v, want %+v", all.list, want)
 	}
 }
 

@@ -1,12 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/bolab-project/bolab/experiments/results"
 	"github.com/bolab-project/bolab/internal/output"
@@ -37,39 +37,29 @@ func (v event) String() string {
 type incident struct {
 	event
 	method, problem string
-	// message is the first one, and gist what it shares with the rest.
-	message, gist string
-	count         int
-	seeds         []int
+	message         string
+	count           int
+	seeds           []int
 }
 
 // incidents gathers those of one method on one problem.
-type incidents []incident
+type incidents struct {
+	list  []incident
+	index map[incidentKey]int
+}
 
-// add counts messages that differ only in their numbers as one, and so all beyond the first few kinds.
+type incidentKey struct {
+	event
+	message string
+}
+
 func (all *incidents) add(v event, seed int, message string) {
-	const mostKinds, others = 4, "(other messages)"
-	gist := strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) || strings.ContainsRune(".+-", r) {
-			return -1
-		}
-		return r
-	}, message)
-	i, kinds := 0, 0
-	for ; i < len(*all); i++ {
-		if known := (*all)[i]; known.event == v {
-			if kinds++; known.gist == gist || kinds > mostKinds {
-				break
-			}
-		}
+	i, seen := all.index[incidentKey{v, message}]
+	if !seen {
+		i, all.index[incidentKey{v, message}] = len(all.list), len(all.list)
+		all.list = append(all.list, incident{event: v, message: message})
 	}
-	if i == len(*all) {
-		if kinds == mostKinds {
-			message = others
-		}
-		*all = append(*all, incident{event: v, message: message, gist: gist})
-	}
-	known := &(*all)[i]
+	known := &all.list[i]
 	if known.count++; len(known.seeds) == 0 || known.seeds[len(known.seeds)-1] != seed {
 		known.seeds = append(known.seeds, seed)
 	}
@@ -99,21 +89,21 @@ func (all *incidents) addRun(run *results.Run, p results.Problem, seed int) {
 	}
 }
 
-// incidents returns them all, the gravest first.
+// incidents returns them all, the gravest first and of those the commonest.
 func (e *experiment) incidents() (all []incident) {
 	for _, m := range e.Methods {
 		for _, p := range e.Problems {
-			var found incidents
+			found := incidents{index: map[incidentKey]int{}}
 			for k, run := range e.Runs(m.Name, p.Name) {
 				found.addRun(run, p, e.Seeds.From+k)
 			}
-			for _, i := range found {
+			for _, i := range found.list {
 				i.method, i.problem = m.Name, p.Name
 				all = append(all, i)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b incident) int { return int(a.event - b.event) })
+	slices.SortStableFunc(all, func(a, b incident) int { return cmp.Or(int(a.event-b.event), b.count-a.count) })
 	return all
 }
 
@@ -128,7 +118,7 @@ func (e *experiment) addTrouble(s *page.Section) (warnings []string) {
 	counts := map[string][events]int{}
 	list := &table.Table{Columns: []table.Column{
 		table.Heading("Event", "event"), table.Words("Method", "method"), table.Words("Problem", "problem"),
-		table.Numbers("Times", "count"), table.Words("Seeds", "seeds"), table.Words("First message", "message"),
+		table.Numbers("Times", "count"), table.Words("Seeds", "seeds"), table.Words("Message", "message"),
 	}}
 	for _, i := range all {
 		own := counts[i.method]
@@ -140,7 +130,7 @@ func (e *experiment) addTrouble(s *page.Section) (warnings []string) {
 	}
 	s.Table("runs", e.countTable(counts), "What did not go as planned. A run that failed or exhausted its space counts with the best value that it had reached, "+
 		"and one with no feasible result is worse than any other. Failed evaluations use up the budget. Notes tell of a fallback or an approximation.")
-	s.Table("incidents", list.Tidy(), "Where that happened. Messages that differ only in their numbers share a row.")
+	s.Table("incidents", list.Tidy(), "Where that happened. Each message has a row of its own.")
 	return e.warnings(totals)
 }
 
