@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/bolab-project/bolab/benchmarks"
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/slurm"
 	"github.com/bolab-project/bolab/study/command"
 	"github.com/bolab-project/bolab/study/spec"
 )
@@ -46,23 +48,36 @@ func (c *commandJobs) evaluate(ctx context.Context, setting space.Setting, _ cor
 	return exact, nil
 }
 
-// run runs a job from its setting's checkpoint if there is one, and keeps its folder for as long as another could continue it.
+// run runs a job, and again if Slurm stops a step of it, as what the command then leaves says nothing of the setting.
 func (c *commandJobs) run(ctx context.Context, job command.Job) (command.Result, error) {
-	if c.study.Fidelity == nil {
-		return c.study.Command.Run(ctx, job)
+	const attempts = 3
+	for range attempts {
+		if result, stopped, err := c.attempt(ctx, job); !stopped || err != nil {
+			return result, err
+		}
 	}
-	key, effort := job.Setting[:len(job.Setting)-1].Key(), c.study.Effort(job.Setting)
+	return command.Result{Failure: fmt.Sprintf("a step that the command ran with srun was cancelled %d times in a row", attempts)}, nil
+}
+
+// attempt runs a job from its setting's checkpoint if there is one, and keeps its folder for as long as another could continue it.
+func (c *commandJobs) attempt(ctx context.Context, job command.Job) (result command.Result, stopped bool, err error) {
+	job.Dir = filepath.Join(c.root, strconv.Itoa(c.trial))
+	key, effort := "", 0.0
+	if c.study.Fidelity != nil {
+		key, effort = job.Setting[:len(job.Setting)-1].Key(), c.study.Effort(job.Setting)
+	}
 	if earlier, found := c.checkpoints[key]; found && earlier.done < effort {
 		job.Shared, job.Done = earlier.dir, earlier.done
-	} else {
-		job.Dir = filepath.Join(c.root, strconv.Itoa(c.trial))
+		defer os.RemoveAll(job.Dir)
 	}
-	result, err := c.study.Command.Run(ctx, job)
-	if dir := cmp.Or(job.Shared, job.Dir); err == nil && result.Failure == "" && c.study.IsPartial(job.Setting) {
+	call := c.study.Command.Call(job)
+	result, err = call.Run(ctx)
+	stopped = !result.TimedOut && slurm.StepCancelled(call.Log())
+	if dir := cmp.Or(job.Shared, job.Dir); err == nil && result.Failure == "" && !stopped && c.study.IsPartial(job.Setting) {
 		c.checkpoints[key] = checkpoint{dir, effort}
 	} else {
 		delete(c.checkpoints, key)
 		_ = os.RemoveAll(dir) // what is left goes with the root
 	}
-	return result, err
+	return result, stopped, err
 }

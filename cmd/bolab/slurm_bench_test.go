@@ -126,3 +126,17 @@ func slurmEditedExperiment(t *testing.T) {
 		t.Errorf("there is a second array:\n%s", second.said())
 	}
 }
+
+// Pre-emption stops the first step, whose command then gives a result.
+func slurmStoppedStep(t *testing.T) {
+	cluster := slurmtest.Start(t, "PartitionName=gentle Nodes="+slurmtest.Node+" PriorityTier=1 GraceTime=100")
+	f := newSlurmFolder(t, cluster, "bench", "seeds: 1\nbudget: 2\nproblems: [{study: step.yaml}]\nmethods: {random: random}\nslurm: {partition: gentle, cpus-per-task: 8}")
+	f.write("step.yaml", studyLine+"\ncommand: [sh, -c, 'srun sh step.sh || echo -1']")
+	f.write("step.sh", `[ -e started ] || { echo yes > started; sleep 100; }; echo 7`)
+	run := f.bench("out", "--slurm")
+	f.sees("started")
+	cluster.Run("sbatch", "--partition=urgent", "--wrap=true", "--output=/dev/null")
+	if run.ends(0); strings.Count(f.read("out/trials.csv"), ",7,7,,7,true,complete") != 2 {
+		t.Errorf("the trials are\n%s", f.read("out/trials.csv"))
+	}
+}

@@ -127,6 +127,7 @@ func TestSlurm(t *testing.T) {
 		"ends of tasks":               slurmArrayEnds,
 		"retries of tasks":            slurmArrayRetries,
 		"an edited experiment":        slurmEditedExperiment,
+		"a stopped step":              slurmStoppedStep,
 	} {
 		parts.Go(func() { t.Run(name, part) })
 	}

@@ -31,6 +31,8 @@ type Result struct {
 	outcome.Result
 	// Failure is the kind of failure, in one line that has nothing of the command's output. It is empty for a success.
 	Failure string
+	// TimedOut reports that the failure is the command's timeout.
+	TimedOut bool
 	// Tail is a part of a failed trial's output. Its last line is the one that names the error.
 	Tail string
 	// LogCut is empty, or says why the log lacks the end of the output.

@@ -20,6 +20,8 @@ import (
 // maxGrace is the longest that a command gets between SIGTERM and SIGKILL.
 const maxGrace = 5 * time.Second
 
+var errTimedOut = errors.New("timed out")
+
 // Run makes the call, and leaves none of its processes behind. An error
 // means that nothing was learnt about the setting: the command could not be
 // started, or ctx ended first.
@@ -60,7 +62,7 @@ func (c Call) execute(ctx context.Context, out *output) (Result, error) {
 	case ctx.Err() != nil: // whatever is ending this process may have reached the command first
 		return Result{}, ctx.Err()
 	default:
-		return Result{Failure: failure.Error(), Tail: out.tail()}, nil
+		return Result{Failure: failure.Error(), TimedOut: errors.Is(failure, errTimedOut), Tail: out.tail()}, nil
 	}
 }
 
@@ -108,7 +110,7 @@ func (c Call) wait(ctx context.Context, group *procgroup.Group) error {
 		return explain(group.Wait())
 	}
 	group.Terminate(grace)
-	return cmp.Or(ctx.Err(), fmt.Errorf("timed out after %v", c.Timeout))
+	return cmp.Or(ctx.Err(), fmt.Errorf("%w after %v", errTimedOut, c.Timeout))
 }
 
 // explain adds the usual cause to a SIGKILL, which leaves the command no time to give one.
