@@ -110,6 +110,28 @@ func TestFewIngredientsOfManyBeatRandomSearch(t *testing.T) {
 	}
 }
 
+func TestStartingBlendsCoverTheIngredients(t *testing.T) {
+	l, err := loop.New(loop.Task{Space: blend{5, 40, 0.5, 5}.space(t), Seed: 1}, bolab.DefaultMethod())
+	if err != nil {
+		t.Fatal(err)
+	}
+	used := map[int]bool{}
+	for range 10 {
+		next, err := l.Ask(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for j, amount := range next.Setting {
+			if amount > 0 {
+				used[j] = true
+			}
+		}
+	}
+	if len(used) < 28 {
+		t.Errorf("ten blends use only %d ingredients", len(used))
+	}
+}
+
 var blendSizes = [][2]int{{3, 12}, {3, 18}, {5, 40}, {10, 300}}
 
 // BenchmarkIngredientsSuggestion times the suggestion after 60 random results, beside that for the plain mixture.

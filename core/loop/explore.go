@@ -95,7 +95,9 @@ func (s *step) fillGap() (space.Setting, error) {
 	return from.pick(indexed.Pick(open, order[:min(len(order), options)]), func(point []float64) float64 {
 		least := math.Inf(1)
 		for _, i := range tried {
-			least = min(least, s.distance(point, s.history.X.Row(i)))
+			// By their amounts alone, the blends that are furthest apart would be the pure ingredients.
+			other := s.history.X.Row(i)
+			least = min(least, s.distance(point, other)+float64(s.within.SupportDistance(point, other)))
 		}
 		return least
 	}), nil

@@ -82,7 +82,7 @@ func (s *searcher) move(c *climber, point []float64, value float64, slope []floa
 		c.memory, c.radius = lbfgs.Memory{}, c.radius/32
 	case gain <= 0:
 		c.radius /= 4
-	case !s.sameSupport(point, c.point):
+	case s.Space.SupportDistance(point, c.point) > 0:
 		c.point, c.value, c.slope = point, value, slope
 		c.memory, c.radius = lbfgs.Memory{}, s.firstRadius(point)
 	default:

@@ -27,10 +27,6 @@ func (s *searcher) keepSupport(moved, origin []float64) []float64 {
 	return moved
 }
 
-func (s *searcher) sameSupport(a, b []float64) bool {
-	return !slices.ContainsFunc(s.parts, func(p space.Part) bool { return p.IsPresent(a[p.Column]) != p.IsPresent(b[p.Column]) })
-}
-
 // addExchanges adds some points whose support is near the climber's.
 func (s *searcher) addExchanges(batch *core.Points, c *climber) {
 	most := 16

@@ -61,6 +61,15 @@ func (s *Space) parse(expression string) (ast.Node, error) {
 	return tree.Node, nil
 }
 
+// abridged leaves out the middle of a long expression, such as a sum of all ingredients, so that a message about it can be read.
+func abridged(expression string) string {
+	const end = 60
+	if runes := []rune(expression); len(runes) > 3*end {
+		return string(runes[:end]) + " ... " + string(runes[len(runes)-end:])
+	}
+	return expression
+}
+
 func (c *compiler) conjuncts(node ast.Node) []predicate {
 	if n, ok := node.(*ast.BinaryNode); ok && (n.Operator == "&&" || n.Operator == "and") {
 		return append(c.conjuncts(n.Left), c.conjuncts(n.Right)...)

@@ -84,7 +84,7 @@ func (s *Space) ConstrainOutcomes(expressions, outcomes []string) (*Space, []Lim
 	if s.IsConstrained() || i > 0 && ends[i-1] > 0 {
 		others = " as well as the constraints before it"
 	}
-	return nil, nil, &ConstraintError{i, fmt.Errorf("found no setting that meets %q%s", expressions[i], others)}
+	return nil, nil, &ConstraintError{i, fmt.Errorf("found no setting that meets %q%s%s", abridged(expressions[i]), others, d.hint)}
 }
 
 // divider takes expressions apart into what must all hold, and sorts that by whether it names outcomes.
@@ -93,6 +93,8 @@ type divider struct {
 	constraints []predicate
 	forms       []form
 	limits      []Limit
+	// hint names a likely cause, should no setting meet the constraints.
+	hint string
 	// expression is the one being divided, and scratch a setting on which to probe it.
 	expression string
 	scratch    Setting
@@ -104,10 +106,11 @@ func (d *divider) add(expression string) error {
 		return err
 	}
 	constraints, limits := len(d.constraints), len(d.limits)
-	d.expression = expression
+	d.expression = abridged(expression)
 	if d.divide(root, false); d.err != nil {
-		return fmt.Errorf("in %q: %w", expression, d.err)
+		return fmt.Errorf("in %q: %w", d.expression, d.err)
 	}
+	d.hint = cmp.Or(d.hint, d.absenceHint(root))
 	if len(d.constraints) == constraints && len(d.limits) == limits+1 {
 		d.limits[limits].Text = expression
 	}
@@ -129,9 +132,9 @@ func (d *divider) addConstraint(node ast.Node, negate bool) {
 
 func (d *divider) divide(node ast.Node, negate bool) {
 	operator, left, right := operands(node)
-	both, either := operator == "&&" || operator == "and", operator == "||" || operator == "or"
+	both, either := isDisjunction(operator, !negate), isDisjunction(operator, negate)
 	if negate {
-		both, either, operator = either, both, cmp.Or(opposites[operator], operator)
+		operator = cmp.Or(opposites[operator], operator)
 	}
 	switch outcomes := d.outcomesIn(node); {
 	case both:

@@ -1,14 +1,14 @@
 package space
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
 )
 
 // Part is a parameter that the constraints treat as absent or present: they count
-// it, as (a > 0) + (b > 0) <= 1 does, or give it a least amount, as a == 0 or a >= 5 does.
+// it, as (a > 0) + (b > 0) <= 1 and a == 0 or b == 0 do, or give it a least amount, as a == 0 or a >= 5 does.
 // Such constraints have no slope to follow. So the parts that are present are chosen
 // first, and the other constraints are then met within the ranges that this leaves.
 type Part struct {
@@ -30,8 +30,20 @@ func (p Part) Side(u float64) Range {
 
 func (p Part) middle() float64 { return (p.Absent.High + p.Present.Low) / 2 }
 
+func (p Part) isAbsentOnlyAtLow() bool { return p.Absent.Low == p.Absent.High }
+
 // Parts returns the space's parts, fixed ones included. They must not be modified.
 func (s *Space) Parts() []Part { return s.presence.parts }
+
+// SupportDistance counts the parts that are present in only one of two points.
+func (s *Space) SupportDistance(a, b []float64) (differ int) {
+	for _, part := range s.presence.parts {
+		if part.IsPresent(a[part.Column]) != part.IsPresent(b[part.Column]) {
+			differ++
+		}
+	}
+	return differ
+}
 
 // form is what the way in which a constraint is written shows about it.
 type form struct {
@@ -51,6 +63,11 @@ type count struct {
 	strict, equality bool
 	// sloped reports that there are terms which change gradually too.
 	sloped bool
+}
+
+// isImplication reports whether one part's presence can make up for another's, as when a needs b.
+func (c count) isImplication() bool {
+	return slices.ContainsFunc(c.terms, func(t term) bool { return t.weight*c.terms[0].weight < 0 })
 }
 
 // term is a part, and what its presence adds to a comparison's gap.
@@ -91,6 +108,9 @@ func (c *compiler) count(node ast.Node, negate bool, test predicate, scratch Set
 	if operator == "!" || operator == "not" {
 		return c.count(left, !negate, test, scratch)
 	}
+	if isDisjunction(operator, negate) {
+		return c.clause(node, negate, test, scratch)
+	}
 	if negate {
 		operator = opposites[operator]
 	}
@@ -105,6 +125,42 @@ func (c *compiler) count(node ast.Node, negate bool, test predicate, scratch Set
 		return nil
 	}
 	return tally
+}
+
+func isDisjunction(operator string, negate bool) bool {
+	return !negate && (operator == "||" || operator == "or") || negate && (operator == "&&" || operator == "and")
+}
+
+// clause is count for alternatives such as a == 0 or b > 0, of which at least one must hold.
+func (c *compiler) clause(node ast.Node, negate bool, test predicate, scratch Setting) *count {
+	sum := &ast.BinaryNode{Operator: ">=", Left: alternativesMet(node, negate), Right: &ast.IntegerNode{Value: 1}}
+	own := compiler{space: c.space}
+	counted := own.predicate(sum, false)
+	tally := c.count(sum, false, func(s Setting) verdict {
+		v := counted(s)
+		v.moot = test(s).moot
+		return v
+	}, scratch)
+	// Alternatives that do not turn on an amount's being 0, such as x < 2 or y > 8, have slopes to follow.
+	if tally == nil || tally.sloped ||
+		slices.ContainsFunc(tally.terms, func(t term) bool { return c.space.axes[t.Column].decode(0) != 0 }) ||
+		!slices.ContainsFunc(tally.terms, term.isAbsentOnlyAtLow) {
+		return nil
+	}
+	return tally
+}
+
+// alternativesMet returns an expression for how many of the alternatives in node hold.
+func alternativesMet(node ast.Node, negate bool) ast.Node {
+	switch operator, left, right := operands(node); {
+	case operator == "!" || operator == "not":
+		return alternativesMet(left, !negate)
+	case isDisjunction(operator, negate):
+		return &ast.BinaryNode{Operator: "+", Left: alternativesMet(left, negate), Right: alternativesMet(right, negate)}
+	case negate:
+		return &ast.ConditionalNode{Cond: node, Exp1: &ast.IntegerNode{}, Exp2: &ast.IntegerNode{Value: 1}}
+	}
+	return &ast.ConditionalNode{Cond: node, Exp1: &ast.IntegerNode{Value: 1}, Exp2: &ast.IntegerNode{}}
 }
 
 // addTerms adds the terms of sign·node.
@@ -132,55 +188,18 @@ func (c *compiler) addTerms(tally *count, node ast.Node, sign float64, scratch S
 	}
 }
 
-// presence is what the constraints say about parts.
-type presence struct {
-	parts  []Part
-	counts []count
-	// rest holds the constraints that a choice of parts does not settle.
-	rest []predicate
-}
-
-func newPresence(constraints []predicate, forms []form) (p presence) {
-	parts, needed := map[int]Part{}, map[int]bool{}
-	// merge narrows a column's part to agree with another, unless the two divide the column at different places.
-	merge := func(other Part) bool {
-		part, known := parts[other.Column]
-		if !known {
-			part = other
-		} else if other.Absent.High >= part.Present.Low || other.Present.Low <= part.Absent.High {
-			return false
-		}
-		part.Absent.High = min(part.Absent.High, other.Absent.High)
-		part.Present = Range{max(part.Present.Low, other.Present.Low), min(part.Present.High, other.Present.High)}
-		parts[other.Column] = part
-		return true
-	}
-	// Least amounts come first, as a count may divide a column anywhere between none and that amount.
-	settled := make([]bool, len(forms))
-	for k, f := range forms {
-		if f.least != nil {
-			settled[k], needed[f.least.Column] = merge(*f.least), true
-		}
-	}
-	for k, f := range forms {
-		if f.count != nil {
-			tally := *f.count
-			tally.terms = slices.DeleteFunc(slices.Clone(tally.terms), func(t term) bool { return !merge(t.Part) })
-			for _, t := range tally.terms {
-				needed[t.Column] = needed[t.Column] || tally.equality || t.weight < 0
+// absenceHint explains the first comparison with 0 of a parameter that starts above it, as its low may be meant as a least amount.
+func (c *compiler) absenceHint(root ast.Node) (hint string) {
+	ast.Find(root, func(n ast.Node) bool {
+		operator, left, right := operands(n)
+		if v, ok := literal(right); ok && v == 0 && opposites[operator] != "" && hint == "" {
+			own := compiler{space: c.space}
+			if j, ok := own.parameter(left); ok && c.space.axes[j].Low > 0 {
+				hint = fmt.Sprintf("; %s is never 0: to let it be absent, give it low: 0 and the constraint %[1]s == 0 or %[1]s >= %v",
+					c.space.axes[j].Name, c.space.axes[j].Low)
 			}
-			p.counts, settled[k] = append(p.counts, tally), !tally.sloped
 		}
-		if !settled[k] {
-			p.rest = append(p.rest, constraints[k])
-		}
-	}
-	for j, part := range parts {
-		if !needed[j] && part.Absent.Low == part.Absent.High {
-			part.Present.Low = part.Absent.Low
-		}
-		p.parts = append(p.parts, part)
-	}
-	slices.SortFunc(p.parts, func(a, b Part) int { return cmp.Compare(a.Column, b.Column) })
-	return p
+		return false
+	})
+	return hint
 }

@@ -171,6 +171,7 @@ func TestPartsBesideOtherConstraints(t *testing.T) {
 		"a choice counts too":              {count + ` + (oven == "on") == 3`, sum + " == 12"},
 		"a charge for each part":           {sumOf("5 * ($ > 0) + $", 0, 60) + " <= 40", sum + " >= 20"},
 		"large amounts count too":          {count + " <= 6", sumOf("($ > 6)", 0, 60) + " <= 1", sum + " == 20"},
+		"large amounts come first":         {sumOf("($ > 6)", 0, 60) + " <= 1", count + " <= 6", sum + " == 20"},
 		"a curved constraint":              {count + " <= 3", sumOf("$ ** 2", 0, 60) + " == 30"},
 	} {
 		s, err := box.Constrain(constraints...)
@@ -185,6 +186,59 @@ func TestPartsBesideOtherConstraints(t *testing.T) {
 		if len(settings) < 30 || slices.ContainsFunc(settings, func(setting Setting) bool { return !s.Allows(setting) }) {
 			t.Errorf("%s: there are %d samples, or one is not allowed", name, len(settings))
 		}
+	}
+}
+
+func TestPartsThatNeedOrExcludeOthers(t *testing.T) {
+	for pattern, want := range map[string]struct{ alone, together bool }{
+		"A == 0 or B == 0":      {true, false},
+		"not (A > 0 and B > 0)": {true, false},
+		"A == 0 or B > 0":       {false, true},
+		"not (A > 0) or B >= 5": {false, true},
+		"A == 0 or B >= 20":     {false, true},
+		"(A > 0) <= (B > 0)":    {false, true},
+		"(A > 0) == (B > 0)":    {false, true},
+	} {
+		r := recipe{n: 40, most: 5, least: 5, mixture: true}
+		var constraints []string
+		for j := 0; j < r.n; j += 2 {
+			names := each("$", j, j+2)
+			constraints = append(constraints, strings.NewReplacer("A", names[0], "B", names[1]).Replace(pattern))
+		}
+		s, err := r.box(t).Constrain(append(constraints, r.constraints()...)...)
+		if err != nil {
+			t.Fatal(pattern, err)
+		}
+		var alone, together int
+		settings := sampleSettings(s, 100)
+		for _, setting := range settings {
+			for _, j := range r.check(t, setting) {
+				if j%2 == 0 && setting[j+1] > 0 {
+					together++
+				} else if j%2 == 0 {
+					alone++
+				}
+			}
+		}
+		if len(settings) < 100 || alone > 0 != want.alone || together > 0 != want.together || alone+together < 10 {
+			t.Errorf("%s: in %d samples, A is alone %d times and with B %d times", pattern, len(settings), alone, together)
+		}
+	}
+}
+
+func TestRefusalsOfPartsNameTheCause(t *testing.T) {
+	r := recipe{n: 40, most: 3, least: 5, mixture: true}
+	parameters, _ := summed(r.n, Float("", 1, 100))
+	_, err := mustNew(t, parameters...).Constrain(r.constraints()[:2]...)
+	if err == nil || len(err.Error()) > 300 || !strings.HasSuffix(err.Error(), "low: 0 and the constraint part 0 (%) == 0 or part 0 (%) >= 1") {
+		t.Errorf("a least amount given as low: got %v", err)
+	}
+	s, err := r.box(t).Constrain(r.constraints()...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Fix(3, 2); err == nil || !strings.HasSuffix(err.Error(), `which breaks "part 3 (%) == 0 or part 3 (%) >= 5"`) {
+		t.Errorf("a part fixed below its least amount: got %v", err)
 	}
 }
 
@@ -213,6 +267,7 @@ func TestOtherConstraintsMakeNoParts(t *testing.T) {
 	box := mustNew(t, Float("x", 0, 10), Int("n", 0, 256), Int("p", 0, 1), Int("q", 0, 1), Choice("c", "a", "b"), Choice("d", "a", "b"))
 	for _, expression := range []string{
 		"x <= 2 or x >= 8", "n % 8 == 0", "n == 0 or n == 3 or n >= 100", "n in [0, 16, 64]", "p + q <= 1", "x > 0", `(c == "a") + (d == "a") <= 1`, "sin(x) >= 0",
+		"x <= 2 or n >= 100", "n == 0 or x + n > 5", `n == 0 or c == "a"`,
 	} {
 		if s, err := box.Constrain(expression); err != nil || s.Parts() != nil {
 			t.Errorf("%s: got parts, or %v", expression, err)

@@ -52,6 +52,13 @@ func (s *Space) Fix(j int, v float64) (*Space, error) {
 		if !s.Contains(j, v) {
 			hint = ", which is outside its range or between its steps"
 		}
+		alone := make(Setting, s.Dim())
+		alone[j] = v
+		for k, f := range s.forms {
+			if f.least != nil && f.least.Column == j && s.constraints[k](alone).isBroken() {
+				hint = fmt.Sprintf(", which breaks %q", f.expression)
+			}
+		}
 		return nil, fmt.Errorf("found no allowed setting with %s = %s%s", s.axes[j].Name, s.Format(j, v), hint)
 	}
 	return &part, nil
@@ -97,7 +104,7 @@ func (s *Space) Candidates() []Setting { return s.candidates }
 // Allows reports whether a setting meets the constraints.
 func (s *Space) Allows(setting Setting) bool { return allHold(s.constraints, setting) }
 
-// Broken returns the first expression that a setting breaks, or "".
+// Broken returns the first expression that a setting breaks, abridged if it is long, or "".
 func (s *Space) Broken(setting Setting) string {
 	for k, constraint := range s.constraints {
 		if constraint(setting).isBroken() {

@@ -16,7 +16,7 @@ func (r repair) runWithParts() bool {
 		if r.snap(r.point); r.isAllowed() {
 			return true
 		}
-		r.chooseSupport(r.sortByDoubt).run()
+		r.chooseSupport(r.presence.counts, r.sortByDoubt).run()
 		if r.isAllowed() {
 			return true
 		}
@@ -50,14 +50,15 @@ func (r repair) drawWithParts(rng *rand.Rand) {
 		r.point[part.Column] = part.Present.High
 	}
 	// A support that is as large as it can be is thinned out, and then made to meet the constraints again.
-	r.chooseSupport(shuffle)
+	// Implications wait until then, or the parts that need others would always be the first to go.
+	r.chooseSupport(slices.DeleteFunc(slices.Clone(r.presence.counts), count.isImplication), shuffle)
 	kept := math.Cbrt(rng.Float64())
 	for _, part := range r.presence.parts {
 		if rng.Float64() > kept {
 			r.point[part.Column] = part.Absent.Low
 		}
 	}
-	r = r.chooseSupport(shuffle)
+	r = r.chooseSupport(r.presence.counts, shuffle)
 	for _, part := range r.presence.parts {
 		side := r.ranges[part.Column]
 		r.point[part.Column] = side.Low + rng.Float64()*(side.High-side.Low)
@@ -72,7 +73,7 @@ func (r repair) drawWithParts(rng *rand.Rand) {
 
 // chooseSupport adds and removes parts, trying them in the order that sort gives, until the counts hold
 // and each linear constraint can. It returns the repair of the other constraints within that support.
-func (r repair) chooseSupport(sort func([]Part)) repair {
+func (r repair) chooseSupport(counts []count, sort func([]Part)) repair {
 	r.constraints, r.ranges = r.presence.rest, make([]Range, r.Dim())
 	for j := range r.ranges {
 		r.ranges[j].Low, r.ranges[j].High = r.axes[j].limits()
@@ -83,7 +84,7 @@ func (r repair) chooseSupport(sort func([]Part)) repair {
 		confined[part.Column] = r.ranges[part.Column].Clamp(r.point[part.Column])
 	}
 	r.fill(r.setting, confined, (*axis).decode)
-	if quotas := r.quotas(); slices.ContainsFunc(quotas, quota.isBroken) {
+	if quotas := r.quotas(counts); slices.ContainsFunc(quotas, quota.isBroken) {
 		parts := slices.DeleteFunc(slices.Clone(r.presence.parts), func(p Part) bool { return !r.isFree(p.Column) })
 		sort(parts)
 		r.meet(quotas, parts)
@@ -141,8 +142,8 @@ func (q quota) penalty(excess float64) float64 {
 	return q.urgency * (0.5 + excess/q.unit)
 }
 
-// quotas returns those that the constraints imply, at the current setting and ranges.
-func (r repair) quotas() (quotas []quota) {
+// quotas returns those that the counts and the linear constraints imply, at the current setting and ranges.
+func (r repair) quotas(counts []count) (quotas []quota) {
 	// add enters a verdict once, or an equality once for each direction.
 	add := func(v verdict, strict bool, weigh func(q *quota, sign float64)) {
 		slack := 1e-9 * max(v.size, 1e-9)
@@ -159,7 +160,7 @@ func (r repair) quotas() (quotas []quota) {
 			}
 		}
 	}
-	for _, c := range r.presence.counts {
+	for _, c := range counts {
 		add(c.test(r.setting), c.strict, func(q *quota, sign float64) {
 			for _, t := range c.terms {
 				q.weights[t.Column] += sign * t.weight
