@@ -13,6 +13,7 @@ import (
 	"github.com/bolab-project/bolab/core/pareto"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/sheet"
+	"github.com/bolab-project/bolab/internal/spelling"
 )
 
 // Table is a problem whose candidates are the rows of a table of measurements.
@@ -29,74 +30,109 @@ type measurement struct {
 	outcomes []float64
 }
 
-// ReadTable reads a CSV file as a problem. Without inputs, every column that is
-// not an objective is one, in alphabetical order.
+// Columns says what a table's columns are to a problem.
+type Columns struct {
+	// Inputs is empty for every column that has no other role, in alphabetical order.
+	Inputs     []string
+	Objectives []Objective
+	// Log names the inputs that are on a log scale.
+	Log []string
+	// Fidelity, if not empty, names the effort at which a row was measured, and Cost what that cost from scratch.
+	Fidelity, Cost string
+}
+
+// ReadTable is [Columns.Read] for a table that has only inputs and objectives.
+func ReadTable(path string, inputs []string, objectives []Objective) (Table, error) {
+	return Columns{Inputs: inputs, Objectives: objectives}.Read(path)
+}
+
+// Read reads a CSV file as a problem.
 //
 // A column of numbers becomes a float over its range, or an ordinal if it has
 // few values, and any other column a choice. Rows with equal inputs are averaged
 // into one candidate, leaving out those that lack an objective's value. A
 // candidate with no row left fails when it is evaluated. Each of several
 // objectives that has no reference gets one from the table's Pareto front.
-func ReadTable(path string, inputs []string, objectives []Objective) (Table, error) {
-	outputs := make([]string, len(objectives))
-	for k, objective := range objectives {
-		outputs[k] = objective.Name
-	}
-	file, inputs, err := readColumns(path, inputs, outputs)
+// A fidelity between two of the table's gives the result at the lower one.
+func (c Columns) Read(path string) (Table, error) {
+	file, err := c.open(path)
 	if err != nil {
 		return Table{}, err
 	}
-	s, settings, err := readInputs(file, inputs)
+	s, settings, err := c.readInputs(file)
 	if err != nil {
 		return Table{}, err
 	}
-	rows, err := readOutcomes(file, settings, outputs)
+	rows, err := c.readOutcomes(file, settings)
 	if err != nil {
 		return Table{}, err
 	}
-	table, err := newTable(s, objectives, averageReplicates(rows))
+	table, err := c.newTable(s, averageReplicates(rows))
 	if err != nil {
 		return Table{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return table, nil
 }
 
-// readColumns reads the file, and returns it with the names of its inputs.
-func readColumns(path string, inputs, outputs []string) (*sheet.Table, []string, error) {
-	names := slices.Concat(inputs, outputs)
-	if len(outputs) == 0 {
-		return nil, nil, errors.New("a table needs an objective")
+// outputs returns the names of a measurement's outcomes: the objectives, and then any cost.
+func (c Columns) outputs() []string {
+	names := make([]string, len(c.Objectives))
+	for k, objective := range c.Objectives {
+		names[k] = objective.Name
 	}
-	if len(outputs) > MaxObjectives {
-		return nil, nil, fmt.Errorf("%d objectives are more than the limit of %d", len(outputs), MaxObjectives)
-	}
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return nil, nil, fmt.Errorf("the column %q is named twice among the inputs and objectives", name)
-		}
-	}
-	file, err := sheet.Read(path, sheet.Columns{Required: names, All: len(inputs) == 0})
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(inputs) == 0 {
-		inputs = slices.DeleteFunc(slices.Sorted(slices.Values(file.Names())), func(name string) bool {
-			return slices.Contains(outputs, name)
-		})
-	}
-	switch {
-	case len(inputs) == 0:
-		return nil, nil, fmt.Errorf("%s has no column besides the objectives", path)
-	case file.Len() == 0:
-		return nil, nil, fmt.Errorf("%s has no rows below its header", path)
-	}
-	return file, inputs, nil
+	return appendGiven(names, c.Cost)
 }
 
-// readOutcomes pairs each row's setting with its outcomes, which are nil if one is missing.
-func readOutcomes(file *sheet.Table, settings []space.Setting, outputs []string) ([]measurement, error) {
+func appendGiven(names []string, name string) []string {
+	if name == "" {
+		return names
+	}
+	return append(slices.Clip(names), name)
+}
+
+// open reads the file, and settles c's inputs, of which the fidelity is not one.
+func (c *Columns) open(path string) (*sheet.Table, error) {
+	switch n := len(c.Objectives); {
+	case n == 0:
+		return nil, errors.New("a table needs an objective")
+	case n > MaxObjectives:
+		return nil, fmt.Errorf("%d objectives are more than the limit of %d", n, MaxObjectives)
+	}
+	all := len(c.Inputs) == 0
+	c.Inputs = slices.DeleteFunc(slices.Clone(c.Inputs), func(name string) bool { return name == c.Fidelity && name != "" })
+	others := appendGiven(c.outputs(), c.Fidelity)
+	names := slices.Concat(c.Inputs, others)
+	for i, name := range names {
+		// A time may be both an objective and the cost.
+		if slices.Contains(names[:i], name) && (name != c.Cost || name == c.Fidelity || slices.Contains(c.Inputs, name)) {
+			return nil, fmt.Errorf("the column %q is named twice among the inputs, the objectives, the fidelity and the cost", name)
+		}
+	}
+	file, err := sheet.Read(path, sheet.Columns{Required: slices.Compact(slices.Sorted(slices.Values(names))), All: all})
+	if err != nil {
+		return nil, err
+	}
+	if all {
+		c.Inputs = slices.DeleteFunc(slices.Sorted(slices.Values(file.Names())), func(name string) bool { return slices.Contains(others, name) })
+	}
+	for _, name := range c.Log {
+		if !slices.Contains(c.Inputs, name) && name != c.Fidelity {
+			return nil, fmt.Errorf("%q is to be on a log scale, but is no input%s", name, spelling.Hint(name, c.Inputs))
+		}
+	}
+	switch {
+	case len(c.Inputs) == 0:
+		return nil, fmt.Errorf("%s has no column besides the objectives", path)
+	case file.Len() == 0:
+		return nil, fmt.Errorf("%s has no rows below its header", path)
+	}
+	return file, nil
+}
+
+// readOutcomes pairs each row's setting with its outcomes, which are nil if an objective's is missing.
+func (c Columns) readOutcomes(file *sheet.Table, settings []space.Setting) ([]measurement, error) {
 	rows := make([]measurement, len(settings))
-	for _, name := range outputs {
+	for _, name := range c.outputs() {
 		values, err := file.Numbers(name)
 		if err != nil {
 			return nil, err
@@ -106,8 +142,10 @@ func readOutcomes(file *sheet.Table, settings []space.Setting, outputs []string)
 		}
 	}
 	for i, row := range rows {
-		if slices.ContainsFunc(row.outcomes, math.IsNaN) {
+		if n := len(c.Objectives); slices.ContainsFunc(row.outcomes[:n], math.IsNaN) {
 			rows[i].outcomes = nil
+		} else if c.Cost != "" && !(row.outcomes[n] > 0) {
+			return nil, file.Errorf(i, c.Cost, "a result needs a cost above 0")
 		}
 	}
 	return rows, nil
@@ -147,48 +185,69 @@ func meanOutcomes(replicates []measurement) []float64 {
 	})
 }
 
-func newTable(s *space.Space, objectives []Objective, rows []measurement) (Table, error) {
-	settings := make([]space.Setting, len(rows))
-	for i, row := range rows {
-		settings[i] = row.setting
+func (c Columns) newTable(s *space.Space, rows []measurement) (Table, error) {
+	p := Problem{Space: s, Objectives: slices.Clone(c.Objectives), Fidelity: c.Fidelity, Costs: c.Cost != ""}
+	var candidates []space.Setting
+	var full []measurement // the results that count, without their costs
+	for _, row := range rows {
+		candidate := p.AtHighestFidelity(row.setting)
+		if candidates = append(candidates, candidate); row.outcomes != nil && slices.Equal(candidate, row.setting) {
+			full = append(full, measurement{row.setting, row.outcomes[:len(c.Objectives)]})
+		}
 	}
-	s, err := s.Among(settings)
-	if err != nil {
+	var err error
+	switch p.Space, err = s.Among(candidates); {
+	case err != nil:
 		return Table{}, err
-	}
-	if !slices.ContainsFunc(rows, func(row measurement) bool { return row.outcomes != nil }) {
+	case full == nil && c.Fidelity != "":
+		return Table{}, errors.New("no row at the highest fidelity has a value for every objective")
+	case full == nil:
 		return Table{}, errors.New("no row has a value for every objective")
+	case len(c.Objectives) == 1:
+		p.Optimum = bestOf(full, c.Objectives[0])
+	default:
+		p.Optimum = &Optimum{Value: boundFront(full, p.Objectives)}
 	}
-	p := Problem{Space: s, Objectives: slices.Clone(objectives), Evaluator: lookUp(rows)}
-	if len(objectives) == 1 {
-		p.Optimum = bestOf(rows, objectives[0])
-	} else {
-		p.Optimum = &Optimum{Value: boundFront(rows, p.Objectives)}
-	}
-	return Table{Problem: p, Digest: digest(s, rows)}, nil
+	p.Evaluator = c.lookUp(rows)
+	return Table{Problem: p, Digest: c.digest(s, rows)}, nil
 }
 
 // lookUp returns the evaluator of sorted measurements.
-func lookUp(rows []measurement) Evaluator {
+func (c Columns) lookUp(rows []measurement) Evaluator {
+	var levels []float64
+	if c.Fidelity != "" {
+		for _, row := range rows {
+			levels = append(levels, row.setting[len(c.Inputs)])
+		}
+		slices.Sort(levels)
+		levels = slices.Compact(levels)
+	}
 	return func(_ context.Context, setting space.Setting, _ core.Seed) (Result, error) {
+		if levels != nil {
+			const rounding = 1 + 1e-9 // of a rung such as 0.9/3
+			above, _ := slices.BinarySearch(levels, setting[len(c.Inputs)]*rounding)
+			setting = append(slices.Clone(setting[:len(c.Inputs)]), levels[max(above-1, 0)])
+		}
 		i, found := slices.BinarySearchFunc(rows, setting, func(row measurement, x space.Setting) int {
 			return slices.Compare(row.setting, x)
 		})
 		switch {
-		case !found:
+		case !found && levels == nil:
 			return Result{}, fmt.Errorf("the table has no row with the setting %v", setting)
-		case rows[i].outcomes == nil:
+		case !found || rows[i].outcomes == nil:
 			return Result{Failure: "the table has no result for this row"}, nil
-		default:
-			return Exact(rows[i].outcomes...), nil
 		}
+		result := Exact(rows[i].outcomes[:len(c.Objectives)]...)
+		if c.Cost != "" {
+			result.Cost = rows[i].outcomes[len(c.Objectives)]
+		}
+		return result, nil
 	}
 }
 
 func bestOf(rows []measurement, objective Objective) (best *Optimum) {
 	for _, row := range rows {
 		switch {
-		case row.outcomes == nil:
 		case best != nil && row.outcomes[0] == best.Value:
 			best.At = append(best.At, row.setting)
 		case best == nil || (row.outcomes[0] > best.Value) == objective.Maximize:
@@ -209,9 +268,7 @@ func boundFront(rows []measurement, objectives []Objective) float64 {
 	}
 	var losses [][]float64
 	for _, row := range rows {
-		if row.outcomes != nil {
-			losses = append(losses, mapped(row.outcomes, flip))
-		}
+		losses = append(losses, mapped(row.outcomes, flip))
 	}
 	reference := pareto.Reference(losses)
 	for k, objective := range objectives {
@@ -221,10 +278,11 @@ func boundFront(rows []measurement, objectives []Objective) float64 {
 	return pareto.Hypervolume(losses, reference)
 }
 
-func digest(s *space.Space, rows []measurement) string {
+func (c Columns) digest(s *space.Space, rows []measurement) string {
 	hash := sha256.New()
+	fmt.Fprintf(hash, "%q\n", c.Fidelity)
 	for _, p := range s.Parameters() {
-		fmt.Fprintf(hash, "%q %s %q\n", p.Name, p.Type, p.Values)
+		fmt.Fprintf(hash, "%q %s %q %v\n", p.Name, p.Type, p.Values, p.Log)
 	}
 	for _, row := range rows {
 		fmt.Fprintf(hash, "%v %v\n", []float64(row.setting), row.outcomes)

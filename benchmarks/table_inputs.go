@@ -14,11 +14,15 @@ import (
 // maxOrdinalValues is the most distinct numbers for which a column is an ordinal.
 const maxOrdinalValues = 8
 
-// readInputs returns the space of the input columns, and each row's setting.
-func readInputs(file *sheet.Table, inputs []string) (*space.Space, []space.Setting, error) {
-	parameters, settings := make([]space.Parameter, len(inputs)), make([]space.Setting, file.Len())
-	for j, name := range inputs {
+// readInputs returns the space of the inputs and any fidelity, and each row's setting.
+func (c Columns) readInputs(file *sheet.Table) (*space.Space, []space.Setting, error) {
+	names := appendGiven(c.Inputs, c.Fidelity)
+	parameters, settings := make([]space.Parameter, len(names)), make([]space.Setting, file.Len())
+	for j, name := range names {
 		parameter, values, err := readInput(file, name)
+		if err == nil && (name == c.Fidelity || slices.Contains(c.Log, name)) {
+			parameter, values, err = readLogInput(file, name, name == c.Fidelity)
+		}
 		if err != nil {
 			return nil, nil, err
 		}
@@ -56,6 +60,25 @@ func readInput(file *sheet.Table, name string) (space.Parameter, []float64, erro
 	}), nil
 }
 
+// readLogInput reads a column as a float on a log scale, or as an int if it is a fidelity of whole numbers.
+func readLogInput(file *sheet.Table, name string, isFidelity bool) (space.Parameter, []float64, error) {
+	numbers, err := file.Numbers(name)
+	if err != nil {
+		return space.Parameter{}, nil, err
+	}
+	if row := slices.IndexFunc(numbers, func(v float64) bool { return !(v > 0) }); row >= 0 {
+		return space.Parameter{}, nil, file.Errorf(row, name, "a fidelity or an input on a log scale must be above 0")
+	}
+	parameter := space.LogFloat(name, slices.Min(numbers), slices.Max(numbers))
+	if isFidelity && parameter.Low == parameter.High {
+		return parameter, nil, file.Errorf(0, name, "every row has this fidelity, so there is none to choose")
+	}
+	if isFidelity && !slices.ContainsFunc(numbers, func(v float64) bool { return v != math.Trunc(v) }) {
+		parameter.Type = space.TypeInt
+	}
+	return parameter, numbers, nil
+}
+
 var numberLike = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+−–]?[.,]?\d[\d.,'’\pZ]*([eE][-+]?\d+)?%?$`)
 })
@@ -77,7 +100,11 @@ func meantAsNumbers(words []string) bool {
 func numericInput(name string, numbers []float64) (space.Parameter, []float64) {
 	numbers = mapped(numbers, func(_ int, v float64) float64 { return v + 0 }) // Adding 0 turns -0 into 0.
 	distinct := slices.Compact(slices.Sorted(slices.Values(numbers)))
-	if len(distinct) > maxOrdinalValues {
+	// An ordinal's two values would be seen as ¼ and ¾, and a bit that never varies as ½, which changes a kernel on fingerprints.
+	if slices.Equal(distinct, []float64{0}) || slices.Equal(distinct, []float64{1}) {
+		return space.Float(name, 0, 1), numbers
+	}
+	if len(distinct) == 2 || len(distinct) > maxOrdinalValues {
 		return space.Float(name, distinct[0], distinct[len(distinct)-1]), numbers
 	}
 	values := make([]string, len(distinct))

@@ -33,7 +33,7 @@ func writeFile(t *testing.T, text string) string {
 func TestTable(t *testing.T) {
 	path := writeFile(t, clean)
 	table := must(ReadTable(path, nil, yield))
-	want := []space.Parameter{space.Ordinal("dose", "0.5", "2"), space.Choice("solvent", "oil", "water")}
+	want := []space.Parameter{space.Float("dose", 0.5, 2), space.Choice("solvent", "oil", "water")}
 	if got := table.Space.Parameters(); !reflect.DeepEqual(got, want) {
 		t.Errorf("the parameters are %v, want %v", got, want)
 	}
@@ -71,17 +71,17 @@ func TestTableDigestSeesOnlyTheData(t *testing.T) {
 
 func TestTableColumnTypes(t *testing.T) {
 	for cells, want := range map[string]string{
-		"1 2 3 4 5 6 7 8":        "ordinal",
-		"1 2 3 4 5 6 7 8 9":      "float",
-		"4 8 none":               "choice",
-		"1:2 1:3":                "choice",
-		"NA K Li":                "choice",
-		"1 2 NA":                 "has no value",
-		"1 2 3 4 5 6 7 8 9 1O":   `"1O" is not a finite number`,
-		`"1,234" "2,345"`:        "could mean",
-		"5% 10%":                 "percentage",
-		`a b ""`:                 "has no value",
-		"-0 0 0.0 1e0 1 +1 1.00": "ordinal",
+		"1 2 3 4 5 6 7 8":                    "ordinal",
+		"1 2 3 4 5 6 7 8 9":                  "float",
+		"4 8 none":                           "choice",
+		"1:2 1:3":                            "choice",
+		"NA K Li":                            "choice",
+		"1 2 NA":                             "has no value",
+		"1 2 3 4 5 6 7 8 9 1O":               `"1O" is not a finite number`,
+		`"1,234" "2,345"`:                    "could mean",
+		"5% 10%":                             "percentage",
+		`a b ""`:                             "has no value",
+		"-0 0 0.0 1e0 1 +1 1.00 2 3 4 5 6 7": "ordinal",
 	} {
 		text := "x,yield\n" + strings.Join(strings.Fields(cells), ",1\n") + ",1\n"
 		table, err := ReadTable(writeFile(t, text), nil, yield)
@@ -133,5 +133,65 @@ func TestLaboratoryTables(t *testing.T) {
 				t.Errorf("%s fails at %v", test.file, setting)
 			}
 		}
+	}
+}
+
+func TestAColumnWithTwoValuesIsSeenAsZeroAndOne(t *testing.T) {
+	table := must(ReadTable(writeFile(t, "a,b,c,d,yield\n0,0,1,20,1\n1,0,1,80,2\n"), nil, yield))
+	if got := table.Space.Encode(table.Space.Candidates()...).Data; !reflect.DeepEqual(got, []float64{0, 0, 1, 0, 1, 0, 1, 1}) {
+		t.Errorf("a method sees %v", got)
+	}
+}
+
+const curves = `lr,epoch,yield,seconds
+0.001,1,90,2
+0.001,4,20,8
+0.001,16,30,32
+0.01,1,10,3
+0.01,4,40,12
+0.01,16,50,48
+1,1,5,1
+`
+
+func TestTableWithLogFidelityAndCost(t *testing.T) {
+	columns := Columns{Objectives: yield, Log: []string{"lr"}, Fidelity: "epoch", Cost: "seconds"}
+	table := must(columns.Read(writeFile(t, curves)))
+	want := []space.Parameter{space.LogFloat("lr", 0.001, 1), {Name: "epoch", Type: space.TypeInt, Low: 1, High: 16, Log: true}}
+	if got := table.Space.Parameters(); !reflect.DeepEqual(got, want) {
+		t.Errorf("the parameters are %v, want %v", got, want)
+	}
+	if got := fmt.Sprint(table.Space.Candidates(), *table.Optimum); got != "[[0.001 16] [0.01 16] [1 16]] {50 [[0.01 16]] false}" {
+		t.Errorf("the candidates and the optimum are %s", got)
+	}
+	for setting, want := range map[[2]float64]string{{0.001, 1}: "[90] 2", {0.01, 4}: "[40] 12", {0.01, 15}: "[40] 12", {0.01, 16}: "[50] 48", {1, 16}: "[] 0"} {
+		if result := must(table.Evaluate(t.Context(), setting[:], 0)); fmt.Sprint(result.Value, result.Cost) != want {
+			t.Errorf("%v gives %+v, want %s", setting, result, want)
+		}
+	}
+	if columns.Log = nil; must(columns.Read(writeFile(t, curves))).Digest == table.Digest {
+		t.Error("the digest ignores the scale")
+	}
+	columns.Objectives = append(columns.Objectives, Objective{Name: "seconds"})
+	if result := must(must(columns.Read(writeFile(t, curves))).Evaluate(t.Context(), space.Setting{0.01, 4}, 0)); fmt.Sprint(result.Value, result.Cost) != "[40 12] 12" {
+		t.Errorf("with the cost as an objective, got %+v", result)
+	}
+}
+
+func TestBadColumns(t *testing.T) {
+	for _, test := range []struct {
+		text, want string
+		columns    Columns
+	}{
+		{curves, `did you mean "epoch"`, Columns{Log: []string{"epochs"}}},
+		{curves, "named twice", Columns{Fidelity: "epoch", Cost: "epoch"}},
+		{curves + "1,0,5,1\n", "must be above 0", Columns{Fidelity: "epoch"}},
+		{curves + "1,4,5,\n", "needs a cost", Columns{Cost: "seconds"}},
+		{curves + "1,64,,1\n", "at the highest fidelity", Columns{Fidelity: "epoch"}},
+		{"x,epoch,yield\n1,3,1\n2,3,1\n", "none to choose", Columns{Fidelity: "epoch"}},
+		{clean, "water", Columns{Log: []string{"solvent"}}},
+	} {
+		test.columns.Objectives = yield
+		_, err := test.columns.Read(writeFile(t, test.text))
+		wantError(t, err, test.want)
 	}
 }

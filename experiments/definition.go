@@ -106,9 +106,12 @@ type Fidelity struct {
 
 // Table is a CSV file of measurements, among whose rows a method picks.
 type Table struct {
-	Table      string                  `yaml:"table" doc:"the path of a CSV file"`
-	Inputs     []string                `yaml:"inputs,single" doc:"the table's columns that a method chooses; by default all but the objectives"`
-	Objectives yamlfile.Map[Objective] `yaml:"objectives" doc:"the table's columns to optimise, and in which direction"`
+	Table          string                  `yaml:"table" doc:"the path of a CSV file"`
+	Inputs         []string                `yaml:"inputs,single" doc:"the table's columns that a method chooses; by default all that have no other role"`
+	Objectives     yamlfile.Map[Objective] `yaml:"objectives" doc:"the table's columns to optimise, and in which direction"`
+	Log            []string                `yaml:"log,single" doc:"the table's inputs that are on a log scale"`
+	FidelityColumn string                  `yaml:"fidelity_column" doc:"the table's column that is the effort at which a row was measured, such as epochs"`
+	CostColumn     string                  `yaml:"cost_column" doc:"the table's column that says what a row cost, from scratch"`
 }
 
 // Objective is a table's column to optimise.

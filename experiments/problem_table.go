@@ -27,7 +27,8 @@ func (l *loader) tableSource(entry yamlfile.Node) (source, error) {
 		}
 		objectives = append(objectives, benchmarks.Objective{Name: objective.Name, Maximize: o.Goal == "maximize", Reference: o.Reference})
 	}
-	table, err := benchmarks.ReadTable(resolve(l.Dir, keys.Table.Table), keys.Inputs, objectives)
+	columns := benchmarks.Columns{Inputs: keys.Inputs, Objectives: objectives, Log: keys.Log, Fidelity: keys.FidelityColumn, Cost: keys.CostColumn}
+	table, err := columns.Read(resolve(l.Dir, keys.Table.Table))
 	if err != nil {
 		return source{}, entry.Key("table").Errorf("%w", err)
 	}
