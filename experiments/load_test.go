@@ -148,7 +148,7 @@ func TestMatrixNames(t *testing.T) {
 	l.mentions(string(e.methods[4].Record), `"kernel":"rbf"`, `"beta":9`)
 }
 
-// TestShippedSuitesLoad puts built-ins in place of the plugins, which need Python.
+// TestShippedSuitesLoad puts built-ins in place of the plugins, which need Python, and of the data that users provide.
 func TestShippedSuitesLoad(t *testing.T) {
 	l := newLab(t)
 	paths, err := filepath.Glob("*.yaml")
@@ -156,9 +156,11 @@ func TestShippedSuitesLoad(t *testing.T) {
 		t.Fatal("no suites", err)
 	}
 	optimizers, problems := regexp.MustCompile(`optimizer: \{plugin: [^}]*\}`), regexp.MustCompile(`- \{plugin: [^,}]*`)
+	withData := regexp.MustCompile(`- \{(?:plugin: .*instance: (\d+), data: |table: data/lab/(\w+)).*`)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		l.check(err)
+		text = withData.ReplaceAll(text, []byte("- {function: branin, name: p$1$2}"))
 		text = problems.ReplaceAll(optimizers.ReplaceAll(text, []byte("optimizer: random")), []byte("- {function: branin"))
 		if _, err := l.load(string(text)); err != nil {
 			t.Errorf("%s: %v", path, err)

@@ -3,6 +3,7 @@ package experiments
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/bolab-project/bolab/benchmarks"
@@ -41,8 +42,12 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 	if err != nil {
 		return source{}, entry.Errorf("%w", err)
 	}
+	instance := ""
+	if value, declared := spec.Values["instance"]; declared {
+		instance = fmt.Sprint(value)
+	}
 	return source{
-		Common: keys.Common, name: spec.Name, record: problemRecord{Plugin: method.RecordOf(&spec)}, outline: outline,
+		Common: keys.Common, name: spec.Name, instance: instance, record: problemRecord{Plugin: method.RecordOf(&spec)}, outline: outline,
 		open: func(ctx context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
 			part, err := w.pool.Problem(ctx, spec)
 			if err != nil {

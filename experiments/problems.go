@@ -39,9 +39,9 @@ type opener func(ctx context.Context, w *worker, seed core.Seed) (p benchmarks.P
 // source is what one kind of problem makes of its entry.
 type source struct {
 	Common
-	// name is the default one.
-	name   string
-	record problemRecord
+	// name is the default one. If several problems have it, their instances tell them apart.
+	name, instance string
+	record         problemRecord
 	// outline is the problem as some run would meet it, and plain the same before
 	// anything is drawn for a run. They have an evaluator only if that is cheap to call.
 	outline, plain benchmarks.Problem
@@ -62,16 +62,23 @@ type problemRecord struct {
 }
 
 func (l *loader) problems(ctx context.Context, entries []yamlfile.Node) (all []problem) {
+	var sources []source
+	uses := map[string]int{}
 	for _, entry := range entries {
-		s, err := l.source(ctx, entry)
-		if !l.note(err) {
-			continue
+		if s, err := l.source(ctx, entry); l.note(err) {
+			sources = append(sources, s)
+			uses[cmp.Or(s.Name, s.name)]++
+		}
+	}
+	for _, s := range sources {
+		if name := cmp.Or(s.Name, s.name); uses[name] > 1 && name == s.name && s.instance != "" {
+			s.Name = name + "_" + s.instance
 		}
 		p, err := l.problem(ctx, s)
 		switch {
 		case !l.note(err):
 		case slices.ContainsFunc(all, func(other problem) bool { return other.Name == p.Name }):
-			l.note(entry.Errorf("two problems are named %q; give this one another name with the key name", p.Name))
+			l.note(s.Errorf("two problems are named %q; give this one another name with the key name", p.Name))
 		default:
 			all = append(all, p)
 		}

@@ -131,6 +131,7 @@ func (r Resolver) component(ctx context.Context, kind sdk.Kind, c *Component, ot
 	if err != nil {
 		return host.Spec{}, c.Errorf("%w", err)
 	}
+	entry.Dir = r.Dir
 	var declared []string
 	for _, option := range entry.Options {
 		declared = append(declared, option.Name)

@@ -35,6 +35,8 @@ type Entry struct {
 	// Path is the plugin's absolute path, and Digest is the SHA-256 of its
 	// content in hexadecimal. Both are empty for a built-in.
 	Path, Digest string
+	// Dir is where the paths among its options start, or empty for the working folder.
+	Dir string
 
 	program *program
 	builtin *sdk.Component
@@ -50,6 +52,22 @@ type Spec struct {
 	Values sdk.Options
 	// Traits are those under these options.
 	Traits core.Traits
+}
+
+// Paths returns the options that name a file or a folder, as absolute paths. Values keeps them
+// as they were typed, so that results do not depend on where a project lies.
+func (s Spec) Paths() map[string]string {
+	paths := map[string]string{}
+	for _, option := range s.Options {
+		if path, _ := s.Values[option.Name].(string); option.Path && path != "" {
+			if !filepath.IsAbs(path) {
+				dir, _ := filepath.Abs(s.Dir) // without a working folder, the plugin reports the missing file
+				path = filepath.Join(dir, path)
+			}
+			paths[option.Name] = path
+		}
+	}
+	return paths
 }
 
 // Catalog finds components. It is safe for concurrent use.

@@ -74,7 +74,7 @@ func decodeDescription(m *pb.Component) sdk.Description {
 	return sdk.Description{
 		Kind: sdk.Kind(m.Kind), Name: m.Name, Version: m.Version, Doc: m.Doc,
 		Options: wire.Map(m.Options, func(o *pb.Option) sdk.Option {
-			return sdk.Option{Name: o.Name, Doc: o.Doc, Default: wire.DecodeValue(o.DefaultValue), Min: o.Min, Max: o.Max, Enum: o.Choices}
+			return sdk.Option{Name: o.Name, Doc: o.Doc, Default: wire.DecodeValue(o.DefaultValue), Min: o.Min, Max: o.Max, Enum: o.Choices, Path: o.Path}
 		}),
 		Traits: wire.DecodeTraits(m.Traits),
 	}

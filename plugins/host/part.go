@@ -56,6 +56,9 @@ func (p *part) connect(ctx context.Context) (*stream, error) {
 	for name, value := range p.spec.Values {
 		open.Options[name] = wire.EncodeValue(value)
 	}
+	for name, path := range p.spec.Paths() {
+		open.Options[name] = wire.EncodeValue(path)
+	}
 	s := newStream(process)
 	request := &pb.PartRequest{Request: &pb.PartRequest_Open{Open: open}}
 	opened, err := ask(ctx, s, p.pool.patience.limit(0), request, (*pb.PartResponse).GetOpened)

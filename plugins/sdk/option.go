@@ -21,6 +21,8 @@ type Option struct {
 	Min, Max *float64
 	// Enum lists a string's legal values. It is empty when any will do.
 	Enum []string
+	// Path reports that a string names a file or a folder. The component gets it as an absolute path, unless it is empty.
+	Path bool
 }
 
 // Options holds a float64, an int, a bool or a string for each option's name.
@@ -57,6 +59,8 @@ func (o Option) checkDeclaration() error {
 		return errors.New("it has no default of a known type")
 	case len(o.Enum) > 0 && kind != "string":
 		return errors.New("only a string can list its legal values")
+	case o.Path && kind != "string":
+		return errors.New("only a string can be a path")
 	case (o.Min != nil || o.Max != nil) && kind != "float" && kind != "int":
 		return errors.New("only a number can have limits")
 	}

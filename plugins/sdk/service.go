@@ -35,7 +35,7 @@ func (s *service) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeRe
 }
 
 func encodeOption(o Option) *pb.Option {
-	return &pb.Option{Name: o.Name, Doc: o.Doc, DefaultValue: wire.EncodeValue(o.Default), Min: o.Min, Max: o.Max, Choices: o.Enum}
+	return &pb.Option{Name: o.Name, Doc: o.Doc, DefaultValue: wire.EncodeValue(o.Default), Min: o.Min, Max: o.Max, Choices: o.Enum, Path: o.Path}
 }
 
 func (s *service) Part(stream pb.PluginService_PartServer) error {

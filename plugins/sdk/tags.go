@@ -39,7 +39,7 @@ func optionFields(defaults any) ([]optionField, error) {
 }
 
 func readOption(value reflect.Value, field reflect.StructField) (Option, error) {
-	option := Option{Name: field.Tag.Get("option"), Doc: field.Tag.Get("doc")}
+	option := Option{Name: field.Tag.Get("option"), Doc: field.Tag.Get("doc"), Path: field.Tag.Get("path") == "true"}
 	if !field.IsExported() {
 		return option, errors.New("an option must be exported")
 	}

@@ -363,7 +363,9 @@ type Option struct {
 	Min *float64 `protobuf:"fixed64,4,opt,name=min,proto3,oneof" json:"min,omitempty"`
 	Max *float64 `protobuf:"fixed64,5,opt,name=max,proto3,oneof" json:"max,omitempty"`
 	// The legal values of a text; empty when any will do.
-	Choices       []string `protobuf:"bytes,6,rep,name=choices,proto3" json:"choices,omitempty"`
+	Choices []string `protobuf:"bytes,6,rep,name=choices,proto3" json:"choices,omitempty"`
+	// A text that names a file or a folder. The host sends it as an absolute path, unless it is empty.
+	Path          bool `protobuf:"varint,7,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -438,6 +440,13 @@ func (x *Option) GetChoices() []string {
 		return x.Choices
 	}
 	return nil
+}
+
+func (x *Option) GetPath() bool {
+	if x != nil {
+		return x.Path
+	}
+	return false
 }
 
 type Value struct {
@@ -2905,14 +2914,15 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\aversion\x18\x03 \x01(\tR\aversion\x12\x10\n" +
 	"\x03doc\x18\x04 \x01(\tR\x03doc\x121\n" +
 	"\aoptions\x18\x05 \x03(\v2\x17.bolab.plugin.v1.OptionR\aoptions\x12/\n" +
-	"\x06traits\x18\x06 \x01(\v2\x17.bolab.plugin.v1.TraitsR\x06traits\"\xc3\x01\n" +
+	"\x06traits\x18\x06 \x01(\v2\x17.bolab.plugin.v1.TraitsR\x06traits\"\xd7\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x02 \x01(\tR\x03doc\x12;\n" +
 	"\rdefault_value\x18\x03 \x01(\v2\x16.bolab.plugin.v1.ValueR\fdefaultValue\x12\x15\n" +
 	"\x03min\x18\x04 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\x05 \x01(\x01H\x01R\x03max\x88\x01\x01\x12\x18\n" +
-	"\achoices\x18\x06 \x03(\tR\achoicesB\x06\n" +
+	"\achoices\x18\x06 \x03(\tR\achoices\x12\x12\n" +
+	"\x04path\x18\a \x01(\bR\x04pathB\x06\n" +
 	"\x04_minB\x06\n" +
 	"\x04_max\"r\n" +
 	"\x05Value\x12\x18\n" +

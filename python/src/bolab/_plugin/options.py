@@ -2,8 +2,9 @@
 
 import inspect
 import numbers
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 from bolab._proto import plugin_pb2 as pb
@@ -23,7 +24,7 @@ class Option:
 def declare_options(source: Callable[..., Any], supplied: Collection[str] = ()) -> list[pb.Option]:
     """Returns an option for each parameter of source that bolab does not supply itself.
 
-    A parameter whose default is not a number, a bool or a text just keeps that default.
+    A parameter whose default is not a number, a bool, a text or a path just keeps that default.
     """
     declared = []
     for name, parameter in inspect.signature(source).parameters.items():
@@ -56,6 +57,7 @@ def _declare(name: str, default: Any, hint: Any) -> pb.Option:
         min=option.min,
         max=option.max,
         choices=get_args(hint) if get_origin(hint) is Literal and isinstance(default, str) else (),
+        path=isinstance(default, PurePath),
     )
 
 
@@ -65,6 +67,8 @@ def encode_value(value: object) -> pb.Value | None:
         return pb.Value(flag=value)
     if isinstance(value, str):
         return pb.Value(text=value)
+    if isinstance(value, PurePath):
+        return pb.Value(text=value.as_posix())
     if isinstance(value, numbers.Integral):
         return pb.Value(integer=int(value))
     if isinstance(value, numbers.Real) and abs(float(value)) < float("inf"):
@@ -75,3 +79,8 @@ def encode_value(value: object) -> pb.Value | None:
 def decode_value(value: pb.Value) -> Any:
     field = value.WhichOneof("value")
     return field and getattr(value, field)
+
+
+def decode_options(values: Mapping[str, pb.Value], declared: Collection[pb.Option]) -> Options:
+    paths = {option.name for option in declared if option.path}
+    return {name: Path(values[name].text) if name in paths else decode_value(values[name]) for name in sorted(values)}

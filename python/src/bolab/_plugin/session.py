@@ -6,7 +6,7 @@ from threading import Thread
 
 from bolab._plugin.component import Component, Part
 from bolab._plugin.errors import PluginError, encode_failure
-from bolab._plugin.options import decode_value
+from bolab._plugin.options import decode_options
 from bolab._proto import plugin_pb2 as pb
 
 
@@ -69,7 +69,6 @@ class Session:
     def _open(self, request: pb.Open) -> pb.PartResponse:
         for component in self._components:
             if (component.kind, component.name) == (request.kind, request.name):
-                options = {name: decode_value(request.options[name]) for name in sorted(request.options)}
-                self._part = component.open(options, self)
+                self._part = component.open(decode_options(request.options, component.options), self)
                 return pb.PartResponse(opened=pb.Opened(traits=self._part.traits))
         raise PluginError(f"there is no {request.kind} named {request.name}")
