@@ -1,11 +1,16 @@
 package command
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/bolab-project/bolab/internal/wholefile"
 )
 
 // Folder is a job's own folder.
@@ -26,9 +31,12 @@ const (
 	finalName = ".final"
 	// afreshName marks a job that was to continue another, but did not find its checkpoints.
 	afreshName = ".afresh"
+	// leftName lists the checkpoints as the job left them. The first job to continue it writes this.
+	leftName = ".left"
 )
 
-func (j Job) file(name string) string { return filepath.Join(j.Dir, name+j.Tag) }
+func (f Folder) file(name string) string { return filepath.Join(f.Dir, name+f.Tag) }
+func (j Job) file(name string) string    { return Folder{j.Dir, j.Tag}.file(name) }
 
 // prepare makes the job's folder, and settles where its checkpoints are.
 func (j *Job) prepare() (err error) {
@@ -45,7 +53,9 @@ func (j *Job) prepare() (err error) {
 		return err
 	}
 	if len(j.Earlier) > 0 {
-		j.Shared = checkpoints(j.Earlier)
+		if j.Shared = checkpoints(j.Earlier); j.Shared != "" && !j.Earlier[0].isAsLeft(j.Shared) {
+			j.Shared = ""
+		}
 	}
 	if j.Shared != "" && exists(j.Shared) {
 		j.Shared, err = filepath.Abs(j.Shared)
@@ -74,6 +84,37 @@ func checkpoints(line []Folder) string {
 		}
 	}
 	return ""
+}
+
+// isAsLeft reports whether the checkpoints that a job left in dir are unchanged. A job that
+// continued it and was lost may have overwritten them with those of a higher fidelity.
+func (f Folder) isAsLeft(dir string) bool {
+	now := listing(dir)
+	left, err := os.ReadFile(f.file(leftName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return wholefile.Replace(f.file(leftName), wholefile.Bytes([]byte(strings.Join(now, "")))) == nil
+	}
+	for line := range strings.Lines(string(left)) {
+		if _, found := slices.BinarySearch(now, line); !found {
+			return false
+		}
+	}
+	return err == nil
+}
+
+// listing returns a line for each file in and below a folder, sorted. A file's line changes when it is written.
+func listing(dir string) (lines []string) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil {
+			lines = append(lines, fmt.Sprintf("%q %d %d\n", path, info.Size(), info.ModTime().UnixNano()))
+		}
+		return nil
+	})
+	slices.Sort(lines)
+	return lines
 }
 
 func exists(path string) bool {

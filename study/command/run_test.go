@@ -147,3 +147,20 @@ func TestKindOfFailureQuotesNoOutput(t *testing.T) {
 		}
 	}
 }
+
+func TestSecondPromotionNeverGoesOnFromAnOverwrittenCheckpoint(t *testing.T) {
+	// Each job saves its fidelity, and prints that of the checkpoint which it takes for the one it was told of.
+	for name, want := range map[string][2]float64{"last": {0, 0}, "deep/last": {0, 0}, "epoch-$1": {1, 1}} {
+		c := script(t, `cd "$BOLAB_TRIAL_DIR"; mkdir -p deep; name() { echo `+name+`; }
+			found=$(cat $(name $BOLAB_FIDELITY_DONE) || echo 0); echo $BOLAB_TRIAL > $(name $BOLAB_TRIAL)
+			echo "{\"y\": $found, \"y_se\": $BOLAB_FIDELITY_DONE}"`)
+		first := Folder{t.TempDir(), "-a"}
+		run(t, c, Job{Trial: 1, Dir: first.Dir, Tag: first.Tag})
+		for attempt, want := range [][2]float64{{1, 1}, want} {
+			got := run(t, c, Job{Trial: 27, Dir: t.TempDir(), Done: 1, Earlier: []Folder{first}}).Values
+			if [2]float64{got["y"], got["y_se"]} != want {
+				t.Errorf("with checkpoints named %s, attempt %d gave %v, want %v", name, attempt+1, got, want)
+			}
+		}
+	}
+}
