@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/bolab-project/bolab/study/store"
 )
 
 // A study that stays open for long can shed its ended trials, and keep only their totals and keys. That is enough to
@@ -78,7 +80,7 @@ func (s *Study) recall(ctx context.Context) error {
 		return err
 	}
 	if snapshot.Revision < s.ledger.revision {
-		return fmt.Errorf("store %s: it has been replaced by an older copy while in use", s.Location)
+		return fmt.Errorf("store %s: it has been replaced by an older copy %w", s.Location, store.ErrGone)
 	}
 	before := s.ledger
 	s.ledger = newLedger(s.Spec)

@@ -25,6 +25,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bolab:", err)
 		os.Exit(exitUsage)
 	}
+	suspendBetweenWrites()
 	os.Exit(execute(untilSignalled(), newRoot()))
 }
 

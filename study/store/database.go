@@ -124,11 +124,14 @@ func (c impatientConn) watch(transfer func([]byte) (int, error), p []byte) (int,
 }
 
 // keepAlive calls ping often enough to keep the server from taking a session for dead, until stop is called.
-func (db *database) keepAlive(ping func()) (stop func()) {
+func (db *database) keepAlive(ping func()) (stop func()) { return repeat(db.silence/4, ping) }
+
+// repeat calls ping at intervals, until stop is called.
+func repeat(interval time.Duration, ping func()) (stop func()) {
 	done := make(chan struct{})
 	var pinger sync.WaitGroup
 	pinger.Go(func() {
-		for tick := time.Tick(db.silence / 4); ; ping() {
+		for tick := time.Tick(interval); ; ping() {
 			select {
 			case <-done:
 				return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -26,7 +27,9 @@ type Location struct {
 	Chosen bool
 	// Notify, if not nil, is given a line for the user, such as that the database is being waited for.
 	Notify func(string)
-	// Interrupt, once it is closed, ends all waiting for a database to come back.
+	// Lease, if not 0, shortens the time for which this process can be silent before it loses its turn at a file.
+	Lease time.Duration
+	// Interrupt, once it is closed, ends all waiting for a database to come back, and any long wait for a file's lock.
 	Interrupt <-chan struct{}
 
 	database *database

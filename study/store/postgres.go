@@ -67,7 +67,16 @@ func openPostgres(ctx context.Context, l Location, create bool, steps []migratio
 
 // transact runs work, again whenever it loses its connection, and undoes what it does not commit.
 func (p *postgres) transact(ctx context.Context, work func(*serverSession) error) error {
-	return p.location.persist(ctx, func() error { return p.attempt(ctx, work) })
+	return p.location.persist(ctx, func() error { return p.ifDropped(p.attempt(ctx, work)) })
+}
+
+// ifDropped names the cause of an error that comes of dropping the database or the tables of an open store.
+func (p *postgres) ifDropped(err error) error {
+	const noDatabase, noTable = "3D000", "42P01"
+	if p.study != 0 && (code(err) == noDatabase || code(err) == noTable) {
+		return gone("dropped")
+	}
+	return err
 }
 
 // attempt prefers the connection that has the turn, so that its holder

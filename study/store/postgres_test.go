@@ -46,7 +46,7 @@ func TestPostgreSQL(t *testing.T) {
 	})
 	for name, test := range map[string]func(lab){
 		"neighbours": testNeighbours, "latin-1": testLatin1, "clock": testClock, "connections": testConnections,
-		"passwords": testPasswords, "refusals": testRefusals, "deleted": testDeleted,
+		"passwords": testPasswords, "refusals": testRefusals, "deleted": testDeleted, "dropped": testDropped,
 		"broken commits": testBrokenCommits, "in doubt": testInDoubt, "vanished host": testVanishedHost, "slow holder": testSlowHolder,
 		"restart": testRestart, "outage": testOutage,
 	} {
@@ -171,5 +171,19 @@ func testDeleted(l lab) {
 	}
 	if err := write(l.T, s, Change{Trials: numbered(1)}); err == nil || !strings.Contains(err.Error(), "deleted while in use") {
 		l.Errorf("writing to the old one gave %v", err)
+	}
+}
+
+func testDropped(l lab) {
+	for sql, want := range map[string]string{
+		`TRUNCATE bolab_trials`: "emptied", `TRUNCATE bolab_studies CASCADE`: "deleted", `DROP SCHEMA public CASCADE`: "dropped",
+	} {
+		url := l.server.NewDatabase(l)
+		s := l.open(url)
+		check(l.T, write(l.T, s, Change{Header: &Header{Totals: Totals{Trials: 1}}, Trials: numbered(1)}))
+		l.server.Query(l, url, sql)
+		if _, err := s.Read(l.Context(), 1); !errors.Is(err, ErrGone) || !strings.Contains(err.Error(), want) {
+			l.Errorf("%s gave %v", sql, err)
+		}
 	}
 }

@@ -19,7 +19,7 @@ func (p *postgres) TakeTurn(ctx context.Context) (func(), error) {
 	for conn == nil {
 		err := p.location.persist(ctx, func() (err error) {
 			conn, err = p.queue(ctx)
-			return err
+			return p.ifDropped(err)
 		})
 		if err != nil {
 			p.asking.Release(1)

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -26,10 +25,11 @@ type selection struct {
 // read fetches everything but the time, within a transaction that has been begun. It
 // runs any further statements after its own, and flushes the session.
 func (t tables) read(s session, wanted selection, further ...statement) (snapshot Snapshot, err error) {
-	var version int
+	var version, first int
 	s.add(statement{
-		sql:       `SELECT version, revision, header FROM bolab_schema, bolab_studies WHERE id = $1`,
-		arguments: []any{t.study}, targets: []any{&version, &snapshot.Revision, asJSON{&snapshot.Header}},
+		sql: `SELECT version, revision, header, (SELECT count(*) FROM bolab_trials WHERE number = 1 AND study = $1)
+			FROM bolab_schema, bolab_studies WHERE id = $1`,
+		arguments: []any{t.study}, targets: []any{&version, &snapshot.Revision, asJSON{&snapshot.Header}, &first},
 		// Another release may have migrated the store since it was opened.
 		row: func() error { return checkVersion(version, t.version) },
 	})
@@ -44,9 +44,11 @@ func (t tables) read(s session, wanted selection, further ...statement) (snapsho
 	case err != nil:
 		return Snapshot{}, err
 	case version == 0:
-		return Snapshot{}, errors.New("it has been deleted while in use")
+		return Snapshot{}, gone("deleted")
 	case snapshot.Revision < wanted.since:
-		return Snapshot{}, errors.New("it has been replaced by an older copy while in use")
+		return Snapshot{}, gone("replaced by an older copy")
+	case wanted.since > 0 && snapshot.Header.Totals.Trials > 0 && first == 0:
+		return Snapshot{}, gone("emptied")
 	}
 	// With ORDER BY the database would walk the whole table, and not the index of revisions.
 	slices.SortFunc(snapshot.Trials, func(a, b Trial) int { return cmp.Compare(a.Number, b.Number) })

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +20,9 @@ import (
 // as WAL needs shared memory and so is unsafe on a network file system. EXTRA
 // also syncs the folder, without which a power cut can undo a commit.
 const (
-	storeOptions    = "_busy_timeout=600000&_synchronous=EXTRA&_pragma=journal_size_limit(1048576)&_pragma=fullfsync(1)&_error_rc=1"
+	storeOptions    = "_busy_timeout=500&_synchronous=EXTRA&_pragma=journal_size_limit(1048576)&_pragma=fullfsync(1)&_error_rc=1"
 	turnOptions     = "_busy_timeout=50&_journal_mode=OFF&_error_rc=1"
-	volatileOptions = "_busy_timeout=600000&_synchronous=OFF&_error_rc=1"
+	volatileOptions = "_busy_timeout=500&_synchronous=OFF&_error_rc=1"
 )
 
 var sqliteDialect = dialect{
@@ -32,15 +33,19 @@ var sqliteDialect = dialect{
 // file is a store in an SQLite file.
 type file struct {
 	tables
-	path string
+	location Location
+	// opened tells the file from another that has taken its name.
+	opened fs.FileInfo
 
 	mu   sync.Mutex
 	data *fileSession
 
 	// turn is an empty database beside the store, whose write lock is the turn.
-	turn *fileSession
-	// asking is held by whoever uses turn.
-	asking *semaphore.Weighted
+	turn     *fileSession
+	turnPath string
+	// asking is held by whoever uses turn. It guards passedOver, which reports that the last turn was taken from a silent holder.
+	asking     *semaphore.Weighted
+	passedOver bool
 }
 
 func openFile(l Location, create bool, steps []migration) (*file, error) {
@@ -59,13 +64,16 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 			return nil, err
 		}
 	}
-	f := &file{path: path, tables: tables{version: len(steps)}, asking: semaphore.NewWeighted(1)}
+	f := &file{location: l, tables: tables{version: len(steps)}, asking: semaphore.NewWeighted(1)}
 	// A commit need not wait for the times of files. Where this fails, it does.
 	_, _ = sqlite.Fdatasync(true)
 	var err error
 	if f.data, err = connect(path, options); err != nil {
 		return nil, err
 	}
+	f.data.persist = f.whileLocked
+	transactions.RLock()
+	defer transactions.RUnlock()
 	if err = sqliteDialect.prepare(f.data, steps, create); hasCode(err, sqlite3.SQLITE_NOTADB) {
 		err = fmt.Errorf("%w: it is not an SQLite file; choose another with --store", ErrForeign)
 	}
@@ -84,10 +92,13 @@ func openFile(l Location, create bool, steps []migration) (*file, error) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err == nil {
-		f.turn, err = connect(path+"-lock", turnOptions)
+		f.opened, err = os.Stat(path)
+	}
+	if f.turnPath = path + "-lock"; err == nil {
+		f.turn, err = connect(f.turnPath, turnOptions)
 	}
 	if err != nil {
-		return nil, errors.Join(err, f.data.close())
+		return nil, errors.Join(cause(err), f.data.close())
 	}
 	return f, nil
 }
@@ -100,6 +111,12 @@ func (f *file) transact(ctx context.Context, begin string, wanted selection, wor
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	// SQLite would go on with a file that has lost its name, and use the journal of one that has taken it.
+	if err := f.checkPlace(); err != nil {
+		return f.describe(err)
+	}
+	transactions.RLock()
+	defer transactions.RUnlock()
 	defer f.data.rollBack()
 	execute(f.data, begin)
 	snapshot, err := f.read(f.data, wanted)
@@ -136,49 +153,60 @@ func (f *file) change(ctx context.Context, wanted selection, decide func(Snapsho
 	})
 }
 
-func (f *file) TakeTurn(ctx context.Context) (func(), error) {
-	if err := f.asking.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	for ctx.Err() == nil {
-		// The connection waits only briefly, so that ctx is heeded.
-		err := now(f.turn, statement{sql: `BEGIN IMMEDIATE`})
-		if err == nil {
-			return func() {
-				f.turn.rollBack()
-				f.asking.Release(1)
-			}, nil
-		}
-		if !hasCode(err, sqlite3.SQLITE_BUSY) {
-			f.asking.Release(1)
-			return nil, f.describe(fmt.Errorf("its lock file: %w", err))
-		}
-	}
-	f.asking.Release(1)
-	return nil, ctx.Err()
-}
-
 func (f *file) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	// This removes the journal, unless somebody else is writing.
-	execute(f.data, `PRAGMA busy_timeout = 0`)
-	_ = now(f.data, statement{sql: `PRAGMA journal_mode = DELETE`})
+	if f.checkPlace() == nil {
+		// This removes the journal, unless somebody else is writing.
+		f.data.persist = nil
+		execute(f.data, `PRAGMA busy_timeout = 0`)
+		_ = now(f.data, statement{sql: `PRAGMA journal_mode = DELETE`})
+	}
 	return errors.Join(f.data.close(), f.turn.close())
 }
 
-func (f *file) describe(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case hasCode(err, sqlite3.SQLITE_IOERR):
-		return fmt.Errorf("store %s: %w; is the disk or your quota full?", f.path, err)
+// checkPlace returns an error if the store's path no longer leads to what was opened.
+func (f *file) checkPlace() error {
+	switch info, err := os.Stat(f.location.Path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return gone("deleted or moved")
+	case info == nil: // SQLite will say why, if it matters
+	case !os.SameFile(info, f.opened):
+		return gone("replaced by another file")
+	case info.Size() == 0:
+		return gone("emptied")
 	}
-	return fmt.Errorf("store %s: %w", f.path, err)
+	return nil
+}
+
+func (f *file) describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	if hasCode(err, sqlite3.SQLITE_NOTADB) {
+		err = gone("overwritten")
+	}
+	return fmt.Errorf("store %s: %w", f.location, cmp.Or(f.checkPlace(), cause(err)))
+}
+
+// cause returns what lies behind one of SQLite's errors, as far as that is known.
+func cause(err error) error {
+	switch {
+	case lacksLocks(err):
+		return errNoLocks
+	case hasCode(err, sqlite3.SQLITE_IOERR):
+		return fmt.Errorf("%w; is the disk or your quota full?", err)
+	}
+	return err
+}
+
+// extendedCode returns the result code of an error of SQLite's, and 0 for any other.
+func extendedCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code()
+	}
+	return 0
 }
 
 // hasCode reports whether err is SQLite's, with the given primary result code.
-func hasCode(err error, code int) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == code
-}
+func hasCode(err error, code int) bool { return extendedCode(err)&0xff == code }

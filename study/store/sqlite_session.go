@@ -16,6 +16,8 @@ type fileSession struct {
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 	err      error
+	// persist, if not nil, makes the attempts at each statement.
+	persist func(attempt func() error) error
 }
 
 // connect returns a session that opens its file when it is first used.
@@ -30,8 +32,12 @@ func connect(path, options string) (*fileSession, error) {
 }
 
 func (s *fileSession) add(st statement) {
-	if s.err == nil && (st.isMoot == nil || !st.isMoot()) {
+	switch {
+	case s.err != nil || st.isMoot != nil && st.isMoot():
+	case s.persist == nil:
 		s.err = s.run(st)
+	default:
+		s.err = s.persist(func() error { return s.run(st) })
 	}
 }
 

@@ -2,8 +2,15 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 )
+
+// ErrGone is wrapped by the error for a store that has been deleted, moved, emptied or replaced since it was opened.
+var ErrGone = errors.New("while in use")
+
+func gone(how string) error { return fmt.Errorf("it has been %s %w", how, ErrGone) }
 
 // Store holds one study. It is safe for concurrent use.
 type Store interface {
@@ -21,7 +28,7 @@ type Store interface {
 	WriteFew(ctx context.Context, numbers []int, decide func(Snapshot) (Change, error)) error
 	// TakeTurn waits until nobody else has the turn, which lasts until release
 	// is called or the process ends. It holds up neither Read nor Write. As it
-	// is lost unawares with a connection, a write must check what it relies on.
+	// is lost unawares with a connection or by silence, a write must check what it relies on.
 	TakeTurn(ctx context.Context) (release func(), err error)
 	Close() error
 }
@@ -69,6 +76,8 @@ type Header struct {
 	// database under this name, and Source says where the last of them is.
 	Files  []string `json:"files,omitempty"`
 	Source string   `json:"source,omitempty"`
+	// Commands holds marks of the commands whose results the user has said belong together. It is empty until a run has handed out a trial.
+	Commands []string `json:"commands,omitempty"`
 	// Totals spares a writer the reading of every trial. It follows from them, so it may be missing or out of date.
 	Totals Totals `json:"totals,omitzero"`
 }
