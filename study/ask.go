@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,7 +75,7 @@ func (s *Study) Ask(ctx context.Context, adviser *Adviser, request Request) (bat
 
 // takeTurn makes one attempt at a request, and describes it in batch.
 func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request, within *space.Space, batch *Batch) error {
-	release, err := s.store.TakeTurn(ctx)
+	release, err := s.awaitTurn(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,7 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 	err = s.recalling(ctx, func() (err error) {
 		started = s.ledger.started
 		batch.Trials, err = s.ledger.keyed(request.Key)
-		return err
+		return cmp.Or(s.identity.unwritable, err)
 	})
 	if err != nil || batch.Trials != nil {
 		return err
@@ -152,7 +153,7 @@ func (s *Study) handOut(ctx context.Context, p plan, started int, adviser *Advis
 			adviser.saveState(d, p.state)
 		}
 		request.Owner.renew(d)
-		return nil
+		return request.Owner.signCommand(d)
 	})
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ import (
 type Owner struct {
 	id, process string
 	term        time.Duration
+	// command is the mark of the command that it runs, if it runs one.
+	command string
 	// adopted holds the names of the earlier runs whose leases it has taken over. The study's mutex guards it.
 	adopted []string
 }
@@ -171,4 +173,14 @@ func (s *Study) reap(d *draft, self *Owner) {
 		}
 		d.put(t)
 	}
+}
+
+// awaitTurn takes the turn at choosing trials, and tells the user of a long wait, once.
+func (s *Study) awaitTurn(ctx context.Context) (release func(), err error) {
+	defer time.AfterFunc(store.Noticeable, func() {
+		s.waitRemark.Do(func() {
+			s.Location.Say("waiting for another run or ask to finish choosing trials of this study; if that one falls silent, the wait ends within 20s")
+		})
+	}).Stop()
+	return s.store.TakeTurn(ctx)
 }

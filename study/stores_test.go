@@ -3,6 +3,8 @@ package study
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +42,7 @@ func testStudies(t *testing.T, newURL func(*testing.T) string) {
 		"others write": testOthersWriteWhileTheMethodThinks, "method state": testMethodStateLastsUntilTheSpaceChanges,
 		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy, "shedding": testSheddingChangesNoAnswer,
 		"recorder": testRecorderDoesAsAStudyDoes, "stale totals": testRecorderDistrustsTotals,
+		"wait": testWaitForTheTurnIsExplained, "replaced command": testRunStopsOnceItsCommandIsReplaced,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, func() home { return home{t.TempDir(), newURL(t)} }) })
 	}
@@ -74,6 +77,9 @@ func testCopy(t *testing.T, newHome func() home) {
 	}
 	from := original
 	for _, h := range []home{newHome(), {dir: t.TempDir()}} {
+		if h.url != "" {
+			h.url += "&study=s" // as its file is in another folder than the original's
+		}
 		to := h.open(t, line).Location
 		must(from.Copy(t.Context(), to))
 		want := describeStore(t, from)
@@ -148,22 +154,23 @@ func testNamesakes(t *testing.T, _ *pgtest.Server, h home) {
 	}{
 		{h, line, ""},
 		{elsewhere(), edited, "already has a study"},
-		{elsewhere(), strings.ReplaceAll("# a copy"+line, "\n", "\r\n"), "shares the study"},
+		{elsewhere(), strings.ReplaceAll("# a copy"+line, "\n", "\r\n"), "is a copy of that one"},
 		{h, edited + "command: [other]", ""},
 		{named, line + "budget: 9", ""},
 		{home{named.dir, h.url}, line + "budget: 10", ""},
 	} {
 		s, said, err := c.home.try(t, c.text)
+		if err == nil {
+			_, err = s.Add(t.Context(), report(s, "x=0.5"))
+		}
 		if err != nil {
 			said = err.Error()
-		} else {
-			must(s.Add(t.Context(), report(s, "x=0.5")))
 		}
 		if !strings.Contains(said, c.want) || c.want == "" && said != "" || strings.Contains(said, pgtest.Secret) {
 			t.Errorf("case %d: got %q, want %q", i, said, c.want)
 		}
 	}
-	if apart := (home{h.dir, h.url + "&study=t"}).open(t, line); len(apart.Trials()) > 0 || len(h.open(t, line).Trials()) != 5 {
+	if apart := (home{h.dir, h.url + "&study=t"}).open(t, line); len(apart.Trials()) > 0 || len(h.open(t, line).Trials()) != 4 {
 		t.Errorf("the studies have %v and %v", apart.Trials(), h.open(t, line).Trials())
 	}
 }
@@ -191,6 +198,17 @@ func TestIdentityOnAnotherHost(t *testing.T) {
 	}
 }
 
+// TestFirstReleaseMarksStillHold guards against a change that would make stored studies refuse their own files.
+func TestFirstReleaseMarksStillHold(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the file's path is one of Unix")
+	}
+	id := newIdentity(must(spec.Parse("/srv/lab/lab.yaml", must(os.ReadFile("testdata/schema1/lab.yaml")))))
+	if id.purpose != "2571c49b048a10b4" || id.content != "7fe623d119188773" {
+		t.Errorf("got %+v", id)
+	}
+}
+
 func TestManyHostsKeepTheirFileKnown(t *testing.T) {
 	id, header := identity{purpose: "purpose", content: "content"}, store.Header{}
 	for i := range 2 * maxMarks {
@@ -215,5 +233,38 @@ func TestSignsOfLifeAreOnTheStoresClock(t *testing.T) {
 				t.Errorf("with a skew of %v and a lease %v old: %v of %v", skew, age, got, s.Trials())
 			}
 		}
+	}
+}
+
+func testWaitForTheTurnIsExplained(t *testing.T, newHome func() home) {
+	h := newHome()
+	holder, asker := h.open(t, line), h.open(t, line)
+	must(holder.Add(t.Context(), report(holder, "x=0.5")))
+	release, said := must(holder.store.TakeTurn(t.Context())), make(chan string, 2)
+	asker.Location.Notify = func(line string) {
+		said <- line
+		release()
+	}
+	must(asker.Ask(t.Context(), inProcess(asker, atRandom), Request{Count: 1}))
+	if len(said) != 1 || !strings.Contains(<-said, "waiting for another run or ask") {
+		t.Error("the wait was not explained once")
+	}
+}
+
+func testRunStopsOnceItsCommandIsReplaced(t *testing.T, newHome func() home) {
+	h := newHome()
+	start := func(command string, old OldResults) func() error {
+		s, owner := h.open(t, line+"command: "+command), NewOwner(time.Hour)
+		must(0, s.UseCommand(t.Context(), owner, old))
+		return func() error {
+			_, err := s.Ask(t.Context(), inProcess(s, atRandom), Request{Count: 1, Owner: owner})
+			return err
+		}
+	}
+	first := start("[a]", "")
+	must(0, first())
+	must(0, start("[b]", Retract)())
+	if err := first(); err == nil || !strings.Contains(err.Error(), "a different command") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -25,6 +25,8 @@ type Study struct {
 	ledger   ledger
 	// No trial is shed while there are holders, or before there are shedAt.
 	holders, shedAt int
+
+	waitRemark sync.Once
 }
 
 // InputError is a mistake in what the user asked for. Nothing has been changed.
@@ -143,6 +145,9 @@ func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
 
 // compose returns the change that edit drafts.
 func (s *Study) compose(d *draft, edit func(*draft) error) (store.Change, error) {
+	if s.identity.unwritable != nil {
+		return store.Change{}, s.identity.unwritable
+	}
 	if err := edit(d); err != nil {
 		return store.Change{}, err
 	}

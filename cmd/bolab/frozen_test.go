@@ -23,6 +23,7 @@ func TestFrozenScripts(t *testing.T) {
 	t.Parallel()
 	runScripts(t, "frozen", frozenCommands(func(ts *testscript.TestScript) {
 		ts.Check(os.WriteFile(ts.MkAbs("lab.db"), []byte(ts.ReadFile("lab.sqlite")), 0o666))
+		ts.Setenv("STORE", "lab.db")
 	}))
 }
 
@@ -30,11 +31,12 @@ func TestFrozenPostgreSQL(t *testing.T) {
 	t.Parallel()
 	server := pgtest.Start(t)
 	testscript.Run(t, testscript.Params{
-		Files: []string{"testdata/frozen/schema1.txtar"},
+		Files: []string{"testdata/frozen/schema1.txtar", "testdata/frozen/schema1_run.txtar"},
 		Cmds: frozenCommands(func(ts *testscript.TestScript) {
 			url := server.NewDatabase(t)
 			server.Query(t, url, ts.ReadFile("postgres.sql"))
 			ts.Setenv(store.Variable, url)
+			ts.Setenv("STORE", store.WithoutPassword(url)+"&study=lab")
 		}),
 	})
 }

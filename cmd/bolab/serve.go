@@ -25,7 +25,7 @@ const tokenVariable = "BOLAB_TOKEN"
 type serveFlags struct {
 	service.Config
 	listen, tokenFile, certificate, key string
-	noToken, private                    bool
+	noToken, private, ownStore          bool
 }
 
 func newServe() *cobra.Command {
@@ -56,6 +56,8 @@ func newServe() *cobra.Command {
 	flags.DurationVar(&f.Timeout, "timeout", 2*time.Minute, "limit on the work for one request, or 0 for none")
 	flags.BoolVar(&f.Temporary, "temporary", false, "keep created studies and all trials only until the service ends")
 	flags.BoolVar(&f.private, "private", false, "for a program's own service: say nothing, and end when standard input does")
+	flags.BoolVar(&f.ownStore, "own-store", false, "take a study's name in $BOLAB_STORE as if it were given with --store")
+	flags.Lookup("own-store").Hidden = true
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	command.MarkFlagsMutuallyExclusive("no-token", "token-file")
 	command.MarkFlagsMutuallyExclusive("temporary", "dir")
@@ -116,6 +118,7 @@ func (f *serveFlags) chooseStore(command *cobra.Command) (err error) {
 	if f.Store, err = locate(command, "store"); err != nil {
 		return err
 	}
+	f.Store.Chosen = f.Store.Chosen || f.ownStore && f.Store.Study != ""
 	withholdSecrets(f.Store)
 	if f.Store.Path == "" && f.Store.Study == "" {
 		return nil

@@ -42,9 +42,9 @@ func locate(command *cobra.Command, flag string) (store.Location, error) {
 	return where, nil
 }
 
-// tellCommand returns the start of a command line that tells a study a result. It holds no password.
-func (c studyCall) tellCommand(s *study.Study) []string {
-	words := []string{"bolab", "tell", c.file.Path}
+// names returns the arguments that name a study and its store on a command line. They hold no password.
+func (c studyCall) names(s *study.Study) []string {
+	words := []string{c.file.Path}
 	if c.where.String() != "" {
 		words = append(words, "--store", s.Location.String())
 	}

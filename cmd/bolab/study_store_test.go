@@ -59,7 +59,7 @@ func TestPostgreSQLScripts(t *testing.T) {
 	t.Parallel()
 	scripts, _ := filepath.Glob("testdata/postgres/*.txtar")
 	// These hold for any store.
-	for _, name := range strings.Fields("candidates cost edits expressions import sheet slips stop tell values") {
+	for _, name := range strings.Fields("candidates cost edited_command edits expressions import sheet slips stop tell values") {
 		scripts = append(scripts, "testdata/study/"+name+".txtar")
 	}
 	runOnPostgreSQL(t, pgtest.Start(t), scripts...)

@@ -31,8 +31,12 @@ type Options struct {
 	Budget int
 	// Lease is how long this run can be silent before others take its trials for lost.
 	Lease time.Duration
-	// Tell is the start of the command line that tells the study a result.
-	Tell []string
+	// Names holds the arguments that name the study and its store on a command line.
+	Names []string
+	// OldResults matters only if the study's command has been edited.
+	OldResults study.OldResults
+	// Spent is the part of the study's time limit that has passed before this call.
+	Spent time.Duration
 	// Slurm makes each trial a job.
 	Slurm bool
 }
@@ -74,6 +78,9 @@ type run struct {
 	// failure, once set, ends the run when its trials have.
 	failure  error
 	standing standing
+	// edited, once set, ends the run as a failure does.
+	edited bool
+	edits  editWatch
 }
 
 // Run runs trials until there is a reason to stop, and shows that reason. If
@@ -87,13 +94,16 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 	r := &run{
 		Options: options, study: s, adviser: adviser, command: program, display: display,
 		owner: study.NewOwner(options.Lease), began: time.Now(), ended: make(chan ending, options.Workers),
-		workers: map[int]int{},
+		workers: map[int]int{}, edits: newEditWatch(s.Spec),
 	}
 	if options.Slurm {
 		r.owner = study.NewJobOwner(options.Lease)
 		if r.cluster, err = slurm.Connect(ctx, s.Spec.Slurm, display.printf); err != nil {
 			return err
 		}
+	}
+	if err := s.UseCommand(ctx, r.owner, options.OldResults); err != nil {
+		return err
 	}
 	tally := s.Tally()
 	if r.costBefore = tally.Cost; tally.Unpriced && options.Workers > 1 {
@@ -115,6 +125,7 @@ func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Op
 func (r *run) dispatch(ctx context.Context) {
 	r.takeOver(ctx)
 	for {
+		r.noticeEdit()
 		r.adopt(ctx)
 		busy, open := len(r.workers) > 0, r.isOpen(ctx)
 		switch {
@@ -134,7 +145,7 @@ func (r *run) dispatch(ctx context.Context) {
 // isOpen reports whether the run may take on more trials.
 func (r *run) isOpen(ctx context.Context) bool {
 	limit := r.study.Spec.Stop.Time
-	return r.failure == nil && ctx.Err() == nil && (limit == 0 || time.Since(r.began) < limit)
+	return r.failure == nil && !r.edited && ctx.Err() == nil && (limit == 0 || r.Spent+time.Since(r.began) < limit)
 }
 
 // awaitOthers gives silent runs on other machines a moment to show whether they are alive.
@@ -165,7 +176,10 @@ func (r *run) startNext(ctx context.Context) {
 	for _, remark := range view.Remarks(r.study.Spec, batch) {
 		r.display.printf("%s", remark)
 	}
-	if ctx.Err() == nil {
+	if err != nil {
+		r.noticeEdit() // others may have stored trials that only the edited file can read
+	}
+	if ctx.Err() == nil && !r.edited {
 		r.failure = err
 	}
 	if len(batch.Trials) == 0 {
@@ -197,7 +211,9 @@ func (r *run) settle(e ending) {
 		return
 	}
 	r.stop = ""
-	r.failure = errors.Join(r.failure, e.err)
+	if !errors.Is(r.failure, store.ErrGone) { // which would be every trial's error
+		r.failure = errors.Join(r.failure, e.err)
+	}
 	if err := r.watch.ended(e); r.failure == nil {
 		r.failure = err
 	}
@@ -213,6 +229,8 @@ func (r *run) conclude(ctx context.Context) error {
 		return errors.Join(r.failure, errors.New("interrupted; the same command continues the study"+r.cluster.Left(r.left)))
 	case r.failure != nil:
 		return r.failure
+	case r.edited:
+		return ErrEdited
 	case len(tally.Best) == 0:
 		release, err := r.study.Hold(ctx)
 		if err != nil {
@@ -250,15 +268,17 @@ func (r *run) beat(ctx context.Context) (stop func()) {
 	go func() {
 		defer close(done)
 		const beatsPerLease = 6
-		for tick := time.Tick(r.Lease / beatsPerLease); ; {
+		for tick, failing := time.Tick(r.Lease/beatsPerLease), false; ; {
 			select {
 			case <-ctx.Done():
 				return
 			case <-tick:
 			}
-			if err := r.study.Renew(ctx, r.owner); err != nil && ctx.Err() == nil {
+			err := r.study.Renew(ctx, r.owner)
+			if err != nil && !failing && ctx.Err() == nil {
 				r.display.printf("could not show other runs that this one is alive: %v", err)
 			}
+			failing = err != nil
 		}
 	}()
 	return func() {

@@ -27,7 +27,7 @@ func (r *run) showStatus() {
 		ends = append(ends, time.Duration(min(float64(elapsed)*(rules.Cost-tally.Cost)/spent, ages)))
 	}
 	if rules.Time > 0 {
-		ends = append(ends, rules.Time-elapsed)
+		ends = append(ends, rules.Time-r.Spent-elapsed)
 	}
 	if ends != nil {
 		status.left = max(slices.Min(ends), 0)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -79,6 +80,9 @@ func (r *run) record(ctx context.Context, t study.Trial, e ending) ending {
 	switch _, _, err := r.study.Tell(lasting, t.Number, report, false); {
 	case errors.Is(err, study.ErrConflict):
 		r.display.printf("%v:\n  %s --amend", err, r.tellLine(t, report))
+	case errors.Is(err, store.ErrGone):
+		r.display.printf("the result of trial %d could not be stored, as the store is gone; this will add it to a new one:\n  %s", t.Number, r.addLine(t, report))
+		e.err = fmt.Errorf("%w. If you put it back, the next run finds the results that it lacks in the trials' folders", err)
 	case err != nil:
 		// Printed now, as the other trials may run for hours yet.
 		r.display.printf("the result of trial %d could not be stored; this will store it:\n  %s", t.Number, r.tellLine(t, report))
@@ -114,7 +118,22 @@ func logFrom(dir string, job command.Job) string {
 
 // tellLine returns the shell command that stores a report.
 func (r *run) tellLine(t study.Trial, report study.Report) string {
-	words := slices.Concat(r.Tell, []string{strconv.Itoa(t.Number)}, study.Assignments(r.study.Spec, report.Values))
+	return r.commandLine("tell", []string{strconv.Itoa(t.Number)}, report)
+}
+
+// addLine is like tellLine for a store that does not have the trial.
+func (r *run) addLine(t study.Trial, report study.Report) string {
+	var setting []string
+	for j, name := range r.study.Spec.Space.Names() {
+		if !math.IsNaN(t.Setting[j]) {
+			setting = append(setting, name+"="+r.study.Spec.Space.Format(j, t.Setting[j]))
+		}
+	}
+	return r.commandLine("add", setting, report)
+}
+
+func (r *run) commandLine(verb string, trial []string, report study.Report) string {
+	words := slices.Concat([]string{"bolab", verb}, r.Names, trial, study.Assignments(r.study.Spec, report.Values))
 	if report.Failed {
 		words = append(words, "--failed")
 	}

@@ -61,7 +61,8 @@ def start(path: Path | None, definition: Definition | None, store: str | None) -
         raise ValueError(f"the first argument is a study's file, such as {path.stem}.yaml; a store goes in store=")
     # Other users can see a command line, and a URL may hold a password.
     variables = {"BOLAB_STORE": store} if store and is_database else {}
-    arguments = ["--dir=", *([f"--store={store}"] if store and not is_database else []), str(path.absolute())]
+    store_flag = "--own-store" if is_database else f"--store={store}"
+    arguments = ["--dir=", *([store_flag] if store else []), str(path.absolute())]
     if definition is None:
         return PrivateService(*arguments, **variables), path.stem
     with definition.written(path):
