@@ -145,7 +145,7 @@ func (a *arrays) adoptTasks(ctx context.Context, array slurm.Job, free map[runKe
 		return nil
 	}
 	a.say("Cancelling %s of job %s, whose runs are no longer needed.", tasks(len(needless)), array.ID())
-	return a.cluster.Cancel(ctx, needless...)
+	return a.cluster.Cancel(ctx, array, needless...)
 }
 
 func tasks(n int) string {

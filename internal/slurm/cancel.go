@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +21,14 @@ func (c *Cluster) scancel(job Job) []string {
 		line = append(line, "--name="+job.Name())
 	}
 	return line
+}
+
+// Cancel cancels some of an array's tasks, by their IDs.
+func (c *Cluster) Cancel(ctx context.Context, array Job, ids ...string) error {
+	return c.persist(ctx, func() error {
+		_, err := c.run(ctx, "", slices.Concat(c.scancel(array), []string{"--quiet"}, ids)...)
+		return err
+	})
 }
 
 // Left returns the end of the message with which a command stops early, for the jobs that go on.

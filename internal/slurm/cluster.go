@@ -204,11 +204,3 @@ func (c *Cluster) limitsOf(ctx context.Context, line ...string) (Limits, error) 
 	tasks := min(size, setting("max_array_tasks", size), (setting("MaxJobCount", 10000)+1)/2)
 	return Limits{Tasks: tasks, Memory: time.Duration(cmp.Or(setting("MinJobAge", 300), never)) * time.Second}, err
 }
-
-// Cancel cancels jobs or array tasks by their IDs.
-func (c *Cluster) Cancel(ctx context.Context, ids ...string) error {
-	return c.persist(ctx, func() error {
-		_, err := c.run(ctx, "", append([]string{"scancel", "--quiet"}, ids...)...)
-		return err
-	})
-}

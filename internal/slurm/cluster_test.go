@@ -308,3 +308,17 @@ func TestLimitsOfSeveralClusters(t *testing.T) {
 		}
 	}
 }
+
+func TestCancelReachesOnlyTheArraysCluster(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake) {
+		var got string
+		f.clusters, f.run = "a,b", func(_ context.Context, _ string, line ...string) (string, error) {
+			got = strings.Join(line, " ")
+			return "7;b\n", nil
+		}
+		check(t, f.Submit(t.Context(), f.job, Request{Order: 1, Tasks: 3}))
+		if check(t, f.Cancel(t.Context(), f.job, "7_2")); got != "scancel --clusters=b --quiet 7_2" {
+			t.Errorf("got %q", got)
+		}
+	})
+}
