@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -52,6 +53,7 @@ type bowl struct {
 	Mortal
 	// Shift has the name, but not the type, of a test function's key.
 	Shift float64 `option:"shift" doc:"the lowest value"`
+	Floor string  `option:"floor" path:"true" doc:"a file with a number to add"`
 }
 
 func (b bowl) Declare(context.Context) (sdk.Declaration, error) {
@@ -66,8 +68,10 @@ func (b bowl) Declare(context.Context) (sdk.Declaration, error) {
 
 func (b bowl) Evaluate(_ context.Context, setting []sdk.Value, _ core.Seed) (sdk.Result, error) {
 	b.mayDie()
+	text, _ := os.ReadFile(b.Floor)
+	floor, _ := strconv.ParseFloat(string(text), 64)
 	if x := setting[1]; setting[0].Text == "1.10" && !x.Inactive {
-		return sdk.Result{Values: []float64{b.Shift + x.Number*x.Number}}, nil
+		return sdk.Result{Values: []float64{floor + b.Shift + x.Number*x.Number}}, nil
 	}
 	return sdk.Result{Failure: "too flat"}, nil
 }

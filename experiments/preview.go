@@ -23,6 +23,12 @@ func (r Runner) Preview(ctx context.Context, e *Experiment) (output.Records, err
 	if err != nil {
 		return records, err
 	}
+	w := e.newWatcher()
+	for p, ids := range e.external(lock) {
+		if edited := w.look(p).changedSince(r.Folder.ReadStamps(ids[0])); edited != nil {
+			r.say("%s changed, so the stored runs of %s may have to be made again.", someFiles(edited), output.Harmless(p.Name))
+		}
+	}
 	toMake := map[results.Series]int{}
 	for _, j := range r.plan(e, stored) {
 		toMake[j.series]++

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bolab-project/bolab/benchmarks"
@@ -48,6 +49,7 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 	}
 	return source{
 		Common: keys.Common, name: spec.Name, instance: instance, record: problemRecord{Plugin: method.RecordOf(&spec)}, outline: outline,
+		whereabouts: whereabouts{spec.Path, slices.AppendSeq([]string{folderOf(spec.Path)}, maps.Values(spec.Paths()))},
 		open: func(ctx context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
 			part, err := w.pool.Problem(ctx, spec)
 			if err != nil {

@@ -58,6 +58,7 @@ func (l *loader) studySource(entry yamlfile.Node) (source, error) {
 	}
 	return source{
 		Common: keys.Common, name: stem(keys.Study), record: problemRecord{Study: record}, outline: outline, priors: task.Priors,
+		whereabouts: whereabouts{resolve(l.Dir, keys.Study), foldersNamed(study.Dir, record.Command)},
 		open: func(_ context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
 			root, err := os.MkdirTemp("", "bolab-run-")
 			p, jobs := outline, &commandJobs{study: study, worker: w.index, root: root, checkpoints: map[string]checkpoint{}}
@@ -89,14 +90,31 @@ func describeStudy(study *spec.Study) (*studyRecord, error) {
 		record.Candidates = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, candidates)))
 	}
 	for _, argument := range program.Arguments {
-		if _, value, ok := strings.Cut(argument, "="); ok && strings.HasPrefix(argument, "-") {
-			argument = value
-		}
-		if err := digestNamed(record.Files, study.Dir, argument); err != nil {
+		if err := digestNamed(record.Files, study.Dir, valueOf(argument)); err != nil {
 			return nil, err
 		}
 	}
 	return record, nil
+}
+
+// valueOf returns the value of an argument such as --data=train.csv, or else the argument.
+func valueOf(argument string) string {
+	if _, value, ok := strings.Cut(argument, "="); ok && strings.HasPrefix(argument, "-") {
+		return value
+	}
+	return argument
+}
+
+// foldersNamed returns a command's own folder, those that it names, and those of the scripts that it names.
+func foldersNamed(dir string, arguments []string) []string {
+	folders := []string{dir}
+	for _, argument := range arguments {
+		path := resolve(dir, valueOf(argument))
+		if info, err := os.Stat(path); err == nil && (info.IsDir() || isSource(path)) {
+			folders = append(folders, folderOf(path))
+		}
+	}
+	return folders
 }
 
 // digestNamed adds the digest of the file that a word names, if it names one,

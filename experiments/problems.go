@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -23,11 +25,28 @@ type problem struct {
 	open  opener
 	// builtin reports that it runs no plugin or command.
 	builtin bool
+	whereabouts
 	// noise is nil, or holds standard deviations.
 	noise []float64
 	// prior, unless it is nil, replaces the priors that the problem comes with.
 	prior  *Prior
 	priors []loop.Prior
+}
+
+// whereabouts says where a plugin or a command lies.
+type whereabouts struct {
+	// file is the study or the plugin, whose edits show in the problem's record.
+	file string
+	// reads lists the files and folders in which it may read more.
+	reads []string
+}
+
+// folderOf returns a path if it is a folder, and otherwise the folder that holds it.
+func folderOf(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return path
+	}
+	return filepath.Dir(path)
 }
 
 // size returns the problem's horizon in whole units.
@@ -47,6 +66,7 @@ type source struct {
 	outline, plain benchmarks.Problem
 	priors         []loop.Prior
 	open           opener
+	whereabouts
 }
 
 // problemRecord is all that decides a problem's values, apart from bolab's own digest.
@@ -110,7 +130,7 @@ func (l *loader) source(ctx context.Context, entry yamlfile.Node) (source, error
 
 // problem applies the keys that all kinds share.
 func (l *loader) problem(ctx context.Context, s source) (p problem, err error) {
-	p = problem{Problem: describe(s.outline), shape: taskOf(s.outline).Shape(), open: s.open, prior: s.Prior, priors: s.priors}
+	p = problem{Problem: describe(s.outline), shape: taskOf(s.outline).Shape(), open: s.open, prior: s.Prior, priors: s.priors, whereabouts: s.whereabouts}
 	p.builtin = s.record.Plugin == nil && s.record.Study == nil
 	p.Name, p.Budget, p.Cost = cmp.Or(s.Name, s.name), s.Budget, s.Cost
 	if p.Budget == 0 && p.Cost == 0 {

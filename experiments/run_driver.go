@@ -73,8 +73,7 @@ func (d *driver) start(ctx context.Context, round int) error {
 		return err
 	}
 	answered := time.Now()
-	// Every method meets the same noise at its nth evaluation.
-	result, err := d.problem.Evaluate(ctx, s.Setting, core.Seed(d.run.Seed).For("evaluation", s.Index))
+	result, err := d.problem.Evaluate(ctx, s.Setting, evaluationSeed(d.run.Seed, s.Index))
 	if err != nil {
 		return err
 	}
@@ -91,6 +90,9 @@ func (d *driver) start(ctx context.Context, round int) error {
 	d.running = slices.Insert(d.running, at, running{s, result, trial})
 	return nil
 }
+
+// evaluationSeed lets every method meet the same noise at its nth evaluation.
+func evaluationSeed(run, index int) core.Seed { return core.Seed(run).For("evaluation", index) }
 
 // charge returns the cost of a pending trial, and commits the run to it.
 func (d *driver) charge(s loop.Suggestion, result benchmarks.Result) (cost float64) {

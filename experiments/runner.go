@@ -31,6 +31,8 @@ type Runner struct {
 	Shard Shard
 	// Slurm has the runs made by job arrays, which may leave some missing.
 	Slurm bool
+	// Reuse says whether the stored runs of plugins' and commands' problems count.
+	Reuse Reuse
 	// Progress is told of the work, and is given lines for the user.
 	Progress *progress.Display
 	// Report, if not nil, adds its files to the folder once the tables are there.
@@ -70,7 +72,7 @@ func (r Runner) Run(ctx context.Context, e *Experiment) (*results.Results, error
 		err = r.work(ctx, e, stored, jobs)
 		stored.InferReferences()
 	}
-	if err != nil {
+	if err := cmp.Or(err, r.forgetOutputs(e, lock)); err != nil {
 		return nil, err
 	}
 	if r.Slurm || !r.Shard.IsWhole() {
@@ -152,6 +154,9 @@ func (r Runner) open(ctx context.Context, e *Experiment, lock results.Lock) (*re
 		if changes := lock.Changes(*earlier); len(changes) > 0 {
 			r.say("Changed since the last bench: %s. Runs from before the change are kept, but not used.", strings.Join(changes, ", "))
 		}
+	}
+	if err := r.inTurn(ctx, func() error { return r.recheck(ctx, e, lock) }); err != nil {
+		return nil, err
 	}
 	stored, err := r.Folder.Load(ctx, lock)
 	for _, damage := range stored.Damaged {

@@ -24,6 +24,7 @@ type benchFlags struct {
 	noReport bool
 	dryRun   bool
 	shard    string
+	reuse    string
 	slurm    bool
 	format   *output.Format
 }
@@ -45,6 +46,7 @@ func newBenchCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "count the runs to make, and make none")
 	command.Flags().StringVar(&flags.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
 	command.Flags().BoolVar(&flags.slurm, "slurm", false, "make the runs in a Slurm job array, of which --workers may limit the running tasks")
+	command.Flags().StringVar(&flags.reuse, "reuse", string(experiments.ReuseChecked), "`which` stored runs of plugins and commands count: checked, all or none")
 	flags.format = output.Flag(command.Flags())
 	return command
 }
@@ -79,6 +81,12 @@ func aboutFolder(err error) error {
 func (f benchFlags) runner(command *cobra.Command) (runner experiments.Runner, err error) {
 	runner = experiments.Runner{
 		Workers: f.workers, Pin: true, Slurm: f.slurm, Progress: progress.New(command.ErrOrStderr()), RemoveReport: report.RemoveExperiment,
+	}
+	switch runner.Reuse = experiments.Reuse(f.reuse); {
+	case runner.Reuse != experiments.ReuseChecked && runner.Reuse != experiments.ReuseAll && runner.Reuse != experiments.ReuseNone:
+		return runner, usageError{fmt.Errorf("--reuse must be checked, all or none, not %q", f.reuse)}
+	case runner.Reuse == experiments.ReuseNone && (f.dryRun || f.shard != ""):
+		return runner, usageError{errors.New("--reuse none sets aside the runs of every shard, so it goes with neither --shard nor --dry-run; use another --out")}
 	}
 	if !f.noReport {
 		runner.Report = report.WriteExperiment

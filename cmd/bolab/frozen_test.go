@@ -49,6 +49,11 @@ func frozenCommands(install func(*testscript.TestScript)) map[string]func(*tests
 		"thaw": func(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(filepath.Join("../..", args[0]))))
 		},
+		// "revert FOLDER" puts the one earlier lock of a results folder back in force.
+		"revert": func(ts *testscript.TestScript, _ bool, args []string) {
+			locks, _ := filepath.Glob(ts.MkAbs(args[0] + "/runs/lock-*.json"))
+			ts.Check(os.WriteFile(ts.MkAbs(args[0]+"/lock.json"), []byte(ts.ReadFile(locks[0])), 0o666))
+		},
 		"usestore": func(ts *testscript.TestScript, _ bool, _ []string) { install(ts) },
 		"usego": func(ts *testscript.TestScript, _ bool, _ []string) {
 			pluginUseGo(ts.Setenv, ts.Getenv("WORK"), ts.Check)
