@@ -50,8 +50,15 @@ func (s *Space) parse(expression string) (ast.Node, error) {
 	tree, err := parser.Parse(s.replaceNames(expression))
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		hint := ""
-		if strings.Contains(syntax.Message, `"="`) {
+		switch {
+		case strings.Contains(syntax.Message, `"="`) || strings.ContainsAny(syntax.Message, "≤≥≠"):
 			hint = "; to compare, write ==, <= or >="
+		case strings.Contains(syntax.Message, `","`):
+			hint = "; write numbers with a decimal point, and join conditions with and"
+		case strings.HasSuffix(expression, "%"):
+			hint = "; write the number without the % sign"
+		case strings.ContainsAny(syntax.Message, "“”‘’„"):
+			hint = "; type straight quotes"
 		}
 		err = errors.New(s.restoreNames(syntax.Message) + hint)
 	}

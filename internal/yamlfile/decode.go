@@ -111,6 +111,9 @@ func (d *decoder) decodeList(v *value, out reflect.Value, r rules) {
 	t, items := out.Type(), v.children
 	switch {
 	case v.null():
+	case r.single && lacksBrackets(v):
+		d.add(v, "%v has a comma; write a list in brackets, as in [a, b], a number with a decimal point, or one text in quotes", v)
+		return
 	case r.single && isOneItem(v, t.Elem()):
 		items = []*value{v}
 	case v.kind != list:

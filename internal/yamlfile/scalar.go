@@ -99,6 +99,9 @@ func setInteger(text string, out reflect.Value, r rules) error {
 	if err := r.checkLimits(x, text, ""); err != nil {
 		return err
 	}
+	if thousands().MatchString(text) {
+		return fmt.Errorf("%s could mean %v or %v; write it without the point", text, x, 1000*x)
+	}
 	// A float64 would round the last digits of a 64-bit seed.
 	exact, ok := new(big.Rat).SetString(tidyNumber(text))
 	if !ok || !exact.IsInt() {

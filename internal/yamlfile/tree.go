@@ -100,6 +100,8 @@ func (b *builder) fill(v *value, n *yaml.Node, depth int) {
 	case b.tagged(n):
 		// YAML would drop the ! from the condition "! (a > b)".
 		b.add(v, "YAML reads a leading ! as a tag; put the text in quotes")
+	case hasCurlyQuotes(n):
+		b.add(v, curlyAdvice, clip(n.Value))
 	case n.Kind == yaml.SequenceNode:
 		b.fillList(v, n, depth)
 	case n.Kind == yaml.MappingNode:
@@ -119,8 +121,8 @@ func (b *builder) tagged(n *yaml.Node) bool {
 
 func (b *builder) fillList(v *value, n *yaml.Node, depth int) {
 	v.kind = list
-	if number, ok := decimalCommaIn(n.Content); ok {
-		b.add(v, "%s could be one number or two; use a decimal point, or a space after every comma", number)
+	if slip := listSlip(n); slip != "" {
+		b.add(v, "%s", slip)
 	}
 	for _, item := range n.Content {
 		child := &value{file: v.file, line: item.Line, parent: v}
@@ -145,6 +147,8 @@ func (b *builder) fillMapping(v *value, n *yaml.Node, depth int) {
 			b.add(child, "a key must be a name; put text that holds braces or brackets in quotes")
 		case i > 0 && child.blank() && splitAtComma(n.Content[i-1], key):
 			b.add(v.keyAt(n.Content[i-2]), "%s", commaAdvice(n.Content[i-1].Value+","+key.Value))
+		case hasCurlyQuotes(key):
+			b.add(child, curlyAdvice, clip(key.Value))
 		case key.Tag == "!!merge":
 			b.merge(v, child)
 		case lines[child.key] > 0:
@@ -184,30 +188,3 @@ func (b *builder) merge(v, from *value) {
 		}
 	}
 }
-
-// decimalCommaIn finds a list like [0,5, 1,5], whose spacing suggests that some
-// of its commas are inside numbers. [0,5] and [1,2,3, 4] are taken as written.
-func decimalCommaIn(items []*yaml.Node) (number string, ok bool) {
-	last := -1
-	for i := 1; i < len(items); i++ {
-		if _, err := parseFloat(items[i].Value); err != nil {
-			return "", false
-		}
-		if splitAtComma(items[i-1], items[i]) {
-			if last == i-1 {
-				return "", false
-			}
-			number, last = items[i-1].Value+","+items[i].Value, i
-		}
-	}
-	return number, last > 0 && len(items) > 2
-}
-
-// splitAtComma reports whether a and b are what YAML makes of a number like 0,5
-// between brackets or braces.
-func splitAtComma(a, b *yaml.Node) bool {
-	return a.Style == 0 && b.Style == 0 && a.Line == b.Line && a.Column+len(a.Value)+1 == b.Column &&
-		isDigits(strings.TrimPrefix(a.Value, "-")) && isDigits(b.Value)
-}
-
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -60,6 +60,7 @@ type fidelity struct {
 type objective struct {
 	Goal      string   `yaml:"goal,required,short" enum:"minimize,maximize,minimise,maximise" doc:"which way is better"`
 	Reference *float64 `yaml:"reference" doc:"with several objectives, the value beyond which a result is of no use"`
+	Literal   bool     `yaml:"literal" doc:"the name is that of a result, although it reads as a formula"`
 }
 
 type stop struct {

@@ -28,6 +28,11 @@ func (s *Study) setParameters(f file) error {
 		if isRange && !p.Has("values") && (!p.Has("low") || !p.Has("high")) {
 			errs = append(errs, entry.Errorf("type %s needs both low and high", p.Type))
 		}
+		if parameters[j].Type == space.TypeInt && p.High == math.Trunc(p.High) && math.Abs(p.High) < 1000 {
+			if err := p.Key("high").Decode(new(int)); err != nil { // it may be 10.000
+				errs = append(errs, err)
+			}
+		}
 		if len(p.Values) == 1 && isNumbers(p.Values[0]) {
 			errs = append(errs, p.Key("values").Errorf("%.60q is one value; put commas between the numbers", p.Values[0]))
 		}

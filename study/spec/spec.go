@@ -90,7 +90,7 @@ func (f file) check(path string) (*Study, error) {
 	}
 	s.setOutcomes(f)
 	s.Slurm, err = f.Slurm.Check()
-	if err := errors.Join(cmp.Or(checkNames(f), s.setParameters(f)), s.setStop(f.Stop), s.checkCostName(f), checkReference(f), err); err != nil {
+	if err := errors.Join(cmp.Or(checkNames(f), s.setParameters(f)), s.setStop(f.Stop), s.checkCostName(f), checkReference(f), checkFormulas(f), err); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.setAssumed(f), s.setPriors(f), s.restrict(f), s.checkFidelity(f), s.setCommand(f)); err != nil {

@@ -70,6 +70,11 @@ func TestMistakes(t *testing.T) {
 	const two = "parameters: {x: {type: float, low: 0, high: 1}}\nobjectives: {y: minimize, z: maximize}\n"
 	const epochs = "fidelity: {name: n, low: 1, high: 9}\n"
 	for text, want := range map[string]string{
+		with("type: int, low: 1, high: 10.000"):                                 "high: 10.000 could mean 10 or 10000",
+		two + "outcomes: a, b":                                                  `"a, b" has a comma; write a list in brackets`,
+		two + "constraints:\n- x <= 0,5":                                        "write numbers with a decimal point",
+		two + "constraints: [x ≤ 0.5]":                                          "to compare, write",
+		two + "constraints: [x < 50%]":                                          "without the % sign",
 		with("type: float, low: 0, high: 1, prior: 2"):                          ":2: parameters.x.prior: x=2 lies outside 0 to 1",
 		with("type: int, low: 1, high: 9, log: true, prior: {center: 0}"):       "parameters.x.prior.center: 0 cannot be put on a log scale",
 		with("type: ordinal, values: [8, 16], prior: 32"):                       "x=32 lies outside 8 to 16",
