@@ -16,7 +16,20 @@ type ImportOptions struct {
 	Amend bool
 	// IgnoreNumbers treats the trial column as somebody else's.
 	IgnoreNumbers bool
+	// Percent reads 12% as 12.
+	Percent bool
+	// Equal, if not empty, says what a row is that equals a stored trial, unless the same sheet has stored it.
+	Equal Equal
 }
+
+// Equal is what a row with the setting and the result of a stored trial may be.
+type Equal string
+
+// It is either the same run, or another.
+const (
+	Stored    Equal = "stored"
+	Replicate Equal = "replicate"
+)
 
 // Imported counts what became of a sheet's rows.
 type Imported struct {
@@ -31,7 +44,7 @@ type Imported struct {
 // Import stores the results in a CSV file, all or none. A row is matched with
 // a stored trial by its number, or else by its content, and is added if it has no match.
 func (s *Study) Import(ctx context.Context, path string, options ImportOptions) (Imported, error) {
-	table, err := readTable(s.Spec, path)
+	table, err := readTable(s.Spec, path, options.Percent)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -47,7 +60,7 @@ func (s *Study) Import(ctx context.Context, path string, options ImportOptions) 
 		if err := d.ledger.misfit(s.Location.String()); err != nil {
 			return err
 		}
-		im := &importer{draft: d, spec: s.Spec, table: table, ImportOptions: options, taken: map[int]bool{}, remarks: map[string]int{}}
+		im := &importer{draft: d, spec: s.Spec, table: table, sheet: sheetName(s.Spec, path), ImportOptions: options, taken: map[int]bool{}, remarks: map[string]int{}}
 		result, err = im.run(rows)
 		return err
 	})
@@ -60,6 +73,7 @@ type importer struct {
 	ImportOptions
 	spec  *spec.Study
 	table *sheet.Table
+	sheet string
 	// taken holds the numbers of the trials that rows have been matched with.
 	taken    map[int]bool
 	mistakes mistakes
@@ -74,7 +88,8 @@ type entry struct {
 	// trial is what the row says, with gaps in its setting filled from named.
 	trial Trial
 	// named is the stored trial whose number the row has, or nil.
-	named *Trial
+	named  *Trial
+	source source
 }
 
 func (im *importer) run(rows []row) (Imported, error) {
@@ -82,9 +97,8 @@ func (im *importer) run(rows []row) (Imported, error) {
 	entries := im.entries(rows)
 	entries = slices.DeleteFunc(entries, im.matchNumber)
 	if len(entries) > 0 {
-		stored := newContents(im.ledger, im.taken)
-		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchContent(e, stored.takeExact) })
-		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchContent(e, stored.takeRounded) })
+		stored := newContents(im.ledger, im.sheet, im.taken)
+		entries = im.matchContents(entries, stored)
 		entries = slices.DeleteFunc(entries, im.changeNamed)
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return im.matchPending(e, stored) })
 		im.addAll(entries)
@@ -97,7 +111,7 @@ func (im *importer) run(rows []row) (Imported, error) {
 func (im *importer) entries(rows []row) []entry {
 	entries := make([]entry, 0, len(rows))
 	for _, r := range rows {
-		e := entry{row: r}
+		e := entry{row: r, source: im.source(r)}
 		if t, ok := im.ledger.find(r.number); ok && !im.IgnoreNumbers {
 			e.named = new(t)
 		}
@@ -127,6 +141,7 @@ func (im *importer) read(e *entry) (err error) {
 		}
 	}
 	e.trial, err = newGiven(im.spec, r)
+	e.trial = e.trial.withSource(e.source)
 	return err
 }
 
@@ -160,7 +175,7 @@ func (im *importer) checkNumbers(entries []entry) {
 	im.result.Remarks = append(im.result.Remarks, "the trial numbers are not this study's, so the rows were matched by content")
 	for i, e := range entries {
 		// Only a sheet from ask has results in pending rows, and a row that lacks a part of its setting needs its number.
-		if unnamed := (entry{row: e.row}); e.said != store.Pending && im.read(&unnamed) == nil {
+		if unnamed := (entry{row: e.row, source: e.source}); e.said != store.Pending && im.read(&unnamed) == nil {
 			entries[i] = unnamed
 		}
 	}
@@ -194,7 +209,7 @@ func (im *importer) matchNumber(e entry) bool {
 	case named.isOpen() && (e.said == store.Pending || im.Amend || sameSetting(s, e.trial.Setting, named.Setting, closeDigits)):
 		im.tell(e, named)
 	case slices.ContainsFunc(versions, func(t Trial) bool { return agrees(s, e.trial, t, digits) }):
-		im.confirm(e, named)
+		im.confirm(e, named, false)
 	case im.Amend && im.isAnotherRun(e):
 		im.mistakes.add(im.table.Errorf(e.index, "", "both the setting and the result differ from those of trial %d, so the row looks like another run; "+
 			"use --ignore-numbers if it is, and bolab tell --amend if it is not", e.number))
@@ -207,12 +222,22 @@ func (im *importer) matchNumber(e entry) bool {
 	return true
 }
 
-func (im *importer) matchContent(e entry, take func(Trial) (Trial, bool)) bool {
-	t, found := take(e.trial)
-	if found {
-		im.confirm(e, im.ledger.trial(t.Number))
+// matchContents deals with the rows that are stored already, under whatever number, and returns the others.
+func (im *importer) matchContents(entries []entry, stored *contents) []entry {
+	var matches []match
+	for _, take := range []func(Trial) (Trial, bool){stored.takeLabelled, stored.takeExact, stored.takeRounded} {
+		entries = slices.DeleteFunc(entries, func(e entry) bool {
+			t, found := take(e.trial)
+			if found {
+				matches = append(matches, match{e, im.ledger.trial(t.Number)})
+			}
+			return found
+		})
 	}
-	return found
+	slices.SortFunc(matches, func(a, b match) int { return a.index - b.index })
+	entries = append(entries, im.settle(matches)...)
+	slices.SortFunc(entries, func(a, b entry) int { return a.index - b.index })
+	return entries
 }
 
 // changeNamed deals with a row that differs from the trial that it names, and is not stored under another number.

@@ -90,9 +90,10 @@ type contents struct {
 	space      *space.Space
 	objectives []string
 	// taken holds the numbers of the trials that rows have been matched with.
-	taken  map[int]bool
-	byKey  map[string]*twins
-	sorted []*twins
+	taken map[int]bool
+	// byLabel tells twins apart by the further cells of the rows that they came from.
+	byKey, byLabel map[string]*twins
+	sorted         []*twins
 }
 
 // twins are trials with the same state, setting and objectives.
@@ -101,17 +102,20 @@ type twins struct {
 	trials []Trial
 }
 
-func newContents(l *ledger, taken map[int]bool) *contents {
-	c := &contents{space: l.spec.Space, objectives: l.spec.Outcomes.Objectives, taken: taken, byKey: map[string]*twins{}}
-	for _, t := range l.trials {
-		if taken[t.Number] {
-			continue
-		}
-		c.add(t)
-		// So that importing an old file again does not bring a corrected slip back.
-		for _, earlier := range l.outdated(t) {
-			if !earlier.isOpen() {
-				c.add(earlier)
+// newContents gives out first the trials that came from the named sheet.
+func newContents(l *ledger, sheet string, taken map[int]bool) *contents {
+	c := &contents{space: l.spec.Space, objectives: l.spec.Outcomes.Objectives, taken: taken, byKey: map[string]*twins{}, byLabel: map[string]*twins{}}
+	for _, own := range []bool{true, false} {
+		for _, t := range l.trials {
+			if taken[t.Number] || (t.source().sheet == sheet) != own {
+				continue
+			}
+			c.add(t)
+			// So that importing an old file again does not bring a corrected slip back.
+			for _, earlier := range l.outdated(t) {
+				if earlier.Owner = t.Owner; !earlier.isOpen() {
+					c.add(earlier)
+				}
 			}
 		}
 	}
@@ -129,6 +133,12 @@ func (c *contents) add(t Trial) {
 		c.sorted = append(c.sorted, c.byKey[key])
 	}
 	c.byKey[key].trials = append(c.byKey[key].trials, t)
+	if cells := t.source().cells; cells != "" && cells != noCells {
+		if key += cells; c.byLabel[key] == nil {
+			c.byLabel[key] = &twins{}
+		}
+		c.byLabel[key].trials = append(c.byLabel[key].trials, t)
+	}
 }
 
 // summary returns a key that is equal for twins, and a weight that rounding changes no more than it does any one number.
@@ -143,6 +153,15 @@ func (c *contents) summary(t Trial) (key string, weight float64) {
 		}
 	}
 	return string(t.State) + numbers.Key(), weight
+}
+
+// takeLabelled is like takeExact, but the trial's own row must have had the same further cells too.
+func (c *contents) takeLabelled(row Trial) (Trial, bool) {
+	if len(c.byLabel) == 0 {
+		return Trial{}, false
+	}
+	key, _ := c.summary(row)
+	return c.takeFrom(c.byLabel[key+row.source().cells], row)
 }
 
 // takeExact returns a trial with exactly the row's content, if one is left.

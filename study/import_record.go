@@ -29,6 +29,9 @@ func (im *importer) tell(e entry, old Trial) {
 		im.mistakes.add(im.table.Errorf(e.index, "", "%w", err))
 		return
 	}
+	if old.isOpen() {
+		t = t.withSource(e.source)
+	}
 	if im.revise(t); old.isOpen() {
 		im.result.Told++
 	} else {
@@ -43,20 +46,23 @@ func (im *importer) tell(e entry, old Trial) {
 }
 
 // confirm counts a row as stored already, and takes from it any outcome that the trial lacks.
-func (im *importer) confirm(e entry, t Trial) {
-	if len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
-		im.result.Known++
-		im.remark(e, "outdated", "trial %d has been changed since, and stays %s; bolab tell --amend changes it back", t.Number, Describe(im.spec, t))
-		return
+// With adopt the row becomes the trial's source, so that its user is not asked about it again.
+func (im *importer) confirm(e entry, t Trial, adopt bool) {
+	if adopt {
+		t = t.withSource(e.source)
 	}
 	more := maps.Clone(e.Values)
-	if maps.Copy(more, t.Outcomes); len(more) == len(t.Outcomes) {
-		im.result.Known++
+	if len(im.ledger.versions[t.Number]) > 0 && !agrees(im.spec.Space, e.trial, t, numberedDigits) {
+		im.remark(e, "outdated", "trial %d has been changed since, and stays %s; bolab tell --amend changes it back", t.Number, Describe(im.spec, t))
+	} else if maps.Copy(more, t.Outcomes); len(more) > len(t.Outcomes) {
+		t.Outcomes = more
+		im.revise(t)
+		im.result.Amended++
 		return
 	}
-	t.Outcomes = more
-	im.revise(t)
-	im.result.Amended++
+	if im.result.Known++; adopt {
+		im.put(t)
+	}
 }
 
 // changes lists the parameters in which a row differs from a stored setting, between two texts if there are any.

@@ -19,6 +19,8 @@ import (
 type row struct {
 	Report
 	index int
+	// label is the cell in the trial column.
+	label string
 	// number is 0 unless the trial column holds one, and said is "" unless the state column does.
 	number int
 	said   store.State
@@ -30,7 +32,7 @@ func (r row) isResult(file *spec.Study) bool {
 }
 
 // readTable reads a sheet that has every parameter, or else trial numbers to stand for them.
-func readTable(file *spec.Study, path string) (*sheet.Table, error) {
+func readTable(file *spec.Study, path string, percent bool) (*sheet.Table, error) {
 	all := slices.Concat([]string{spec.TrialColumn, spec.StateColumn}, file.Space.Names(), file.Outcomes.WithErrors())
 	// An export has these, and they follow from the rest.
 	if len(file.Limits) > 0 && sheet.Match(spec.FeasibleColumn, all) < 0 {
@@ -42,7 +44,7 @@ func readTable(file *spec.Study, path string) (*sheet.Table, error) {
 	parse := func(required ...string) (*sheet.Table, error) {
 		required = slices.Concat(required, file.Outcomes.Objectives)
 		optional := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(required, name) })
-		return sheet.Read(path, sheet.Columns{Required: required, Optional: optional})
+		return sheet.Read(path, sheet.Columns{Required: required, Optional: optional, Percent: percent})
 	}
 	table, err := parse(file.Columns().Required...)
 	if err == nil {
@@ -66,7 +68,7 @@ func readRows(file *spec.Study, table *sheet.Table) ([]row, error) {
 	errs := []error{err}
 	rows := make([]row, table.Len())
 	for i, label := range table.Text(spec.TrialColumn) {
-		rows[i] = row{Report: Report{Setting: settings[i], Values: outcome.Values{}}, index: i, number: parseTrialNumber(label)}
+		rows[i] = row{Report: Report{Setting: settings[i], Values: outcome.Values{}}, index: i, label: label, number: parseTrialNumber(label)}
 	}
 	for _, name := range file.Outcomes.WithErrors() {
 		errs = append(errs, readOutcome(table, name, rows))

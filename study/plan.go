@@ -71,7 +71,7 @@ func (s *Study) suggested(suggestion loop.Suggestion, owner *Owner) (Trial, floa
 	t = t.withSetting(suggestion.Setting)
 	if suggestion.Continues >= 0 {
 		// A run finds no checkpoint of a trial that was run by hand.
-		if earlier := s.ledger.places[suggestion.Continues]; owner == nil || s.ledger.trial(earlier).Owner != "" {
+		if earlier := s.ledger.places[suggestion.Continues]; owner == nil || s.ledger.trial(earlier).wasRun() {
 			t.Continues = earlier
 		}
 	}

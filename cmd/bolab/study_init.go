@@ -7,11 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bolab-project/bolab/internal/output"
 	"github.com/bolab-project/bolab/study/starter"
 )
 
 type studyInitFlags struct {
 	from, minimize, maximize string
+	percent                  bool
 }
 
 func newStudyInit() *cobra.Command {
@@ -26,6 +28,7 @@ func newStudyInit() *cobra.Command {
 	command.Flags().StringVar(&flags.from, "from", "", "draft a study from the columns of a CSV `file`")
 	command.Flags().StringVar(&flags.minimize, "minimize", "", "with --from: the `column` to minimise")
 	command.Flags().StringVar(&flags.maximize, "maximize", "", "with --from: the `column` to maximise")
+	command.Flags().BoolVar(&flags.percent, "percent", false, "with --from: "+percentUsage)
 	return command
 }
 
@@ -37,9 +40,12 @@ func (f studyInitFlags) write(command *cobra.Command, args []string) error {
 		return usageError{fmt.Errorf("expected study or experiment, not %q", args[0])}
 	}
 	path := append(args, kind+".yaml")[0]
-	text, next, err := f.text(kind, path)
+	draft, next, err := f.draft(kind, path)
+	for _, remark := range draft.Remarks {
+		fmt.Fprintln(command.ErrOrStderr(), "note: "+output.Harmless(remark))
+	}
 	if err == nil {
-		err = starter.Write(path, text)
+		err = starter.Write(path, draft.Text)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return usageError{fmt.Errorf("%s already exists, and was left as it is; give another name", path)}
@@ -50,20 +56,23 @@ func (f studyInitFlags) write(command *cobra.Command, args []string) error {
 	return err
 }
 
-// text returns what to write, and the command to run on it.
-func (f studyInitFlags) text(kind, path string) (text, next string, err error) {
+// draft returns what to write, and the command to run on it.
+func (f studyInitFlags) draft(kind, path string) (draft starter.Draft, next string, err error) {
 	next = "import " + path + " " + f.from
+	if f.percent {
+		next += " --percent"
+	}
 	switch {
 	case f == studyInitFlags{} && kind == "study":
-		return starter.Study, "run " + path, nil
+		return starter.Draft{Text: starter.Study}, "run " + path, nil
 	case f == studyInitFlags{}:
-		return starter.Experiment, "bench " + path, nil
+		return starter.Draft{Text: starter.Experiment}, "bench " + path, nil
 	case kind != "study" || f.from == "" || (f.minimize == "") == (f.maximize == ""):
 		err = usageError{errors.New("to draft a study from a table, give --from and one of --minimize and --maximize")}
 	case f.minimize != "":
-		text, err = starter.FromTable(f.from, f.minimize, "minimize")
+		draft, err = starter.FromTable(f.from, f.minimize, "minimize", f.percent)
 	default:
-		text, err = starter.FromTable(f.from, f.maximize, "maximize")
+		draft, err = starter.FromTable(f.from, f.maximize, "maximize", f.percent)
 	}
-	return text, next, err
+	return draft, next, withPercentHint(err)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/study"
 	"github.com/bolab-project/bolab/study/outcome"
 	"github.com/bolab-project/bolab/study/spec"
@@ -178,6 +179,15 @@ func (f *studyReportFlags) withdraw(c studyCall) (err error) {
 	})
 }
 
+const percentUsage = "read 12% as 12"
+
+func withPercentHint(err error) error {
+	if errors.Is(err, sheet.ErrPercent) {
+		return fmt.Errorf("%w\nOr use --percent to %s", err, percentUsage)
+	}
+	return err
+}
+
 func newStudyImport() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import STUDY.yaml FILE.csv",
@@ -189,11 +199,16 @@ func newStudyImport() *cobra.Command {
 	var options study.ImportOptions
 	command.Flags().BoolVar(&options.Amend, "amend", false, "let rows correct the trials whose numbers they have")
 	command.Flags().BoolVar(&options.IgnoreNumbers, "ignore-numbers", false, "the file's trial numbers are not this study's")
+	command.Flags().BoolVar(&options.Percent, "percent", false, percentUsage)
+	command.Flags().StringVar((*string)(&options.Equal), "equal", "", "what rows that equal stored trials are: `stored|replicate`")
 	return onStudy(command, func(c studyCall) error {
+		if !slices.Contains([]study.Equal{"", study.Stored, study.Replicate}, options.Equal) {
+			return usageError{fmt.Errorf("--equal: expected stored or replicate, not %q", options.Equal)}
+		}
 		return c.open(func(s *study.Study) error {
 			result, err := s.Import(c.Context(), c.args[0], options)
 			if err != nil {
-				return fmt.Errorf("nothing was imported\n%w", err)
+				return fmt.Errorf("nothing was imported\n%w", withPercentHint(err))
 			}
 			c.say(append(view.Imported(result), view.Infeasible(s))...)
 			return nil

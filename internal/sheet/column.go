@@ -6,12 +6,18 @@ import (
 	"strings"
 )
 
+// Errors that [Table.Numbers] wraps, for a column that would be one of numbers but for them.
+var (
+	ErrPercent = errors.New("could mean a percentage or a fraction")
+	ErrUnits   = errors.New("looks like a row of units")
+)
+
 // Numbers returns a column's values. They are finite, or NaN where a cell is
 // Missing or the file lacks the column. Any other cell is an error.
 //
 // A value like 1,234 or 1.234 is read as the rest of its column shows, or else
 // the rest of the file, and is an error where they leave doubt. 12% is 12 if the
-// header has a percent sign, and otherwise an error.
+// header has a percent sign or [Columns.Percent] is set, and otherwise an error.
 func (t *Table) Numbers(column string) ([]float64, error) {
 	values := make([]float64, t.Len())
 	for row := range values {
@@ -34,7 +40,10 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 		case r.valid():
 			doubtful = append(doubtful, row)
 		case !Missing(cell):
-			errs = append(errs, t.notNumber(row, c))
+			// A column of percentages is one mistake.
+			if err := t.notNumber(row, c); !errors.Is(err, ErrPercent) || !errors.Is(errors.Join(errs...), ErrPercent) {
+				errs = append(errs, err)
+			}
 		}
 	}
 	if errs != nil {
@@ -53,7 +62,7 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 // numberText returns a cell without a percent sign that its header accounts for.
 func (t *Table) numberText(row, c int) string {
 	cell := t.cell(row, c)
-	if number, ok := strings.CutSuffix(cell, "%"); ok && number != "" && strings.Contains(t.header[c], "%") {
+	if number, ok := strings.CutSuffix(cell, "%"); ok && number != "" && (t.percent || strings.Contains(t.header[c], "%")) {
 		return strings.TrimSpace(number)
 	}
 	return cell
@@ -62,9 +71,30 @@ func (t *Table) numberText(row, c int) string {
 func (t *Table) notNumber(row, c int) error {
 	cell := t.cell(row, c)
 	if number, ok := strings.CutSuffix(cell, "%"); ok && isNumber(strings.TrimSpace(number)) {
-		return t.Errorf(row, t.names[c], "%.60q could mean a percentage or a fraction; write the number that you mean without the %% sign", cell)
+		return t.Errorf(row, t.names[c], "%.60q %w; write this column's numbers without the %% sign", cell, ErrPercent)
+	}
+	if row == 0 && t.hasUnits(c) {
+		return t.Errorf(row, t.names[c], "%.60q is not a number, and this %w; delete the row, so that the data start right below the names", unguard(cell), ErrUnits)
 	}
 	return t.Errorf(row, t.names[c], "%.60q is not a finite number; correct it, or leave the cell empty if there is no value", unguard(cell))
+}
+
+// hasUnits reports whether the first row has no number at all, while a column has nothing else below it.
+func (t *Table) hasUnits(c int) bool {
+	for other := range t.header {
+		if isNumber(t.cell(0, other)) {
+			return false
+		}
+	}
+	numbers := 0
+	for row := 1; row < t.Len(); row++ {
+		if cell := strings.TrimRight(t.cell(row, c), "% "); isNumber(cell) {
+			numbers++
+		} else if !Missing(cell) {
+			return false
+		}
+	}
+	return numbers > 0 && !strings.HasPrefix(strings.ToLower(t.cell(0, c)), "fail")
 }
 
 // marks is what the numbers that have only one reading show about the others.

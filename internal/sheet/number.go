@@ -49,6 +49,8 @@ func readNumber(cell string) reading {
 			return '-'
 		case '\u00a0', '\u202f', '\u2009', '\'', '’':
 			return ' ' // all stand between thousands
+		case '０', '１', '２', '３', '４', '５', '６', '７', '８', '９', '．', '－', '＋':
+			return r - '０' + '0' // as East Asian keyboards type them
 		}
 		return r
 	}, cell)

@@ -29,6 +29,7 @@ type Columns struct {
 	Required []string
 	Optional []string
 	All      bool // also every other named column, under its own name
+	Percent  bool // 12% is 12, even if its header has no percent sign
 }
 
 // Read reads the file at path.
@@ -69,7 +70,7 @@ func Parse(name string, data []byte, want Columns) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{file: name, separator: h.rows.separator, header: h.cells}
+	t := &Table{file: name, separator: h.rows.separator, percent: want.Percent, header: h.cells}
 	t.fileMarks = sync.OnceValue(t.findMarks)
 	if t.names, err = h.names(want); err != nil {
 		return nil, err

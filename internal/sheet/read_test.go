@@ -158,6 +158,9 @@ func TestNumbers(t *testing.T) {
 			t.Errorf("%q: got %s", cell, got)
 		}
 	}
+	if got := readColumn(t, "x\n－２０．５", "x"); got != "[-20.5]" {
+		t.Errorf("full-width digits: %s", got)
+	}
 	if got := readColumn(t, "x (%)\n12%\n1,5 %\n3", "x (%)"); got != "[12 1.5 3]" {
 		t.Errorf("percentages: got %s", got)
 	}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -32,6 +33,7 @@ func (e *Error) Unwrap() error { return e.Err }
 type Table struct {
 	file      string
 	separator rune
+	percent   bool     // see [Columns.Percent]
 	header    []string // as in the file
 	names     []string // for each of header; empty if it is not wanted
 	cells     []string // row by row, trimmed, with their guards
@@ -60,6 +62,17 @@ func (t *Table) Ignored() []string {
 		}
 	}
 	return ignored
+}
+
+// IgnoredCells yields the name of each of those columns, and its cell in a row.
+func (t *Table) IgnoredCells(row int) iter.Seq2[string, string] {
+	return func(yield func(name, cell string) bool) {
+		for c, name := range t.header {
+			if name != "" && t.names[c] == "" && !yield(name, t.cell(row, c)) {
+				return
+			}
+		}
+	}
 }
 
 // Has reports whether the file has a wanted column.

@@ -14,6 +14,7 @@ import (
 	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/study/outcome"
 	"github.com/bolab-project/bolab/study/spec"
+	"github.com/bolab-project/bolab/study/store"
 )
 
 const tableOpening = `# A study drafted from a table. Check the ranges, and delete any parameter that is not an input.
@@ -23,93 +24,82 @@ const tableOpening = `# A study drafted from a table. Check the ranges, and dele
 
 `
 
-// maxChoices is the most distinct words in a column that is taken for a choice.
-const maxChoices = 100
+// Draft is a study that takes the table that it was made from.
+type Draft struct {
+	Text string
+	// Remarks point out the columns that were left out, and the values that may be slips.
+	Remarks []string
+}
 
-// FromTable drafts a study of one column of a CSV file, with the others as its parameters.
-func FromTable(path, objective, goal string) (string, error) {
-	table, err := sheet.Read(path, sheet.Columns{
-		Required: []string{objective}, Optional: []string{spec.TrialColumn, spec.StateColumn, outcome.ErrorName(objective)}, All: true,
-	})
+// FromTable drafts a study of one column of a CSV file, with the others as its parameters. With percent, 12% is 12.
+func FromTable(path, objective, goal string, percent bool) (draft Draft, err error) {
+	own := []string{spec.TrialColumn, spec.StateColumn, outcome.ErrorName(objective)}
+	table, err := sheet.Read(path, sheet.Columns{Required: []string{objective}, Optional: own, All: true, Percent: percent})
 	if err != nil {
-		return "", err
+		return Draft{}, err
 	}
-	results, err := table.Numbers(objective)
+	stored, err := storedRows(table, objective)
 	if err != nil {
-		return "", err
+		return Draft{}, err
 	}
 	text, settings := tableOpening+"parameters:\n", make([]string, table.Len())
 	var inputs []string
 	for _, name := range table.Names() {
-		if name == objective || name == outcome.ErrorName(objective) || name == spec.TrialColumn || name == spec.StateColumn {
+		if name == objective || slices.Contains(own, name) {
 			continue
 		}
-		definition, objection := define(table, name, results)
-		if objection != "" {
-			text += fmt.Sprintf("  # %s was left out: %s\n", quote(name), objection)
+		p, err := define(table, name, stored)
+		if err != nil {
+			return Draft{}, err
+		}
+		if p.definition == "" {
+			remark := fmt.Sprintf("%s was left out: %s", quote(name), p.remark)
+			text, draft.Remarks = text+"  # "+remark+"\n", append(draft.Remarks, remark)
 			continue
 		}
-		text += fmt.Sprintf("  %s: %s\n", quote(name), definition)
+		if p.remark != "" {
+			p.definition, draft.Remarks = p.definition+"   # "+p.remark, append(draft.Remarks, quote(name)+": "+p.remark)
+		}
+		text += fmt.Sprintf("  %s: %s\n", quote(name), p.definition)
 		for row, cell := range table.Text(name) {
 			settings[row] += cell + "\x00"
 		}
 		inputs = append(inputs, name)
 	}
 	if len(inputs) == 0 || len(inputs) > space.MaxParameters {
-		return "", table.Errorf(-1, "", "%d of the columns could be parameters, and a study needs from 1 to %d", len(inputs), space.MaxParameters)
+		return draft, table.Errorf(-1, "", "%d of the columns could be parameters, and a study needs from 1 to %d", len(inputs), space.MaxParameters)
 	}
-	text += fmt.Sprintf("\nobjectives:\n  %s: %s\n\n", quote(objective), goal) + mixture(table, inputs)
+	if spec.IsFormula(objective, inputs, nil) {
+		goal = fmt.Sprintf("{goal: %s, literal: true}", goal)
+	}
+	text += fmt.Sprintf("\nobjectives:\n  %s: %s\n\n", quote(objective), goal)
+	if constraint := mixture(table, inputs); constraint != "" {
+		// Rows that all fall a little short of the whole leave no setting that meets it.
+		if _, err := spec.Parse(path, []byte(text+constraint)); err == nil {
+			text += constraint
+		}
+	}
+	draft.Text = text + "# noisy: true   # if the same setting can give different results\n"
 	if slices.Sort(settings); len(slices.Compact(settings)) < table.Len() {
-		return text + "noisy: true   # the table has replicates\n", nil
+		draft.Text = text + "noisy: true   # the table has replicates\n"
 	}
-	return text + "# noisy: true   # if the same setting can give different results\n", nil
+	return draft, nil
 }
 
-// define returns the YAML of the parameter that a column suggests, or else why it suggests none.
-func define(table *sheet.Table, name string, results []float64) (definition, objection string) {
-	cells, err := table.Words(name)
+// storedRows reports which rows an import will store: those with a result, and failed runs.
+func storedRows(table *sheet.Table, objective string) ([]bool, error) {
+	results, err := table.Numbers(objective)
 	if err != nil {
-		return "", err.Error()
+		return nil, err
 	}
-	numbers, err := table.Numbers(name)
-	var words []string
-	var values []float64
-	for row, result := range results {
-		switch {
-		case math.IsNaN(result):
-		case cells[row] == "" || err == nil && math.IsNaN(numbers[row]):
-			return "", fmt.Sprint("it has no value in line ", table.Line(row))
-		case err == nil:
-			values = append(values, numbers[row])
-		default:
-			words = append(words, quote(cells[row]))
-		}
+	stored := make([]bool, table.Len())
+	for row, state := range table.Text(spec.StateColumn) {
+		stored[row] = !math.IsNaN(results[row]) || strings.EqualFold(state, string(store.Failed))
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(words)))
-	switch {
-	case len(values)+len(words) == 0:
-		return "", "no row has a result"
-	case err == nil && countsRows(name, values):
-		return "", "it numbers the rows"
-	case err == nil:
-		return fmt.Sprintf("{type: float, low: %s, high: %s}", sheet.FormatNumber(slices.Min(values)), sheet.FormatNumber(slices.Max(values))), ""
-	case 2*countNumbers(cells) > len(cells):
-		return "", strings.SplitN(err.Error(), "\n", 2)[0]
-	case len(distinct) > maxChoices || len(distinct) == len(words) && len(words) > 8:
-		return "", "its words look like labels or notes"
+	if !slices.Contains(stored, true) {
+		return nil, table.Errorf(-1, objective, "no row has a result")
 	}
-	return fmt.Sprintf("{type: choice, values: [%s]}%s", strings.Join(distinct, ", "), caseWarning(distinct)), ""
-}
-
-// caseWarning returns a comment on two words that differ only in letter case.
-// They are not merged, since CO is not Co.
-func caseWarning(words []string) string {
-	for i, word := range words {
-		if k := slices.IndexFunc(words[:i], func(other string) bool { return strings.EqualFold(word, other) }); k >= 0 {
-			return fmt.Sprintf("   # if %s and %s are the same, delete one", words[k], word)
-		}
-	}
-	return ""
+	return stored, nil
 }
 
 // mixture returns the constraint that the numeric inputs sum to 1 or to 100, if every row has them do so.
@@ -129,25 +119,6 @@ func mixture(table *sheet.Table, inputs []string) string {
 		}
 	}
 	return ""
-}
-
-// countsRows reports whether a column counts upwards, under a name that row numbers have.
-func countsRows(name string, values []float64) bool {
-	for i, v := range values {
-		if v != math.Trunc(v) || i > 0 && v <= values[i-1] {
-			return false
-		}
-	}
-	return sheet.Match(strings.TrimRight(name, ".#"), []string{"", "id", "index", "entry", "row", "run", "no", "nr", "number", "sample", "experiment"}) >= 0
-}
-
-func countNumbers(cells []string) (count int) {
-	for _, cell := range cells {
-		if _, err := outcome.ParseNumber(strings.Replace(cell, ",", ".", 1)); err == nil {
-			count++
-		}
-	}
-	return count
 }
 
 // quote returns text as YAML, whose escapes include Go's.

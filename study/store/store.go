@@ -142,7 +142,7 @@ type Trial struct {
 	Rerun int
 	// Continues is the number of the trial that this one takes to a higher fidelity, or 0.
 	Continues int
-	// Owner names the lease of the run that took the trial, if one did.
+	// Owner names the lease of the run that took the trial, or else the sheet that gave its result, if there is one.
 	Owner string
 	// Started is when the trial was handed out.
 	Started, Ended time.Time
