@@ -503,3 +503,17 @@ def test_an_answer_that_is_lost_makes_no_second_trial(monkeypatch):
     study.optimize(bowl, 2)
     study.add({"x": 0, "y": 0}, 1)
     assert states(study) == ["complete"] * 3
+
+
+def test_a_study_opened_without_its_keys_has_the_same_values(tmp_path):
+    values = {"bias": False, "depth": None, "sizes": (64, 32), "width": 64, "digits": "64"}
+    parameters = {name: {"type": "choice", "values": [value]} for name, value in values.items()}
+    parameters["kind"] = {"type": "choice", "values": [dict]}
+    bolab.Study(tmp_path / "s.yaml", parameters=parameters, objectives={"y": "minimize"}).close()
+    with bolab.Study(tmp_path / "s.yaml") as study:
+        assert repr(study.ask().parameters) == repr(values | {"kind": "dict"})
+
+    typed = "parameters: {bias: {type: choice, values: [true, false]}}\nobjectives: {y: minimize}"
+    (tmp_path / "t.yaml").write_text(typed)
+    with bolab.Study(tmp_path / "t.yaml") as study:
+        assert {trial["bias"]: bool(trial["bias"]) for trial in study.ask(2)} == {"true": True, "false": False}

@@ -1,5 +1,6 @@
 """A study's definition, as Python gives it."""
 
+import ast
 import contextlib
 import json
 import os
@@ -12,6 +13,7 @@ from typing import Any
 from bolab._client.errors import StudyError
 
 _HEADER = "# bolab.Study wrote this file, and writes it again unless this line is removed.\n"
+_LITERALS = "# Python values: "
 
 
 def label(value: object) -> str:
@@ -91,9 +93,17 @@ class Definition:
                 holder[key] = os.path.abspath(os.path.expanduser(holder[key]))
         text = json.dumps(keys, indent=2, ensure_ascii=False)
         # JSON is YAML, but for these characters.
-        return (
-            _HEADER + re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", text) + "\n"
-        )
+        text = re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: f"\\u{ord(m[0]):04x}", text)
+        return f"{_HEADER}{text}\n{self._literals()}"
+
+    def _literals(self) -> str:
+        """Returns a comment from which `listed_in` restores such values as None, False and (64, 32)."""
+        literals = {
+            name: own
+            for name, values in self.listed.items()
+            if (own := [ascii(_native(value)) for value in values.values() if _needs_literal(value)])
+        }
+        return f"{_LITERALS}{json.dumps(literals)}\n" if literals else ""
 
     @contextlib.contextmanager
     def written(self, path: Path) -> Iterator[None]:
@@ -111,6 +121,20 @@ class Definition:
             elif new != old:
                 _replace(path, old)
             raise
+
+
+def _needs_literal(value: Any) -> bool:
+    try:
+        return not isinstance(value, str) and label(ast.literal_eval(ascii(_native(value)))) == label(value)
+    except (SyntaxError, ValueError):
+        return False
+
+
+def listed_in(path: Path) -> dict[str, dict[str, Any]]:
+    """Returns what it can of `Definition.listed`, from a file that a definition has written."""
+    lines = path.read_bytes().decode(errors="replace").split("\n")
+    literals = next((json.loads(line.removeprefix(_LITERALS)) for line in lines if line.startswith(_LITERALS)), {})
+    return {name: {label(value): value for value in map(ast.literal_eval, texts)} for name, texts in literals.items()}
 
 
 def _replace(path: Path, text: bytes) -> None:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, overload
 from urllib.parse import urlencode
 
 from bolab._client import opening
-from bolab._client.definition import Definition
+from bolab._client.definition import Definition, listed_in
 from bolab._client.errors import FinishedError, StudyError
 from bolab._client.run import Catch, Run
 from bolab._client.trial import Codec, Trial
@@ -68,7 +68,8 @@ class Study:
         # A run lives on after an interrupt for as long as its workers do.
         self._runs: weakref.WeakSet[Run] = weakref.WeakSet()
         self._description = self._request("GET", "")
-        self._codec = Codec(self._description, definition.listed if definition else {})
+        listed = definition.listed if definition else listed_in(path) if path else {}
+        self._codec = Codec(self._description, listed)
         self.stop_reason: str | None = None
         """Why the last ask gave fewer trials than were asked for, or optimize ended early."""
 

@@ -37,6 +37,13 @@ class Trial(Mapping[str, Any]):
         return self.number
 
 
+class _FalseText(str):
+    """A choice that a file spells as false. It is text like the others, but must not pass an `if`."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
 class Codec:
     """Translates for one study, given the service's description of it and the values that Python listed."""
 
@@ -61,7 +68,7 @@ class Codec:
 
     def _value(self, name: str, value: Any) -> Any:
         if isinstance(value, str):
-            return self._listed.get(name, {}).get(value, value)
+            return self._listed.get(name, {}).get(value, _FalseText(value) if value.lower() == "false" else value)
         if name in self._listed:  # an ordinal of numbers
             if name not in self._by_number:
                 self._by_number[name] = {float(text): own for text, own in self._listed[name].items()}
