@@ -43,7 +43,7 @@ def _informed(name: str, history: list[tuple[list[float], float]]) -> Peer:
     adapter, settings = ADAPTERS[name]
     space = Space(tuple(Column(f"x{j}") for j in range(len(history[0][0]))))
     # SMAC spends a quarter of the budget on starting points of its own, whatever it has been told.
-    run = Run(space, seed=0, budget=4, objectives=1, constraints=0, references=(None,), efforts=None)
+    run = Run(space, seed=0, budget=4, objectives=1, constraints=0, references=(None,), efforts=None, batch=1)
     peer: Peer = getattr(importlib.import_module(f"bolab.peers._{adapter.lower()}"), adapter)(run, **settings)
     for point, value in history:
         peer.tell(peer.adopt(point), [value])
