@@ -172,7 +172,7 @@ var faulty = [][2]string{
 	{"parameters: {x: {low: 0,5, high: 1}}", `f:1: parameters.x.low: 0,5 holds a comma`},
 	{"parameters: {x: {values: [0,5, 1]}}", `f:1: parameters.x.values: 0,5 could be one number or two`},
 	{"parameters: {x: {values: [1,4-dioxane, water]}}", `f:1: parameters.x.values: the comma in 1,4-dioxane splits it`},
-	{"parameters: {x: {values: [éther,N,N-dimethylformamide]}}", `f:1: parameters.x.values: the comma in N,N-dimethylformamide splits it`},
+	{"parameters: {x: {values: [Öl,N,N-dimethylformamide]}}", `f:1: parameters.x.values: the comma in N,N-dimethylformamide splits it`},
 	{"parameters: {x: {values: [a; b; c]}}", `f:1: parameters.x.values: "a; b; c" is one item`},
 	{"parameters: {x: {values: [a，b]}}", `f:1: parameters.x.values: "a，b" is one item`},
 	{"parameters: {x: {values: [“a”]}}", `f:1: parameters.x.values: “a” has curly quotes`},

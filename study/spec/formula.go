@@ -51,7 +51,7 @@ func checkFormulas(f file) error {
 	var errs []error
 	for _, entry := range f.Objectives {
 		if !entry.Value.Literal && IsFormula(entry.Name, parameters, f.Outcomes) {
-			errs = append(errs, entry.Node.Errorf("an objective is the name of a result that you report, and is not calculated; "+
+			errs = append(errs, entry.Errorf("an objective is the name of a result that you report, and is not calculated; "+
 				"calculate it yourself under a plain name, or keep the outcome in a range with a constraint. "+
 				"If your results do have this name, write {goal: %s, literal: true}", entry.Value.Goal))
 		}

@@ -35,18 +35,19 @@ func define(table *sheet.Table, name string, stored []bool) (parameter, error) {
 		return parameter{remark: "it holds dates"}, nil
 	}
 	numbers, err := table.Numbers(name)
+	isText := err != nil
 	for row, cell := range cells {
-		if stored[row] && (cell == "" || err == nil && math.IsNaN(numbers[row])) {
+		if stored[row] && (cell == "" || !isText && math.IsNaN(numbers[row])) {
 			return parameter{remark: fmt.Sprint("it has no value in line ", table.Line(row))}, nil
 		}
 	}
 	switch values := slices.DeleteFunc(numbers, math.IsNaN); {
 	case errors.Is(err, sheet.ErrPercent) || errors.Is(err, sheet.ErrUnits):
 		return parameter{}, err
-	case err != nil && 2*countNumbers(cells) > len(cells):
+	case isText && 2*countNumbers(cells) > len(cells):
 		return parameter{remark: strings.SplitN(err.Error(), "\n", 2)[0]}, nil
-	case err != nil:
-		return defineChoice(cells, stored), nil
+	case isText:
+		return defineChoice(cells, stored), nil //nolint:nilerr // a column that is not of numbers is one of words
 	case countsRows(name, values):
 		return parameter{remark: "it numbers the rows"}, nil
 	default:

@@ -133,7 +133,7 @@ def _needs_literal(value: Any) -> bool:
 def listed_in(path: Path) -> dict[str, dict[str, Any]]:
     """Returns what it can of `Definition.listed`, from a file that a definition has written."""
     lines = path.read_bytes().decode(errors="replace").split("\n")
-    literals = next((json.loads(line.removeprefix(_LITERALS)) for line in lines if line.startswith(_LITERALS)), {})
+    literals = json.loads(next((line.removeprefix(_LITERALS) for line in lines if line.startswith(_LITERALS)), "{}"))
     return {name: {label(value): value for value in map(ast.literal_eval, texts)} for name, texts in literals.items()}
 
 
