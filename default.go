@@ -13,7 +13,7 @@ func DefaultMethod() loop.Method { return DefaultMethodFor(1) }
 // DefaultMethodFor is [DefaultMethod] for any number of objectives.
 func DefaultMethodFor(objectives int) loop.Method {
 	surrogate := gp.New()
-	surrogate.Kernel, surrogate.Additive, surrogate.Rotation = "mixed", true, true
+	surrogate.Kernel, surrogate.Additive, surrogate.Rotation, surrogate.Robust = "mixed", true, true, true
 	surrogate.LengthScales, surrogate.Mean, surrogate.Warp = "pooled", "guided", "log"
 	method := loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI()}
 	// The work for a hypervolume grows exponentially with the objectives.

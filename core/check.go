@@ -17,6 +17,12 @@ func (f Fit) Check(data Data) error {
 		checkIncreasing("the warp's inputs", f.Warp.From, len(f.Warp.To)),
 		checkIncreasing("the warp's outputs", f.Warp.To, len(f.Warp.From)),
 	)
+	for k, outlier := range f.Outliers {
+		if outlier.Row < 0 || outlier.Row >= len(data.Y)-data.Assumed || k > 0 && outlier.Row <= f.Outliers[k-1].Row {
+			return errors.New("the outliers must be measured rows, in order")
+		}
+		err = cmp.Or(err, checkArray("an outlier's value", []float64{outlier.Value}, 1, unbounded))
+	}
 	if err == nil && len(f.LengthScales) > 0 {
 		return checkArray("length scales", f.LengthScales, len(data.Columns), math.SmallestNonzeroFloat64)
 	}

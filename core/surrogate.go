@@ -63,10 +63,19 @@ type Fit struct {
 	// LengthScales holds, per column, a distance over which the outcome
 	// changes markedly. The search sizes its steps by it.
 	LengthScales []float64
+	// Outliers lists, in the order of the rows, the measured outcomes that the model disbelieves.
+	Outliers []Outlier
 	// State is a few bytes, such as a warm start, to pass to the next fit.
 	State []byte
 	// Note tells the user of an approximation that the fit made.
 	Note string
+}
+
+// Outlier is an outcome that looks like a wrong reading.
+type Outlier struct {
+	Row int
+	// Value is what the model takes in its place, in the units of Data.Y. It may be the outcome itself.
+	Value float64
 }
 
 // Query says where to predict, and what is wanted besides mean and deviation.

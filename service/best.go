@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"path/filepath"
 	"slices"
 
 	"github.com/bolab-project/bolab/study"
@@ -37,6 +38,9 @@ func (s *Service) best(r *http.Request, open *served) (any, error) {
 			remarks = append(remarks, "there is no best predicted trial: "+err.Error())
 		}
 	}
+	if len(observed) > 0 && open.MayHaveOutliers() {
+		remarks = append(remarks, s.outliers(r, open)...)
+	}
 	answer.Remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 	answer.Trials, err = open.records(observed...)
 	return answer, err
@@ -53,6 +57,19 @@ func (s *served) remarkOn(ctx context.Context, best []study.Trial) (string, erro
 	}
 	defer release()
 	return view.Infeasible(s.Study), nil
+}
+
+// outliers names the results that the model disbelieves.
+func (s *Service) outliers(r *http.Request, open *served) (remarks []string) {
+	err := open.forecast(r.Context(), s.config.Catalog, s.reporters, func() error {
+		outliers, err := open.Outliers(r.Context(), open.forecaster)
+		remarks = view.Outliers(filepath.Base(open.Spec.Path), outliers)
+		return err
+	})
+	if err != nil {
+		return []string{"the results could not be checked for slips: " + err.Error()}
+	}
+	return remarks
 }
 
 func (s *Service) bestPredicted(r *http.Request, open *served) (estimates []estimate, err error) {

@@ -21,16 +21,16 @@ func TestAskAndTell(t *testing.T) {
 	c.equal(c.do("POST a/trials/1/tell", `{"value": 0.30000000000000004, "outcomes": {"y_se": 5e-324, "z": 1e308}}`).Trial.Outcomes,
 		"map[y:0.30000000000000004 y_se:5e-324 z:1e+308]")
 	c.equal(c.do("POST a/trials/2/tell", `{"outcomes": {"y": null}, "note": "NaN"}`).Trial.State, "failed")
-	c.equal(c.do("POST a/trials/3/tell", `{"value": -1, "parameters": {"x": 7}}`).Remarks, "[note: x=7 lies outside 0 to 1]")
+	c.equal(c.do("POST a/trials/3/tell", `{"value": -1, "parameters": {"x": 7}}`).Remarks, "[note: x=7 lies outside 0 to 1, so the trial cannot be the best]")
 	last := c.do("POST a/ask", `{"count": 2, "fix": {"x": 0.25}}`)
 	c.equal(fmt.Sprint(last.trials[0].Parameters, len(last.trials), last.Stop), "map[x:0.25] 1budget reached: 4 of 4 trials")
 	c.equal(c.do("POST a/ask", "").trials, "[]")
-	c.equal(numbers(c.do("GET a/best", "").trials), "[3]")
+	c.equal(numbers(c.do("GET a/best", "").trials), "[1]")
 	c.equal(numbers(c.do("GET a/trials?state=failed&state=pending", "").trials), "[2 4]")
 	page := c.do("GET a/trials?after=1&limit=2", "")
 	c.equal(fmt.Sprint(numbers(page.trials), page.Next), "[2 3] 3")
 	c.equal(c.do("GET a/trials?after=3", "").Next, "<nil>")
-	c.equal(c.send("GET /v1/studies", "").Studies, "[{a 4 2 4 4 best y=-1 (trial 3) }]")
+	c.equal(c.send("GET /v1/studies", "").Studies, "[{a 4 2 4 4 best y=0.3 (trial 1) }]")
 }
 
 func TestAddingSeveralIsAllOrNone(t *testing.T) {

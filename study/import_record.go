@@ -80,11 +80,9 @@ func (im *importer) changes(stored, cells space.Setting, digits int, before, aft
 }
 
 func (im *importer) remarkIfStray(e entry) {
-	slip := im.spec.Slip
-	if im.remarks["stray"] >= maxRemarks {
-		slip = im.spec.Stray // only to count, for which a search near each row is too slow
-	}
-	if why := slip(e.trial.Setting); why != "" {
+	if why := im.spec.RulesOut(e.trial.Setting); why != "" {
+		im.remark(e, "stray", "%s; it was kept and informs the model, but cannot be the best", why)
+	} else if why := im.spec.Stray(e.trial.Setting); why != "" {
 		im.remark(e, "stray", "%s; it was kept, and informs the model", why)
 	}
 }

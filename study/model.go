@@ -19,7 +19,12 @@ import (
 var ErrNoContrast = errors.New("a prediction needs at least two different results")
 
 // Model is that of one outcome. It is fitted when it first predicts, and holds until its forecaster is used for anything else.
-type Model struct{ loop *loop.Loop }
+type Model struct {
+	outcome string
+	loop    *loop.Loop
+	// trials holds the study's trial for each of the loop's.
+	trials []Trial
+}
 
 // Predict describes the model at the given settings.
 func (m Model) Predict(ctx context.Context, settings []space.Setting) (loop.Forecast, error) {
@@ -37,6 +42,17 @@ func (s *Study) model(ctx context.Context, forecaster *Adviser, name string) (Mo
 	if k < len(s.Spec.Objectives) {
 		target = s.Spec.Objectives[k]
 	}
+	return s.modelOf(ctx, forecaster, target, func(t Trial) (value, standardError float64) {
+		values := outcome.Values(t.Outcomes)
+		return values.Get(target.Name), values.Get(outcome.ErrorName(target.Name))
+	})
+}
+
+// measure returns a result's value of something and its standard error, either of which may be NaN.
+type measure func(Trial) (value, standardError float64)
+
+// modelOf returns the model of the results that have a value for the target.
+func (s *Study) modelOf(ctx context.Context, forecaster *Adviser, target loop.Objective, of measure) (Model, error) {
 	if err := forecaster.open(ctx); err != nil {
 		return Model{}, err
 	}
@@ -50,27 +66,31 @@ func (s *Study) model(ctx context.Context, forecaster *Adviser, name string) (Mo
 	if err != nil {
 		return Model{}, err
 	}
-	return Model{l}, addResults(l, target.Name, s.Trials())
+	m := Model{outcome: target.Name, loop: l}
+	err = m.add(s.Trials(), of)
+	return m, err
 }
 
-// addResults gives a loop the named outcome of the trials that have it.
-func addResults(l *loop.Loop, name string, trials []Trial) error {
+func (m *Model) add(trials []Trial, of measure) error {
 	different := map[float64]bool{}
 	for _, t := range trials {
-		v, measured := t.Outcomes[name]
-		if !measured || t.State != store.Complete {
+		if t.State != store.Complete {
+			continue
+		}
+		v, se := of(t)
+		if !outcome.IsFinite(v) {
 			continue
 		}
 		if len(different) < 2 {
 			different[v] = true
 		}
-		se := outcome.Values(t.Outcomes).Get(outcome.ErrorName(name))
-		if _, err := l.Add(loop.Trial{Setting: t.Setting, Status: core.Complete, Outcomes: []float64{v}, Errors: []float64{se}}); err != nil {
+		if _, err := m.loop.Add(loop.Trial{Setting: t.Setting, Status: core.Complete, Outcomes: []float64{v}, Errors: []float64{se}}); err != nil {
 			return err
 		}
+		m.trials = append(m.trials, t)
 	}
 	if len(different) < 2 {
-		return fmt.Errorf("%s: %w", name, ErrNoContrast)
+		return fmt.Errorf("%s: %w", m.outcome, ErrNoContrast)
 	}
 	return nil
 }

@@ -3,11 +3,13 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/pareto"
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/indexed"
 	"github.com/bolab-project/bolab/study/spec"
 )
 
@@ -25,10 +27,13 @@ func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estim
 		return nil, err
 	}
 	defer release()
-	trials := contenders(s.Spec, s.Trials())
-	settings, estimates, means := make([]space.Setting, len(trials)), make([]Estimate, len(trials)), make([][]float64, len(trials))
+	trials, err := s.likelyFeasible(ctx, forecaster, contenders(s.Spec, s.Trials()))
+	if err != nil {
+		return nil, err
+	}
+	settings, estimates, means := settingsOf(trials), make([]Estimate, len(trials)), make([][]float64, len(trials))
 	for i, t := range trials {
-		settings[i], estimates[i].Trial = t.Setting, t
+		estimates[i].Trial = t
 	}
 	for _, objective := range s.Spec.Objectives {
 		forecast, err := s.Predict(ctx, forecaster, objective.Name, settings)
@@ -47,6 +52,39 @@ func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estim
 		}
 	}
 	return best, nil
+}
+
+// likelyFeasible returns those of some feasible trials that have not met the limits by luck.
+func (s *Study) likelyFeasible(ctx context.Context, forecaster *Adviser, trials []Trial) ([]Trial, error) {
+	logChances := make([]float64, len(trials))
+	for k, limit := range s.Spec.Limits {
+		k += len(s.Spec.Objectives)
+		model, err := s.modelOf(ctx, forecaster, loop.Objective{Name: limit.Text}, func(t Trial) (float64, float64) {
+			measured := s.Spec.Measured(t.Setting, t.Outcomes)
+			return measured.Outcomes[k], measured.Errors[k]
+		})
+		if errors.Is(err, ErrNoContrast) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		forecast, err := model.Predict(ctx, settingsOf(trials))
+		if err != nil {
+			return nil, err
+		}
+		for i, belief := range forecast.Beliefs {
+			logChances[i] += belief.LogChanceMet()
+		}
+	}
+	return indexed.Pick(trials, loop.SurelyMet(logChances)), nil
+}
+
+func settingsOf(trials []Trial) []space.Setting {
+	settings := make([]space.Setting, len(trials))
+	for i, t := range trials {
+		settings[i] = t.Setting
+	}
+	return settings
 }
 
 // contenders returns the trials that may be predicted to be the best, from the best measured.

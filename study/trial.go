@@ -30,9 +30,10 @@ func (t Trial) Shown(file *spec.Study) store.State {
 	return t.State
 }
 
-// IsFeasible reports whether the trial has a result that meets every constraint on outcomes.
+// IsFeasible reports whether the trial may count as the best: it has a result, at a setting
+// that the file allows, which meets every constraint on outcomes.
 func (t Trial) IsFeasible(file *spec.Study) bool {
-	return t.State == store.Complete && t.Setting != nil && len(file.Unmet(t.Setting, t.Outcomes)) == 0
+	return t.State == store.Complete && t.Setting != nil && len(file.Unmet(t.Setting, t.Outcomes)) == 0 && file.RulesOut(t.Setting) == ""
 }
 
 // IsQueued reports whether the trial has yet to be handed out.

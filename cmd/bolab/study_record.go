@@ -211,6 +211,7 @@ func newStudyImport() *cobra.Command {
 				return fmt.Errorf("nothing was imported\n%w", withPercentHint(err))
 			}
 			c.say(append(view.Imported(result), view.Infeasible(s))...)
+			c.sayOutliers(s)
 			return nil
 		})
 	})

@@ -91,5 +91,21 @@ func (c studyCall) printBest(s *study.Study, observed []study.Trial, format outp
 	} else if observed[0].Outcomes[outcome.ErrorName(c.file.Objectives[0].Name)] > 0 {
 		c.say("this result has a standard error, and may be luck; with noisy: true in the study, the best predicted trial is shown too")
 	}
+	defer c.sayOutliers(s)
 	return records.Write(c.OutOrStdout(), format)
+}
+
+// sayOutliers names the results that the method's model disbelieves, if it has one.
+func (c studyCall) sayOutliers(s *study.Study) {
+	if !s.MayHaveOutliers() {
+		return
+	}
+	err := c.withAdviser(study.NewForecaster, func(forecaster *study.Adviser) error {
+		outliers, err := s.Outliers(c.Context(), forecaster)
+		c.say(view.Outliers(c.file.Path, outliers)...)
+		return err
+	})
+	if err != nil {
+		c.say("the results could not be checked for slips: " + err.Error())
+	}
 }

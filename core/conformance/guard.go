@@ -35,6 +35,7 @@ func (g guardedSurrogate) Fit(ctx context.Context, data core.Data) (core.Fit, er
 	}
 	fit.Model = guardedModel{m, fit.Model}
 	fit.Warp = core.Warp{From: take(m, "an earlier Fit.Warp", fit.Warp.From), To: take(m, "an earlier Fit.Warp", fit.Warp.To)}
+	fit.Outliers = slices.Clone(fit.Outliers)
 	fit.LengthScales, fit.State = take(m, "an earlier Fit.LengthScales", fit.LengthScales), take(m, "an earlier Fit.State", fit.State)
 	return fit, nil
 }

@@ -37,6 +37,8 @@ type step struct {
 	// next becomes the loop's state if the step succeeds.
 	next state
 	note string
+	// reached is nil unless some rivals lie outside within. It then holds, by trial, the nearest point inside.
+	reached map[int]core.Points
 	// blind reports that the method has failed, and must not be asked again.
 	blind bool
 }

@@ -16,7 +16,7 @@ func (s *step) assumeUnfinished(ctx context.Context, m *models) error {
 	pending := s.indices(core.Pending)
 	hopeless := map[int]bool{}
 	for k, constraint := range m.constraints {
-		refitted, standIns, err := s.assume(ctx, constraint, pending, func(_ int, mean, _ float64) float64 { return mean })
+		refitted, standIns, err := s.assume(ctx, constraint, pending, func(mean float64) float64 { return mean })
 		if err != nil {
 			return err
 		}
@@ -32,9 +32,8 @@ func (s *step) assumeUnfinished(ctx context.Context, m *models) error {
 		m.pending = m.pending[max(len(m.pending)-mostConditioned, 0):]
 		unfinished = slices.DeleteFunc(unfinished, func(i int) bool { return slices.Contains(m.pending, i) })
 	}
-	// A stand-in is a rival unless it is thought infeasible. A failure alone is nothing to improve on.
 	hasRivals := len(m.rivals) > 0
-	isRival := func(i int) bool { return !hopeless[i] && (hasRivals || s.trials[i].Status == core.Pending) }
+	isRival := func(i int) bool { return s.trials[i].Status == core.Pending && !hopeless[i] && !s.isBeyondReach(i) }
 	for k, objective := range m.objectives {
 		refitted, standIns, err := s.assume(ctx, objective, unfinished, s.standInFor(objective))
 		if err != nil {
@@ -56,16 +55,12 @@ func (s *step) assumeUnfinished(ctx context.Context, m *models) error {
 }
 
 // standIn turns the prediction for an unfinished trial into the outcome to assume.
-type standIn func(trial int, mean, std float64) float64
+type standIn func(mean float64) float64
 
 func (s *step) standInFor(objective *outcomeModel) standIn {
 	liar := s.method.Batch == Liar || s.method.Batch == "" && !core.TraitsOf(s.method.Surrogate).Has(core.Covariance)
-	return func(trial int, mean, std float64) float64 {
-		switch {
-		case s.trials[trial].Status == core.Failed:
-			// A little worse than expected: the worst value would put a cliff in the model.
-			return max(mean, objective.best) + std
-		case liar:
+	return func(mean float64) float64 {
+		if liar {
 			return max(mean, objective.Warp.Apply(0))
 		}
 		return mean
@@ -83,8 +78,8 @@ func (s *step) assume(ctx context.Context, model *outcomeModel, trials []int, ou
 		return nil, nil, err
 	}
 	standIns := make([]float64, len(trials))
-	for row, i := range trials {
-		standIns[row] = outcome(i, prediction.Mean[row], prediction.Std[row])
+	for row, mean := range prediction.Mean {
+		standIns[row] = outcome(mean)
 	}
 	delete(s.fitted, model.data.Outcome) // the refit may reuse its storage
 	refitted := model.assuming(trials, points, standIns)

@@ -46,7 +46,7 @@ func widen(p core.Prediction, deviation float64) {
 // demanding returns the model with a lower value to improve on, if the last trial only polished the best result.
 // Beside a boundary there is always a sliver to gain, which would keep the search from looking elsewhere.
 func demanding(model *outcomeModel) *outcomeModel {
-	y := model.data.Y
+	y := model.believed
 	sliver := 1e-5 * (model.Warp.Apply(slices.Max(y)) - model.Warp.Apply(slices.Min(y)))
 	isClose := func(v float64) bool { return math.Abs(model.Warp.Apply(v)-model.best) < sliver }
 	if !isClose(y[len(y)-1]) || !slices.ContainsFunc(y[:len(y)-1], isClose) {

@@ -20,6 +20,10 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if err != nil {
 		return nil, err
 	}
+	if setting := s.remeasure(m); setting != nil {
+		s.note = "repeats a setting whose result was far better than the others suggest"
+		return setting, nil
+	}
 	if trust != nil {
 		m.objectives[0] = trust.localise(m.objectives[0])
 	}

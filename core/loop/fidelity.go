@@ -141,14 +141,3 @@ func (l *Loop) Continues(index int) int {
 	}
 	return -1
 }
-
-// atFullFidelity returns the points of the given trials, moved to the fidelity that counts.
-func (l *Loop) atFullFidelity(trials []int) core.Points {
-	points := l.history.X.Select(trials)
-	if f := l.fidelity; f != nil {
-		for i := range trials {
-			points.Row(i)[f.column] = f.full
-		}
-	}
-	return points
-}

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
@@ -20,12 +21,14 @@ type models struct {
 
 // fitAll fits the objectives and the constraints to the complete trials.
 func (s *step) fitAll(ctx context.Context) (m models, err error) {
+	s.forgetIfCorrected()
 	for k := range s.history.Objectives + s.history.Constraints {
 		model := s.fitted[k]
 		if model == nil {
 			if model = s.measured(k); model == nil {
 				continue
 			}
+			model.data.State = s.next.Models[k]
 			if err := model.fit(ctx, s.method.Surrogate); err != nil {
 				return m, err
 			}
@@ -51,25 +54,34 @@ func (s *step) fitAll(ctx context.Context) (m models, err error) {
 // findRivals returns the feasible trials, with each setting at its highest fidelity only.
 // Under noise a trial can meet a constraint by luck, so the models must agree, if they do for any.
 func (s *step) findRivals(ctx context.Context, constraints []*outcomeModel) ([]int, error) {
-	feasible := slices.DeleteFunc(s.indices(core.Complete), func(i int) bool { return !s.Feasible(i) || s.isSuperseded(i) })
-	if len(feasible) == 0 || len(constraints) == 0 || !s.task.Noisy && s.fidelity == nil {
+	feasible := slices.DeleteFunc(s.indices(core.Complete), func(i int) bool { return s.overshoot(i) > 0 || s.isSuperseded(i) })
+	if allowed := slices.DeleteFunc(slices.Clone(feasible), func(i int) bool { return s.ruledOut[i] }); len(allowed) > 0 {
+		feasible = allowed // otherwise those that are ruled out stand for the nearest settings that are not
+	}
+	if s.reach(feasible); len(feasible) == 0 || len(constraints) == 0 || !s.task.Noisy && !s.isIndirect() {
 		return feasible, nil
 	}
-	points, logChances := s.atFullFidelity(feasible), make([]float64, len(feasible))
+	points, logChances := s.targets(feasible), make([]float64, len(feasible))
 	for _, constraint := range constraints {
 		if err := below(constraint, constraint.limit(), 0).addLog(ctx, points, logChances, nil); err != nil {
 			return nil, err
 		}
 	}
-	const sure = -0.05
-	bar := min(sure, slices.Max(logChances))
-	var rivals []int
-	for row, i := range feasible {
-		if logChances[row] >= bar {
-			rivals = append(rivals, i)
+	return indexed.Pick(feasible, SurelyMet(logChances)), nil
+}
+
+// SurelyMet returns the indices of the log chances of meeting the constraints that are 95% or more, or else of the highest.
+func SurelyMet(logChances []float64) (indices []int) {
+	if len(logChances) == 0 {
+		return nil
+	}
+	bar := min(math.Log(0.95), slices.Max(logChances))
+	for i, logChance := range logChances {
+		if logChance >= bar {
+			indices = append(indices, i)
 		}
 	}
-	return rivals, nil
+	return indices
 }
 
 // findBest settles what counts as an objective's best result so far. Under noise the best
@@ -79,7 +91,7 @@ func (s *step) findBest(ctx context.Context, m *outcomeModel, rivals []int) erro
 	if len(rivals) == 0 {
 		return nil
 	}
-	if s.fidelity == nil {
+	if !s.isIndirect() {
 		const contenders = 128
 		rivals = indexed.Pick(rivals, indexed.Lowest(m.outcomes(rivals), contenders))
 		if !s.task.Noisy && m.data.Noise == nil {
@@ -98,21 +110,24 @@ func (s *step) findBest(ctx context.Context, m *outcomeModel, rivals []int) erro
 
 type prospect struct{ mean, std float64 }
 
-// prospects predicts the outcomes of the given trials' settings at full fidelity.
-func (l *Loop) prospects(ctx context.Context, m *outcomeModel, trials []int) (core.Prediction, error) {
+// prospects predicts the outcomes at the given trials' targets.
+func (s *step) prospects(ctx context.Context, m *outcomeModel, trials []int) (core.Prediction, error) {
+	if s.reached != nil {
+		return m.predict(ctx, core.Query{X: s.targets(trials)}) // the cache outlives this step's part of the space
+	}
 	if m.prospects == nil {
 		m.prospects = map[string]prospect{}
 	}
 	keys := make([]string, len(trials))
 	var unknown []int
 	for row, i := range trials {
-		keys[row] = l.key(l.trials[i].Setting)
+		keys[row] = s.key(s.trials[i].Setting)
 		if _, known := m.prospects[keys[row]]; !known {
 			unknown = append(unknown, row)
 		}
 	}
 	if len(unknown) > 0 {
-		p, err := m.predict(ctx, core.Query{X: l.atFullFidelity(indexed.Pick(trials, unknown))})
+		p, err := m.predict(ctx, core.Query{X: s.targets(indexed.Pick(trials, unknown))})
 		if err != nil {
 			return p, err
 		}
@@ -130,8 +145,9 @@ func (l *Loop) prospects(ctx context.Context, m *outcomeModel, trials []int) (co
 // fitSide fits a model of something other than an objective or a constraint. These are numbered from 0.
 func (s *step) fitSide(ctx context.Context, side int, trials []int, values []float64) (*outcomeModel, error) {
 	model := s.newModel(s.history.Objectives+s.history.Constraints+side, trials, values)
-	model.data.Neutral, model.data.Noisy = true, true
+	data := &model.data
+	data.Neutral, data.Noisy, data.State = true, true, s.next.Models[data.Outcome]
 	err := model.fit(ctx, s.method.Surrogate)
-	s.next.Models[model.data.Outcome] = model.State
+	s.next.Models[data.Outcome] = model.State
 	return model, err
 }

@@ -40,7 +40,7 @@ func (l *Loop) Forget() (kept []int) {
 	l.forgotten, l.marks = l.forgotten+len(trials)-len(kept), slices.Concat(l.marks, marks)
 	slices.Sort(l.marks)
 	listed := l.pool // its counts include forgotten trials, and so stay as they are
-	l.trials, l.history, l.uses, l.best, l.bills, l.pool = nil, l.newHistory(), map[string]int{}, -1, nil, nil
+	l.trials, l.ruledOut, l.history, l.uses, l.best, l.bills, l.pool = nil, nil, l.newHistory(), map[string]int{}, -1, nil, nil
 	clear(l.statuses[:])
 	for _, i := range kept {
 		l.append(trials[i])

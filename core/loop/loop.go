@@ -23,6 +23,8 @@ type Loop struct {
 	priors   priors
 
 	trials []Trial
+	// ruledOut tells, for each, whether the task's space excludes its setting.
+	ruledOut []bool
 	// history holds the trials as a method sees them.
 	history core.History
 	// uses counts the trials that are not withdrawn, by the key of their setting at full fidelity.

@@ -12,8 +12,10 @@ import (
 // outcomeModel is a fit together with the data that it was given.
 type outcomeModel struct {
 	core.Fit
-	data  core.Data
-	scale scale
+	data core.Data
+	// believed is data.Y, with each outlier as the model takes it.
+	believed []float64
+	scale    scale
 	// trials holds the trial of each row of data.
 	trials []int
 	// best is an objective's value to improve on, on the model's scale, and bestTrial has it.
@@ -21,7 +23,7 @@ type outcomeModel struct {
 	bestTrial int
 	// blur is a deviation that predict adds.
 	blur float64
-	// prospects caches [Loop.prospects], by the key of a setting.
+	// prospects caches [step.prospects], by the key of a setting.
 	prospects map[string]prospect
 }
 
@@ -35,7 +37,7 @@ func (l *Loop) newModel(outcome int, trials []int, values []float64) *outcomeMod
 	}
 	return &outcomeModel{scale: scale, trials: trials, data: core.Data{
 		Outcome: outcome, Columns: l.history.Columns, X: l.history.X.Select(trials), Y: values,
-		Unit: scale.unit(), Seed: l.task.Seed.For("fit", outcome), State: l.state.Models[outcome],
+		Unit: scale.unit(), Seed: l.task.Seed.For("fit", outcome),
 	}}
 }
 
@@ -73,6 +75,10 @@ func (m *outcomeModel) fit(ctx context.Context, surrogate core.Surrogate) (err e
 	}
 	if len(m.LengthScales) == 0 {
 		m.LengthScales = nil
+	}
+	m.believed = slices.Clone(m.data.Y)
+	for _, outlier := range m.Outliers {
+		m.believed[outlier.Row] = outlier.Value
 	}
 	return nil
 }
@@ -117,7 +123,7 @@ func (m *outcomeModel) limit() float64 {
 	return (m.level(0) + m.Warp.Apply(next)) / 2
 }
 
-// outcomes returns the standardised outcomes of the given trials, all of which the model must hold.
+// outcomes returns the believed, standardised outcomes of the given trials, all of which the model must hold.
 func (m *outcomeModel) outcomes(trials []int) []float64 {
 	measured := len(m.trials) - m.data.Assumed
 	outcomes := make([]float64, len(trials))
@@ -127,7 +133,7 @@ func (m *outcomeModel) outcomes(trials []int) []float64 {
 			row, _ = slices.BinarySearch(m.trials[measured:], i)
 			row += measured
 		}
-		outcomes[k] = m.data.Y[row]
+		outcomes[k] = m.believed[row]
 	}
 	return outcomes
 }

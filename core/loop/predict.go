@@ -38,6 +38,8 @@ func (s *step) recommend(ctx context.Context) (int, error) {
 // Forecast holds what the surrogate believes of one objective at some settings.
 type Forecast struct {
 	Beliefs []Belief
+	// Outliers holds the indices of the trials whose results the surrogate disbelieves.
+	Outliers []int
 	// Note tells of an approximation, and is usually empty.
 	Note string
 }
@@ -58,11 +60,14 @@ func (l *Loop) Predict(ctx context.Context, k int, settings []space.Setting) (Fo
 	return retry(ctx, l, func() (Forecast, error) {
 		model := l.measured(k)
 		// An interval that leaves out noise would be too narrow, whatever the user expects.
-		model.data.Neutral, model.data.Noisy, model.data.State = true, true, nil
+		model.data.Neutral, model.data.Noisy = true, true
 		if err := model.fit(ctx, l.method.Surrogate); err != nil {
 			return Forecast{}, err
 		}
 		forecast := Forecast{Note: model.Note}
+		for _, outlier := range model.Outliers {
+			forecast.Outliers = append(forecast.Outliers, model.trials[outlier.Row])
+		}
 		const batch = 4096
 		for start := 0; start < len(settings); start += batch {
 			p, err := model.predict(ctx, core.Query{X: l.task.Space.Encode(settings[start:min(start+batch, len(settings))]...)})
@@ -117,4 +122,11 @@ func (b Belief) Mean() float64 {
 func (b Belief) Below(threshold float64) float64 {
 	z, _ := normal.Standardize(b.model.level(b.objective.loss(threshold)), b.mean, b.std)
 	return normal.CDF(b.objective.loss(z))
+}
+
+// LogChanceMet returns the log probability that a constraint is met, for a belief about the amount by which it is broken.
+func (b Belief) LogChanceMet() float64 {
+	z, _ := normal.Standardize(b.model.limit(), b.mean, b.std)
+	logChance, _ := normal.LogCDF(z)
+	return logChance
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/pareto"
+	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/internal/indexed"
 )
 
@@ -77,7 +78,11 @@ func (s *step) mayGoOn(index int) bool {
 	if s.furthest(s.family(index)) != index {
 		return false
 	}
-	setting := s.fidelity.with(s.trials[index].Setting, s.fidelity.high)
+	return s.maySuggest(s.fidelity.with(s.trials[index].Setting, s.fidelity.high))
+}
+
+// maySuggest reports whether a setting is exactly one of those among which the step chooses.
+func (s *step) maySuggest(setting space.Setting) bool {
 	if candidates := s.within.Candidates(); candidates != nil {
 		return len(s.listed().rows[setting.Key()]) > 0
 	}

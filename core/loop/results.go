@@ -10,7 +10,7 @@ import (
 	"github.com/bolab-project/bolab/internal/indexed"
 )
 
-// Feasible reports whether a trial is complete, and was measured to meet every constraint.
+// Feasible reports whether a trial is complete, has a setting of the task's space, and was measured to meet every constraint.
 func (l *Loop) Feasible(index int) bool {
 	return l.trials[index].Status == core.Complete && l.violation(index) == 0
 }
@@ -59,9 +59,17 @@ func (l *Loop) excesses(index int) []float64 {
 	return l.history.C[index*l.history.Constraints:][:l.history.Constraints]
 }
 
-// violation returns the sum of the amounts by which a trial breaks the
+// violation returns a trial's overshoot, or infinity if the task's space rules it out.
+func (l *Loop) violation(index int) float64 {
+	if l.ruledOut[index] {
+		return math.Inf(1)
+	}
+	return l.overshoot(index)
+}
+
+// overshoot returns the sum of the amounts by which a trial breaks the
 // constraints, which is infinite if one was not measured.
-func (l *Loop) violation(index int) (sum float64) {
+func (l *Loop) overshoot(index int) (sum float64) {
 	for _, excess := range l.excesses(index) {
 		if math.IsNaN(excess) {
 			return math.Inf(1)

@@ -51,7 +51,7 @@ func (s *step) prepare(ctx context.Context, m models, situation core.Situation) 
 		return nil, errors.New("acquisition: a plan may ask for a draw only of a surrogate that provides draws, and without points to set against")
 	}
 	first := m.objectives[0]
-	return &scoring{objectives: m.objectives, plan: plan, floor: -first.Warp.Apply(slices.Max(first.data.Y))}, nil
+	return &scoring{objectives: m.objectives, plan: plan, floor: -first.Warp.Apply(slices.Max(first.believed))}, nil
 }
 
 // isLogarithmic reports whether the search sees the logarithm of the score,

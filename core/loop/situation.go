@@ -16,7 +16,7 @@ func (s *step) situation(ctx context.Context, m models) (core.Situation, error) 
 		return core.Situation{}, nil
 	}
 	situation := core.Situation{
-		Columns: s.history.Columns, X: s.atFullFidelity(m.rivals), Pending: s.history.X.Select(m.pending),
+		Columns: s.history.Columns, X: s.targets(m.rivals), Pending: s.history.X.Select(m.pending),
 		Seed: s.seed.For("acquisition", 0),
 	}
 	for _, model := range m.objectives {
@@ -37,7 +37,7 @@ func (s *step) situation(ctx context.Context, m models) (core.Situation, error) 
 
 func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals []int) (core.Objective, error) {
 	o := core.Objective{Model: model.Model, Traits: core.TraitsOf(s.method.Surrogate), Best: model.best, Noise: model.Noise, Warp: model.Warp}
-	if s.fidelity == nil {
+	if !s.isIndirect() {
 		o.Y = model.outcomes(rivals)
 		for i, y := range o.Y {
 			o.Y[i] = model.Warp.Apply(y)
@@ -48,7 +48,7 @@ func (s *step) objectiveState(ctx context.Context, model *outcomeModel, rivals [
 	if err != nil {
 		return o, err
 	}
-	// A result at a low fidelity is a noisy measurement of the one that counts.
+	// A result at a low fidelity, or at another setting, is a noisy measurement of the one that counts.
 	best := indexed.Lowest(prediction.Mean, 1)[0]
 	o.Y, o.Best, o.Noise = prediction.Mean, prediction.Mean[best], o.Noise+prediction.Std[best]*prediction.Std[best]
 	return o, nil
@@ -64,7 +64,7 @@ func (s *step) setReferences(m models, objectives []core.Objective) {
 		}
 	}
 	for k, inferred := range pareto.Reference(results) {
-		if y := m.objectives[k].data.Y; len(s.trials)%3 == 0 {
+		if y := m.objectives[k].believed; len(s.trials)%3 == 0 {
 			inferred = max(inferred, 2*slices.Max(y)-slices.Min(y))
 		}
 		objectives[k].Reference = objectives[k].Warp.Apply(inferred)
@@ -100,12 +100,12 @@ func (s *step) anchors(m models, situation core.Situation) core.Points {
 		for row, i := range complete {
 			violations[row] = s.violation(i)
 		}
-		return s.atFullFidelity(indexed.Pick(complete, indexed.Lowest(violations, count)))
+		return s.targets(indexed.Pick(complete, indexed.Lowest(violations, count)))
 	case len(m.objectives) == 1:
 		return situation.X.Select(indexed.Lowest(situation.Objectives[0].Y[:measured], count))
 	}
 	front := s.undominated(m.rivals[:measured])
-	return s.atFullFidelity(indexed.Pick(front, s.seed.For("anchors", 0).Rand().Perm(len(front))[:min(len(front), 4*count)]))
+	return s.targets(indexed.Pick(front, s.seed.For("anchors", 0).Rand().Perm(len(front))[:min(len(front), 4*count)]))
 }
 
 // lengthScales returns for each column the shortest of the objectives' length scales, or nil if they have none.

@@ -120,13 +120,14 @@ func (l *Loop) append(trial Trial) int {
 	isStart := l.isReserved() || len(l.trials) < l.method.Initial
 	isPromotion := l.fidelity.isScheduled() && l.fidelity.raise(trial.Setting)
 	h.Records = append(h.Records, core.Record{Proposed: trial.Suggested && !isStart && !isPromotion})
-	l.trials = append(l.trials, Trial{})
+	l.trials, l.ruledOut = append(l.trials, Trial{}), append(l.ruledOut, false)
 	l.store(len(l.trials)-1, trial)
 	return len(l.trials) - 1
 }
 
 func (l *Loop) store(index int, trial Trial) {
 	l.trials[index] = trial
+	l.ruledOut[index] = l.isOutside(l.task.Space, index)
 	clear(l.fitted)
 	l.bills = l.bills[:min(index, len(l.bills))]
 	record := &l.history.Records[index]

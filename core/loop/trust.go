@@ -80,7 +80,7 @@ func (l *Loop) gain(from, to int) float64 {
 // localise returns the model with the region's best result as the one to improve on.
 func (r *trustRegion) localise(model *outcomeModel) *outcomeModel {
 	local := *model
-	local.best = max(model.best, model.Warp.Apply(model.data.Y[r.centre]))
+	local.best = max(model.best, model.Warp.Apply(model.believed[r.centre]))
 	return &local
 }
 

@@ -27,7 +27,8 @@ func (s *step) weigh(ctx context.Context, m models) (weights []weight, err error
 	for _, constraint := range m.constraints {
 		weights = append(weights, below(constraint, constraint.limit(), 0))
 	}
-	for _, fit := range []func(context.Context) (weight, error){s.successWeight, s.costWeight, s.priorsWeight} {
+	success := func(ctx context.Context) (weight, error) { return s.successWeight(ctx, m) }
+	for _, fit := range []func(context.Context) (weight, error){success, s.costWeight, s.priorsWeight} {
 		if w, err := fit(ctx); err != nil {
 			return nil, err
 		} else if w != nil {
@@ -60,31 +61,12 @@ func (w modelled) addLog(ctx context.Context, points core.Points, values, slopes
 }
 
 // below returns the chance that an outcome, with noise of the given variance, is below a level on its model's scale.
-func below(model *outcomeModel, level, noise float64) weight {
+func below(model *outcomeModel, level, noise float64) modelled {
 	return modelled{model, func(mean, std float64) (score, dMean, dStd float64) {
 		z, spread := normal.Standardize(level, mean, math.Sqrt(std*std+noise))
 		score, slope := normal.LogCDF(z)
 		return score, -slope / spread, -slope * z / spread * std / spread
 	}}
-}
-
-// successWeight models which trials succeed, as an outcome that is 0 for those and 1 for the others.
-func (s *step) successWeight(ctx context.Context) (weight, error) {
-	if s.statuses[core.Failed] == 0 {
-		return nil, nil
-	}
-	ended := s.indices(core.Complete, core.Failed)
-	failed := make([]float64, len(ended))
-	for row, i := range ended {
-		if s.trials[i].Status == core.Failed {
-			failed[row] = 1
-		}
-	}
-	model, err := s.fitSide(ctx, successModel, ended, failed)
-	if err != nil {
-		return nil, err
-	}
-	return below(model, (model.level(0)+model.level(1))/2, model.Noise), nil
 }
 
 // costWeight models the logarithm of the cost. Its power falls from 1 to 0 as a budget in cost
@@ -110,7 +92,7 @@ func (s *step) costWeight(ctx context.Context) (weight, error) {
 		power *= max(1-s.Spent()/s.task.CostBudget, 0)
 	}
 	// No cost is expected beyond those seen, where undoing a warp could make any number of it.
-	cheapest, dearest := slices.Min(model.data.Y), slices.Max(model.data.Y)
+	cheapest, dearest := slices.Min(model.believed), slices.Max(model.believed)
 	logCost := func(z float64) float64 { return min(max(model.Warp.Undo(z), cheapest), dearest) }
 	return modelled{model, func(mean, _ float64) (score, dMean, dStd float64) {
 		const h = 1e-6

@@ -49,26 +49,23 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	e.inverse.Reshape(n, n)
 	linalg.Inverse(e.inverse, e.factor, &e.work)
 	clear(gradient)
-	byKnownNoise := make([]float64, n)
-	for i, noise := range noises {
+	byKnownNoise, w := make([]float64, n), e.warp.at(theta[e.offset])
+	for i := range n {
 		row := e.inverse.Row(i)
 		linalg.Axpy(-s.alpha[i]/s.variance, s.alpha[i:], row[i:])
 		row[i] /= 2 // the entries above the diagonal stand for two
 		clear(row[i-i%blockRows : i])
-		if !e.isKnown(i) {
-			early := e.earlyNoise(i, e.layout, theta)
-			gradient[e.noise] -= row[i] * (noise - early - leastNoise)
-			gradient[e.early] -= row[i] * early
-		} else {
-			byKnownNoise[i] = -row[i] * (noise - leastNoise)
-			gradient[e.variance] -= byKnownNoise[i]
-		}
+		plain, early, known := e.noiseParts(i, e.layout, theta, &w)
+		gradient[e.noise] -= row[i] * plain
+		gradient[e.early] -= row[i] * early
+		byKnownNoise[i] = -row[i] * known
+		gradient[e.variance] -= byKnownNoise[i]
 	}
 	if e.known != nil {
 		gradient[e.variance] += (s.misfit/s.variance - float64(n)) / 2
 	}
 	e.addKernelGradient(gradient, c, theta)
-	return value + e.logJacobian(gradient, s, byKnownNoise, e.warp.at(theta[e.offset]))
+	return value + e.logJacobian(gradient, s, byKnownNoise, w)
 }
 
 // logDensity returns that of the warped outcomes.

@@ -3,6 +3,7 @@ package gp
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/bolab-project/bolab/core"
@@ -25,13 +26,17 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	if measured <= maxExact {
 		inducing = 0
 	}
-	l, o := newLayout(data.Columns, options, data.Noisy), options.outcomes(data)
-	state, err := f.learn(l, data, o.warp, inducing)
+	l := newLayout(data.Columns, options, data.Noisy || data.Noise != nil)
+	state, outliers, err := f.learn(learning{options, l, inducing}, data)
 	if err != nil {
 		return core.Fit{}, err
 	}
-	theta := state.theta
-	fit := core.Fit{State: state.marshal(), Warp: o.warp.at(theta[l.offset]).table(data.Y[:measured])}
+	theta, w := state.theta, options.warp(without(data, disbelieved(data, outliers)))
+	data.Y = slices.Clone(data.Y)
+	for _, outlier := range outliers {
+		data.Y[outlier.Row] = outlier.Value
+	}
+	fit := core.Fit{State: state.marshal(), Warp: w.at(theta[l.offset]).table(data.Y[:measured]), Outliers: outliers}
 	if assumed > maxExact/2 {
 		data = subset(data, chooseRows(data, measured, maxExact/2))
 	}
@@ -40,7 +45,10 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 		inducing = max(min(inducing, maxProjections/int(state.rows)), 1)
 		data, summarised = arrange(l, theta, data, int(state.rows), inducing)
 	}
-	o.y, o.known, o.assumed, o.shortfalls = data.Y, data.Noise, data.Assumed, l.shortfalls(data.X)
+	o := options.outcomes(l, data)
+	if o.warp = w; options.Mean == "guided" && !data.Neutral {
+		o.guidance = newGuidance(data)
+	}
 
 	m := f.model(data.Outcome)
 	if err := m.summarise(l, theta, data.X.Slice(0, summarised), o, summaryKey{inducing, data.Seed}); err != nil {
@@ -49,7 +57,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	if err := m.condition(l, theta, data.X, o); err != nil {
 		return core.Fit{}, err
 	}
-	if data.Neutral && data.Noisy && inducing == 0 && o.known == nil {
+	if data.Neutral && data.Noisy && inducing == 0 && !o.exact {
 		m.solution.variance *= m.calibration(len(o.y) - o.assumed)
 	}
 	fit.Model, fit.Noise, fit.Note = m, m.typicalNoise(o), note(maxExact, inducing > 0, assumed > data.Assumed)

@@ -16,6 +16,7 @@ type Options struct {
 	LengthScales string  `option:"length_scales" enum:"separate,pooled,sparse" doc:"pooled length scales are drawn towards a common one; sparse expects that few of many inputs matter"`
 	Mean         string  `option:"mean" enum:"learned,guided" doc:"what to expect far from the data; guided is wary of corners and hopeful of untried choices"`
 	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results and tames the worst"`
+	Robust       bool    `option:"robust" doc:"disbelieve results that lie far from all that the others suggest"`
 	Noise        float64 `option:"noise" min:"-1" doc:"standard deviation of a measurement, in the objective's units; -1 learns it"`
 }
 
@@ -46,21 +47,25 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 	return g.fitter.fit(g.Options, data, g.MaxPoints, min(inducing, g.MaxPoints*3/4))
 }
 
-func (opt Options) outcomes(data core.Data) outcomes {
-	o := outcomes{y: data.Y, known: data.Noise, assumed: data.Assumed}
-	if opt.Mean == "guided" && !data.Neutral {
-		o.guidance = newGuidance(data)
-	}
-	if opt.Warp == "log" {
-		o.warp = newWarp(data.Y[:len(data.Y)-data.Assumed])
-	}
-	return o
+// outcomes returns the measured side of the data, without a warp or guidance.
+func (opt Options) outcomes(l *layout, data core.Data) outcomes {
+	return outcomes{y: data.Y, known: data.Noise, exact: opt.fixesNoise(data), assumed: data.Assumed, shortfalls: l.shortfalls(data.X)}
 }
 
-// knownNoise returns data's known noise, with the noise option for the rows
-// of the first objective that have none.
+// warp returns the warp for the measured rows of data.
+func (opt Options) warp(data core.Data) warp {
+	if opt.Warp != "log" {
+		return warp{}
+	}
+	return newWarp(data.Y[:len(data.Y)-data.Assumed])
+}
+
+// fixesNoise reports whether the noise option applies to the data, which it does to the first objective's.
+func (opt Options) fixesNoise(data core.Data) bool { return opt.Noise >= 0 && data.Outcome == 0 }
+
+// knownNoise returns data's known noise, with the noise option for the rows that have none.
 func (opt Options) knownNoise(data core.Data) []float64 {
-	if opt.Noise < 0 || data.Outcome != 0 {
+	if !opt.fixesNoise(data) {
 		return data.Noise
 	}
 	deviation := min(opt.Noise/data.Unit, 1e6)

@@ -27,8 +27,8 @@ func checkEvidenceGradient(t *testing.T, data core.Data) {
 	for name, g := range variants() {
 		for _, known := range [][]float64{nil, partlyKnown} {
 			l := newLayout(data.Columns, g.Options, false)
-			e := evidence{layout: l, outcomes: g.outcomes(data)}
-			e.known, e.guidance, e.shortfalls = known, guidance{}, l.shortfalls(data.X)
+			e := evidence{layout: l, outcomes: g.outcomes(l, data)}
+			e.known, e.warp = known, g.warp(data)
 			e.x.load(l.features, data.X)
 			posterior := func(theta []float64) (float64, []float64) {
 				gradient := make([]float64, len(theta))

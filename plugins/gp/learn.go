@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/fnv"
 	"math"
+	"slices"
 
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/internal/lbfgs"
@@ -13,12 +14,14 @@ import (
 // learned is the state of a fit: hyperparameters, and what they were learned from.
 type learned struct {
 	rows, digest uint64
-	theta        []float64
+	// outliers counts those among the rows.
+	outliers uint64
+	theta    []float64
 }
 
 func (s learned) marshal() []byte {
 	// Appending numbers cannot fail.
-	state, _ := binary.Append(nil, binary.LittleEndian, []uint64{s.rows, s.digest})
+	state, _ := binary.Append(nil, binary.LittleEndian, []uint64{s.rows, s.digest, s.outliers})
 	state, _ = binary.Append(state, binary.LittleEndian, s.theta)
 	return state
 }
@@ -27,11 +30,12 @@ func unmarshal(state []byte, l *layout) (s learned, err error) {
 	if len(state) == 0 {
 		return s, nil
 	}
-	if len(state) != 8*(2+len(l.priors)) {
+	if len(state) != 8*(3+len(l.priors)) {
 		return s, errors.New("the stored state is not from these options and columns")
 	}
-	s = learned{binary.LittleEndian.Uint64(state), binary.LittleEndian.Uint64(state[8:]), make([]float64, len(l.priors))}
-	_, err = binary.Decode(state[16:], binary.LittleEndian, s.theta)
+	count := func(i int) uint64 { return binary.LittleEndian.Uint64(state[8*i:]) }
+	s = learned{count(0), count(1), count(2), make([]float64, len(l.priors))}
+	_, err = binary.Decode(state[8*3:], binary.LittleEndian, s.theta)
 	return s, err
 }
 
@@ -52,35 +56,91 @@ const (
 	learnTolerance, tolerancePerRow = 0.02, 2e-4
 )
 
-// learn returns hyperparameters for the measured rows of data: those in its
-// state while they are recent enough, and otherwise better ones found from
-// there. Inducing is 0 for an exact model.
-func (f *fitter) learn(l *layout, data core.Data, w warp, inducing int) (learned, error) {
-	last, err := unmarshal(data.State, l)
+// learning says which model is learned.
+type learning struct {
+	Options
+	layout *layout
+	// inducing is 0 for an exact model.
+	inducing int
+}
+
+// mostRows returns the most rows from which the model learns.
+func (l learning) mostRows() int {
+	if l.inducing > 0 {
+		return sparseRows
+	}
+	return exactRows
+}
+
+// isRecent reports whether hyperparameters still serve. One more row changes little once there are many.
+func (l learning) isRecent(last, next learned) bool {
+	growth := last.rows / 32
+	if l.inducing > 0 {
+		growth = min(growth, uint64(l.inducing/4)) // until then a sparse model keeps each new row as it is
+	}
+	return last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+growth
+}
+
+// learn returns hyperparameters for the measured rows of data, and the outliers under them. They are
+// those in its state while these are recent enough, and otherwise better ones found from there.
+func (f *fitter) learn(l learning, data core.Data) (learned, []core.Outlier, error) {
+	state, err := unmarshal(data.State, l.layout)
 	if err != nil {
-		return last, err
+		return state, nil, err
 	}
+	e, n := &f.evidence, len(data.Y)-data.Assumed
+	if next := (learned{rows: uint64(n), digest: digestOf(data.Y[:n])}); !l.isRecent(state, next) {
+		// Now and then a fresh start frees the fit from an explanation that it has outgrown.
+		next.theta, next.outliers = e.maximizeRobustly(l, data, state.theta, state.theta == nil || epoch(state.rows) != epoch(next.rows))
+		state = next
+	}
+	if state.outliers == 0 {
+		return state, nil, nil
+	}
+	return state, e.outliers(l, data, state.theta), nil
+}
+
+// maximizeRobustly is like maximize for the rows that the model believes, and counts the outliers. It looks for
+// those before it learns, since hyperparameters that have made room for an outlier may hide it.
+func (e *evidence) maximizeRobustly(l learning, data core.Data, theta []float64, afresh bool) ([]float64, uint64) {
+	var outliers []core.Outlier
+	if theta != nil {
+		outliers = e.outliers(l, data, theta)
+	}
+	if afresh {
+		if others := e.outliers(l, data, l.layout.freshStart()); len(disbelieved(data, others)) > len(disbelieved(data, outliers)) {
+			outliers = others
+		}
+	}
+	const rounds = 3
+	for round := 1; ; round++ {
+		left := disbelieved(data, outliers)
+		// Without earlier hyperparameters, the fresh start is a poor judge.
+		isSettled := len(outliers) == 0 && theta != nil
+		if theta = e.maximize(l, without(data, left), theta, afresh); isSettled || round == rounds {
+			break
+		}
+		if outliers = e.outliers(l, data, theta); slices.Equal(disbelieved(data, outliers), left) {
+			break
+		}
+	}
+	return theta, uint64(len(outliers))
+}
+
+// maximize returns the most probable hyperparameters that it finds from the given ones, which it overwrites and which may be nil.
+func (e *evidence) maximize(l learning, data core.Data, theta []float64, afresh bool) []float64 {
 	n := len(data.Y) - data.Assumed
-	next := learned{rows: uint64(n), digest: digestOf(data.Y[:n]), theta: last.theta}
-	// One more row changes little once there are many.
-	growth, rows := last.rows/32, exactRows
-	if inducing > 0 {
-		growth, rows = min(growth, uint64(inducing/4)), sparseRows // until then a sparse model keeps each new row as it is
-	}
-	if last.digest == next.digest || last.rows < next.rows && next.rows <= last.rows+growth {
-		return last, nil
-	}
-	// Now and then a fresh start frees the fit from an explanation that it has outgrown.
-	afresh := last.theta == nil || epoch(last.rows) != epoch(next.rows)
 	if afresh || n <= roughRows {
-		next.theta = f.evidence.search(f.evidence.posterior(l, data, w, roughRows), last.theta, afresh)
+		e.load(l, data, roughRows)
+		theta = e.search(e.posterior(), theta, afresh)
 	}
 	if n > roughRows {
-		problem := f.evidence.posterior(l, data, w, rows)
-		problem.Evaluations, problem.Tolerance = 2*learnEvaluations, tolerancePerRow*float64(min(n, rows))
-		lbfgs.Maximize(problem, next.theta)
+		rows := e.load(l, data, l.mostRows())
+		problem := e.posterior()
+		problem.Evaluations, problem.Tolerance = 2*learnEvaluations, tolerancePerRow*float64(len(rows))
+		lbfgs.Maximize(problem, theta)
 	}
-	return next, nil
+	return theta
 }
 
 // search returns the best hyperparameters that it reaches from the last ones, which may be nil, and if asked also from plenty of noise.
@@ -92,9 +152,8 @@ func (e *evidence) search(problem lbfgs.Problem, last []float64, afresh bool) []
 	if !afresh && !math.IsInf(best, -1) {
 		return theta
 	}
-	fresh := e.centres()
-	fresh[e.noise], problem.Evaluations = math.Log(1e-3), 2*problem.Evaluations
-	starts := [][]float64{fresh}
+	problem.Evaluations *= 2
+	starts := [][]float64{e.freshStart()}
 	if e.shrunk {
 		starts = append(starts, e.sparseStart())
 	}
@@ -106,11 +165,26 @@ func (e *evidence) search(problem lbfgs.Problem, last []float64, afresh bool) []
 	return theta
 }
 
-// posterior loads at most the given number of data's rows, and returns the search for their most probable hyperparameters.
-func (e *evidence) posterior(l *layout, data core.Data, w warp, rows int) lbfgs.Problem {
-	data = subset(data, chooseRows(data, rows, 0))
-	e.layout, e.outcomes = l, outcomes{y: data.Y, known: data.Noise, shortfalls: l.shortfalls(data.X), warp: w}
-	e.x.load(l.features, data.X)
+// freshStart returns the hyperparameters that the priors expect, with plenty of noise.
+func (l *layout) freshStart() []float64 {
+	theta := l.centres()
+	theta[l.noise] = math.Log(1e-3)
+	return theta
+}
+
+// load takes in at most the given number of data's measured rows, and returns which.
+func (e *evidence) load(l learning, data core.Data, most int) []int {
+	rows := chooseRows(data, most, 0)
+	chosen := subset(data, rows)
+	e.layout, e.outcomes = l.layout, l.outcomes(l.layout, chosen)
+	e.warp = l.warp(data)
+	e.x.load(e.features, chosen.X)
+	return rows
+}
+
+// posterior returns the search for the most probable hyperparameters of the loaded rows.
+func (e *evidence) posterior() lbfgs.Problem {
+	l := e.layout
 	problem := lbfgs.Problem{
 		Func: func(theta, gradient []float64) float64 {
 			return e.logLikelihood(theta, gradient) + l.logPrior(theta, gradient)
@@ -122,7 +196,7 @@ func (e *evidence) posterior(l *layout, data core.Data, w warp, rows int) lbfgs.
 	}
 	for _, p := range l.priors {
 		problem.Low, problem.High = append(problem.Low, p.low), append(problem.High, p.high)
-		problem.Scales = append(problem.Scales, min(p.deviation, 3)/math.Sqrt(1+float64(len(data.Y))/8))
+		problem.Scales = append(problem.Scales, min(p.deviation, 3)/math.Sqrt(1+float64(len(e.y))/8))
 	}
 	return problem
 }

@@ -11,8 +11,11 @@ import (
 // outcomes is the measured side of the data.
 type outcomes struct {
 	y []float64
-	// known is nil, or holds each row's noise variance, negative where it is to be learned.
+	// known is nil, or holds each row's noise variance, negative where it is unknown.
 	known []float64
+	// exact reports that the known noise is all there is. Otherwise a learned noise is added, since a
+	// standard error is often that of the instrument alone, or comes from too few replicates.
+	exact bool
 	// shortfalls is nil, or holds the share of a learning curve that each row lacks.
 	shortfalls []float64
 	// assumed counts the last rows, which must not affect the mean or the variance.
@@ -50,13 +53,10 @@ const assumedNoise = 0.01
 
 // noises returns what each of a range of rows adds to the diagonal of R.
 func (o *outcomes) noises(from, to int, l *layout, theta []float64) []float64 {
-	noises, learned, precision, w := make([]float64, to-from), math.Exp(theta[l.noise]), math.Exp(-theta[l.variance]), o.warp.at(theta[l.offset])
+	noises, w := make([]float64, to-from), o.warp.at(theta[l.offset])
 	for i := from; i < to; i++ {
-		noise := learned + o.earlyNoise(i, l, theta)
-		if o.isKnown(i) {
-			deviation := math.Sqrt(o.known[i]) * min(w.slope(o.y[i]), math.MaxFloat64)
-			noise = min(deviation*deviation*precision, 1e100)
-		}
+		plain, early, known := o.noiseParts(i, l, theta, &w)
+		noise := plain + early + known
 		if i >= len(o.y)-o.assumed {
 			noise *= assumedNoise
 		}
@@ -65,15 +65,20 @@ func (o *outcomes) noises(from, to int, l *layout, theta []float64) []float64 {
 	return noises
 }
 
-// earlyNoise returns the noise that row i has for want of fidelity.
-func (o *outcomes) earlyNoise(i int, l *layout, theta []float64) float64 {
-	if o.shortfalls == nil {
-		return 0
+// noiseParts returns the noise of row i: what is learned for all rows, what it has for want of fidelity, and what is known.
+func (o *outcomes) noiseParts(i int, l *layout, theta []float64, w *warp) (plain, early, known float64) {
+	if o.known != nil && o.known[i] >= 0 {
+		deviation := math.Sqrt(o.known[i]) * min(w.slope(o.y[i]), math.MaxFloat64)
+		known = min(deviation*deviation*math.Exp(-theta[l.variance]), 1e100)
 	}
-	return math.Exp(theta[l.early]) * o.shortfalls[i] * o.shortfalls[i]
+	if o.exact {
+		return 0, 0, known
+	}
+	if o.shortfalls != nil {
+		early = math.Exp(theta[l.early]) * o.shortfalls[i] * o.shortfalls[i]
+	}
+	return math.Exp(theta[l.noise]), early, known
 }
-
-func (o *outcomes) isKnown(i int) bool { return o.known != nil && o.known[i] >= 0 }
 
 // solution is the part of the posterior that depends on the outcomes.
 type solution struct {

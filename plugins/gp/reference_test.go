@@ -39,7 +39,7 @@ func TestAgainstScikitLearn(t *testing.T) {
 			theta[k] = math.Log(scale)
 		}
 		theta[l.variance] = math.Log(ref.Variance)
-		o := outcomes{y: ref.Y, known: ref.Noise}
+		o := outcomes{y: ref.Y, known: ref.Noise, exact: true}
 
 		e := evidence{layout: l, outcomes: o}
 		e.x.load(l.features, x)

@@ -23,12 +23,13 @@ type refitted struct {
 }
 
 func (r *refitted) Fit(ctx context.Context, data core.Data) (core.Fit, error) {
-	l, w := newLayout(data.Columns, r.Options, data.Noisy), r.outcomes(data).warp
-	state, err := r.fitter.learn(l, data, w, 0)
+	l := learning{Options: r.Options, layout: newLayout(data.Columns, r.Options, data.Noisy)}
+	state, _, err := r.fitter.learn(l, data)
 	if err != nil {
 		return core.Fit{}, err
 	}
-	problem := r.evidence.posterior(l, data, w, len(data.Y))
+	r.evidence.load(l, data, len(data.Y))
+	problem := r.evidence.posterior()
 	problem.Evaluations = 200
 	lbfgs.Maximize(problem, state.theta)
 	state.rows, state.digest = uint64(len(data.Y)), digestOf(data.Y)

@@ -28,7 +28,7 @@ func TestSparseAgainstDenseAlgebra(t *testing.T) {
 		for i := range n {
 			g := math.Exp(m.theta[m.noise])
 			if data.Noise != nil && data.Noise[i] >= 0 {
-				g = data.Noise[i] / variance
+				g += data.Noise[i] / variance
 			}
 			k.Set(i, i, k.At(i, i)+g+leastNoise)
 		}

@@ -17,7 +17,7 @@ func (b *builder) parallel() {
 		return
 	}
 	results := insight.Sample(b.Ranked, mostLines/5, mostLines)
-	outcomes := insight.Modelled(b.file)
+	outcomes := b.file.Modelled()
 	omitted := max(len(outcomes)-mostOutcomes, 0)
 	outcomes = outcomes[:len(outcomes)-omitted]
 	parameters := b.weightiest(mostAxes - len(outcomes))

@@ -84,7 +84,7 @@ func staircase(corners []figure.Point) figure.Path {
 }
 
 func (b *builder) progress() {
-	outcomes := insight.Modelled(b.file)
+	outcomes := b.file.Modelled()
 	omitted := max(len(outcomes)-insight.MostOutcomes, 0)
 	outcomes = outcomes[:len(outcomes)-omitted]
 	kinds, whole := b.kinds(b.trials, dotsFor(len(outcomes)))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -83,6 +84,13 @@ func (b *builder) summary() {
 	}
 	if len(b.Best) > 0 {
 		b.warn(sentence(view.Partial(b.file, b.Best[0])))
+	}
+	var outliers []study.Outlier
+	for _, o := range b.Outcomes {
+		outliers = append(outliers, o.Outliers...)
+	}
+	for _, line := range view.Outliers(filepath.Base(b.file.Path), outliers) {
+		b.warn(strings.ToUpper(line[:1]) + line[1:]) // a full stop would be copied with the command
 	}
 }
 

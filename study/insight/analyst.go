@@ -12,7 +12,6 @@ import (
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
 	"github.com/bolab-project/bolab/study"
-	"github.com/bolab-project/bolab/study/spec"
 	"github.com/bolab-project/bolab/study/store"
 )
 
@@ -55,6 +54,8 @@ type Outcome struct {
 	// Err says why there is no model, in which case the rest is empty. It wraps
 	// [study.ErrNoContrast] unless the surrogate failed.
 	Err error
+	// Outliers holds the results that the model disbelieves.
+	Outliers []study.Outlier
 	// Note tells of an approximation that the model made.
 	Note  string
 	Check Check
@@ -134,7 +135,7 @@ func (a *Analyst) analyse(ctx context.Context, results []study.Trial) (_ *Analys
 	analysis.Anchor = analysis.anchor(file)
 	analysis.Axes = a.survey().axes(analysis)
 	cutter := newCutter(file.Space, analysis)
-	for k, objective := range Modelled(file) {
+	for k, objective := range file.Modelled() {
 		if k >= MostOutcomes {
 			analysis.Unmodelled = append(analysis.Unmodelled, objective.Name)
 			continue
@@ -152,17 +153,6 @@ func (a *Analyst) analyse(ctx context.Context, results []study.Trial) (_ *Analys
 		analysis.Outcomes = append(analysis.Outcomes, o)
 	}
 	return analysis, failures
-}
-
-// Modelled returns a study's objectives, and then the other outcomes that a constraint names.
-func Modelled(file *spec.Study) []loop.Objective {
-	modelled := slices.Clone(file.Objectives)
-	for k, name := range file.Outcomes.All() {
-		if k >= len(file.Objectives) && slices.ContainsFunc(file.Limits, func(l space.Limit) bool { return slices.Contains(l.Outcomes, k) }) {
-			modelled = append(modelled, loop.Objective{Name: name})
-		}
-	}
-	return modelled
 }
 
 // learner fits a model of one outcome to some results alone, and describes it at some settings. It is safe for concurrent use.
@@ -186,6 +176,9 @@ func (a *Analyst) describe(ctx context.Context, o *Outcome, c *cutter) error {
 	}
 	forecast, err := model.Predict(ctx, s.settings(c.Fidelity))
 	if err != nil {
+		return err
+	}
+	if o.Outliers, err = model.Outliers(ctx); err != nil {
 		return err
 	}
 	o.Note, o.Importance = forecast.Note, s.importance(medians(forecast.Beliefs))

@@ -48,6 +48,9 @@ func breaches(file *spec.Study, t study.Trial) (count, excess float64) {
 		measured, _ := file.Outcomes.Lists(t.Outcomes)
 		count, excess = count+1, excess+file.Limits[i].Excess(t.Setting, measured)
 	}
+	if file.RulesOut(t.Setting) != "" {
+		count, excess = count+1, math.Inf(1)
+	}
 	if math.IsNaN(excess) {
 		excess = math.Inf(1)
 	}

@@ -83,7 +83,7 @@ func (s *Study) setPriors(f file) error {
 			continue
 		}
 		center, err := s.Space.Parse(j, p.Prior.Center)
-		if stray := s.strayValue(j, center); err == nil && stray != "" {
+		if stray := s.Space.OutOfRange(j, center); err == nil && stray != "" {
 			err = errors.New(stray)
 		}
 		if err != nil {
@@ -163,42 +163,20 @@ func (s *Study) broken(setting space.Setting) string {
 	return ""
 }
 
-// Slip says why a whole setting looks mistyped, or is "": a value is out of
-// range, or a constraint is missed by more than weighing and rounding explain.
-func (s *Study) Slip(setting space.Setting) string {
-	if stray := s.Stray(setting); stray != "" || s.Space.Allows(setting) {
-		return stray
+// RulesOut says why a result at a setting cannot be the best, whatever its fidelity, or is "".
+func (s *Study) RulesOut(setting space.Setting) string {
+	if s.Fidelity != nil && setting != nil {
+		setting = append(slices.Clone(setting[:len(setting)-1]), s.Fidelity.High)
 	}
-	const weighing = 0.01 // of a parameter's range
-	point, nearest := s.Space.Encode(setting).Row(0), s.Space.NewPoints(1)
-	if s.Space.Add(&nearest, slices.Clone(point)) &&
-		slices.EqualFunc(point, nearest.Row(0), func(u, v float64) bool { return !(math.Abs(u-v) > weighing) }) {
-		return ""
-	}
-	return s.broken(setting)
+	return s.Space.Excludes(setting)
 }
 
 // Stray names a value that lies outside its parameter's range, as a typing slip would, or is "".
 func (s *Study) Stray(setting space.Setting) string {
 	for j, v := range setting {
-		if stray := s.strayValue(j, v); stray != "" {
+		if stray := s.Space.OutOfRange(j, v); stray != "" {
 			return stray
 		}
-	}
-	return ""
-}
-
-func (s *Study) strayValue(j int, v float64) string {
-	p := s.Space.Parameters()[j]
-	low, high := p.Low, p.High
-	if s.Space.IsText(j) {
-		return ""
-	} else if len(p.Values) > 0 {
-		low, _ = s.Space.Parse(j, p.Values[0])
-		high, _ = s.Space.Parse(j, p.Values[len(p.Values)-1])
-	}
-	if v < low || v > high {
-		return fmt.Sprintf("%s=%s lies outside %s to %s", p.Name, s.Space.Format(j, v), s.Space.Format(j, low), s.Space.Format(j, high))
 	}
 	return ""
 }

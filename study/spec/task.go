@@ -65,3 +65,14 @@ func (s *Study) Unmeasured(values outcome.Values) string {
 	}
 	return ""
 }
+
+// Modelled returns the objectives, and then the other outcomes that a constraint names.
+func (s *Study) Modelled() []loop.Objective {
+	modelled := slices.Clone(s.Objectives)
+	for k, name := range s.Outcomes.All() {
+		if k >= len(s.Objectives) && slices.ContainsFunc(s.Limits, func(l space.Limit) bool { return slices.Contains(l.Outcomes, k) }) {
+			modelled = append(modelled, loop.Objective{Name: name})
+		}
+	}
+	return modelled
+}

@@ -56,10 +56,14 @@ func Imported(result study.Imported) []string {
 // Recorded acknowledges a trial that a user gave or told, and points out a likely slip.
 func Recorded(file *spec.Study, t study.Trial) []string {
 	lines := []string{fmt.Sprintf("trial %d is %s", t.Number, study.Describe(file, t))}
-	doubt := file.Slip(t.Setting)
+	why := file.RulesOut(t.Setting)
+	doubt := cmp.Or(why, file.Stray(t.Setting))
 	if t.State == store.Pending {
 		lines[0] = fmt.Sprintf("trial %d is queued", t.Number)
 		doubt = cmp.Or(doubt, file.Objection(t.Setting))
+	}
+	if why != "" {
+		return append(lines, "note: "+output.Harmless(why)+", so the trial cannot be the best")
 	}
 	if doubt != "" {
 		lines = append(lines, "note: "+output.Harmless(doubt))

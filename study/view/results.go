@@ -63,8 +63,14 @@ func Partial(file *spec.Study, best study.Trial) string {
 
 // Breach says why a complete trial is not feasible, or is "".
 func Breach(file *spec.Study, t study.Trial) string {
+	if t.State != store.Complete || t.Setting == nil {
+		return ""
+	}
+	if why := file.RulesOut(t.Setting); why != "" {
+		return "not feasible, as " + why
+	}
 	unmet := file.Unmet(t.Setting, t.Outcomes)
-	if t.State != store.Complete || len(unmet) == 0 {
+	if len(unmet) == 0 {
 		return ""
 	}
 	if name := file.Unmeasured(t.Outcomes); name != "" {
@@ -77,17 +83,19 @@ func Breach(file *spec.Study, t study.Trial) string {
 // It looks at the trials only if none is feasible.
 func Infeasible(s *study.Study) string {
 	file := s.Spec
-	if len(file.Limits) == 0 || s.HasFeasible() {
+	if s.HasFeasible() || s.Tally().Complete == 0 {
 		return ""
 	}
-	results := slices.DeleteFunc(s.Trials(), func(t study.Trial) bool { return t.State != store.Complete })
-	missed := make([]int, len(file.Limits))
+	results := slices.DeleteFunc(s.Trials(), func(t study.Trial) bool { return t.State != store.Complete || t.Setting == nil })
+	ruledOut, missed := 0, make([]int, len(file.Limits))
 	for _, t := range results {
-		unmet := file.Unmet(t.Setting, t.Outcomes)
-		if len(unmet) == 0 {
+		if t.IsFeasible(file) {
 			return ""
 		}
-		for _, i := range unmet {
+		if file.RulesOut(t.Setting) != "" {
+			ruledOut++
+		}
+		for _, i := range file.Unmet(t.Setting, t.Outcomes) {
 			missed[i]++
 		}
 	}
@@ -95,6 +103,9 @@ func Infeasible(s *study.Study) string {
 		return ""
 	}
 	var counts []string
+	if ruledOut > 0 {
+		counts = append(counts, fmt.Sprintf("the file allows the settings of %d", len(results)-ruledOut))
+	}
 	for i, limit := range file.Limits {
 		if missed[i] > 0 {
 			counts = append(counts, fmt.Sprintf("%q is met by %d", limit.Text, len(results)-missed[i]))

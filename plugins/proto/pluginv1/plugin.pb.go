@@ -1526,10 +1526,12 @@ type Fit struct {
 	WarpFrom []byte `protobuf:"bytes,1,opt,name=warp_from,json=warpFrom,proto3" json:"warp_from,omitempty"`
 	WarpTo   []byte `protobuf:"bytes,2,opt,name=warp_to,json=warpTo,proto3" json:"warp_to,omitempty"`
 	// The variance of a new measurement.
-	Noise         float64 `protobuf:"fixed64,3,opt,name=noise,proto3" json:"noise,omitempty"`
-	LengthScales  []byte  `protobuf:"bytes,4,opt,name=length_scales,json=lengthScales,proto3" json:"length_scales,omitempty"` // empty, or d numbers
-	State         []byte  `protobuf:"bytes,5,opt,name=state,proto3" json:"state,omitempty"`                                   // opaque
-	Note          string  `protobuf:"bytes,6,opt,name=note,proto3" json:"note,omitempty"`
+	Noise        float64 `protobuf:"fixed64,3,opt,name=noise,proto3" json:"noise,omitempty"`
+	LengthScales []byte  `protobuf:"bytes,4,opt,name=length_scales,json=lengthScales,proto3" json:"length_scales,omitempty"` // empty, or d numbers
+	State        []byte  `protobuf:"bytes,5,opt,name=state,proto3" json:"state,omitempty"`                                   // opaque
+	Note         string  `protobuf:"bytes,6,opt,name=note,proto3" json:"note,omitempty"`
+	// The measured outcomes that the model disbelieves, in the order of the rows.
+	Outliers      []*Outlier `protobuf:"bytes,7,rep,name=outliers,proto3" json:"outliers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1606,6 +1608,66 @@ func (x *Fit) GetNote() string {
 	return ""
 }
 
+func (x *Fit) GetOutliers() []*Outlier {
+	if x != nil {
+		return x.Outliers
+	}
+	return nil
+}
+
+type Outlier struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Row   uint32                 `protobuf:"varint,1,opt,name=row,proto3" json:"row,omitempty"`
+	// What the model takes in place of the outcome, in the units of y.
+	Value         float64 `protobuf:"fixed64,2,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Outlier) Reset() {
+	*x = Outlier{}
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Outlier) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Outlier) ProtoMessage() {}
+
+func (x *Outlier) ProtoReflect() protoreflect.Message {
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Outlier.ProtoReflect.Descriptor instead.
+func (*Outlier) Descriptor() ([]byte, []int) {
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Outlier) GetRow() uint32 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *Outlier) GetValue() float64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
 type Query struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// To a surrogate, a Data.outcome. From an acquisition, an index into
@@ -1623,7 +1685,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[15]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1635,7 +1697,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[15]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1648,7 +1710,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{15}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Query) GetModel() uint32 {
@@ -1700,7 +1762,7 @@ type Prediction struct {
 
 func (x *Prediction) Reset() {
 	*x = Prediction{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[16]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1712,7 +1774,7 @@ func (x *Prediction) String() string {
 func (*Prediction) ProtoMessage() {}
 
 func (x *Prediction) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[16]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1725,7 +1787,7 @@ func (x *Prediction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prediction.ProtoReflect.Descriptor instead.
 func (*Prediction) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{16}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Prediction) GetMean() []byte {
@@ -1786,7 +1848,7 @@ type Situation struct {
 
 func (x *Situation) Reset() {
 	*x = Situation{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[17]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1798,7 +1860,7 @@ func (x *Situation) String() string {
 func (*Situation) ProtoMessage() {}
 
 func (x *Situation) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[17]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1811,7 +1873,7 @@ func (x *Situation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Situation.ProtoReflect.Descriptor instead.
 func (*Situation) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{17}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Situation) GetColumns() []*Column {
@@ -1874,7 +1936,7 @@ type ObjectiveState struct {
 
 func (x *ObjectiveState) Reset() {
 	*x = ObjectiveState{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[18]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1886,7 +1948,7 @@ func (x *ObjectiveState) String() string {
 func (*ObjectiveState) ProtoMessage() {}
 
 func (x *ObjectiveState) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[18]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1899,7 +1961,7 @@ func (x *ObjectiveState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ObjectiveState.ProtoReflect.Descriptor instead.
 func (*ObjectiveState) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{18}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ObjectiveState) GetTraits() *Traits {
@@ -1963,7 +2025,7 @@ type Plan struct {
 
 func (x *Plan) Reset() {
 	*x = Plan{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[19]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1975,7 +2037,7 @@ func (x *Plan) String() string {
 func (*Plan) ProtoMessage() {}
 
 func (x *Plan) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[19]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1988,7 +2050,7 @@ func (x *Plan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Plan.ProtoReflect.Descriptor instead.
 func (*Plan) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{19}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Plan) GetScale() Scale {
@@ -2022,7 +2084,7 @@ type Predictions struct {
 
 func (x *Predictions) Reset() {
 	*x = Predictions{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[20]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2034,7 +2096,7 @@ func (x *Predictions) String() string {
 func (*Predictions) ProtoMessage() {}
 
 func (x *Predictions) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[20]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2047,7 +2109,7 @@ func (x *Predictions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Predictions.ProtoReflect.Descriptor instead.
 func (*Predictions) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{20}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Predictions) GetObjectives() []*Prediction {
@@ -2068,7 +2130,7 @@ type Scores struct {
 
 func (x *Scores) Reset() {
 	*x = Scores{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[21]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2080,7 +2142,7 @@ func (x *Scores) String() string {
 func (*Scores) ProtoMessage() {}
 
 func (x *Scores) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[21]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2093,7 +2155,7 @@ func (x *Scores) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scores.ProtoReflect.Descriptor instead.
 func (*Scores) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{21}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Scores) GetValue() []byte {
@@ -2121,7 +2183,7 @@ type Partials struct {
 
 func (x *Partials) Reset() {
 	*x = Partials{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[22]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2133,7 +2195,7 @@ func (x *Partials) String() string {
 func (*Partials) ProtoMessage() {}
 
 func (x *Partials) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[22]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2146,7 +2208,7 @@ func (x *Partials) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Partials.ProtoReflect.Descriptor instead.
 func (*Partials) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{22}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Partials) GetMean() []byte {
@@ -2198,7 +2260,7 @@ type HistoryUpdate struct {
 
 func (x *HistoryUpdate) Reset() {
 	*x = HistoryUpdate{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[23]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2210,7 +2272,7 @@ func (x *HistoryUpdate) String() string {
 func (*HistoryUpdate) ProtoMessage() {}
 
 func (x *HistoryUpdate) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[23]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2223,7 +2285,7 @@ func (x *HistoryUpdate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HistoryUpdate.ProtoReflect.Descriptor instead.
 func (*HistoryUpdate) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{23}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *HistoryUpdate) GetRestart() bool {
@@ -2339,7 +2401,7 @@ type Record struct {
 
 func (x *Record) Reset() {
 	*x = Record{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[24]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2351,7 +2413,7 @@ func (x *Record) String() string {
 func (*Record) ProtoMessage() {}
 
 func (x *Record) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[24]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2364,7 +2426,7 @@ func (x *Record) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Record.ProtoReflect.Descriptor instead.
 func (*Record) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{24}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Record) GetIndex() uint32 {
@@ -2405,7 +2467,7 @@ type Proposal struct {
 
 func (x *Proposal) Reset() {
 	*x = Proposal{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[25]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2417,7 +2479,7 @@ func (x *Proposal) String() string {
 func (*Proposal) ProtoMessage() {}
 
 func (x *Proposal) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[25]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2430,7 +2492,7 @@ func (x *Proposal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
 func (*Proposal) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{25}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Proposal) GetPoint() []byte {
@@ -2459,7 +2521,7 @@ type Recommendation struct {
 
 func (x *Recommendation) Reset() {
 	*x = Recommendation{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2471,7 +2533,7 @@ func (x *Recommendation) String() string {
 func (*Recommendation) ProtoMessage() {}
 
 func (x *Recommendation) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2484,7 +2546,7 @@ func (x *Recommendation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Recommendation.ProtoReflect.Descriptor instead.
 func (*Recommendation) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Recommendation) GetTrial() uint32 {
@@ -2502,7 +2564,7 @@ type Declare struct {
 
 func (x *Declare) Reset() {
 	*x = Declare{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2514,7 +2576,7 @@ func (x *Declare) String() string {
 func (*Declare) ProtoMessage() {}
 
 func (x *Declare) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2527,7 +2589,7 @@ func (x *Declare) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Declare.ProtoReflect.Descriptor instead.
 func (*Declare) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 type Declaration struct {
@@ -2548,7 +2610,7 @@ type Declaration struct {
 
 func (x *Declaration) Reset() {
 	*x = Declaration{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2560,7 +2622,7 @@ func (x *Declaration) String() string {
 func (*Declaration) ProtoMessage() {}
 
 func (x *Declaration) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2573,7 +2635,7 @@ func (x *Declaration) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Declaration.ProtoReflect.Descriptor instead.
 func (*Declaration) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Declaration) GetParameters() []*Parameter {
@@ -2636,7 +2698,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2648,7 +2710,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2661,7 +2723,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Parameter) GetName() string {
@@ -2732,7 +2794,7 @@ type Objective struct {
 
 func (x *Objective) Reset() {
 	*x = Objective{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2744,7 +2806,7 @@ func (x *Objective) String() string {
 func (*Objective) ProtoMessage() {}
 
 func (x *Objective) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2757,7 +2819,7 @@ func (x *Objective) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Objective.ProtoReflect.Descriptor instead.
 func (*Objective) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Objective) GetName() string {
@@ -2793,7 +2855,7 @@ type Setting struct {
 
 func (x *Setting) Reset() {
 	*x = Setting{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2805,7 +2867,7 @@ func (x *Setting) String() string {
 func (*Setting) ProtoMessage() {}
 
 func (x *Setting) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2818,7 +2880,7 @@ func (x *Setting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Setting.ProtoReflect.Descriptor instead.
 func (*Setting) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Setting) GetValues() []*Value {
@@ -2849,7 +2911,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2861,7 +2923,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_bolab_plugin_v1_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2874,7 +2936,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
+	return file_bolab_plugin_v1_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Result) GetValues() []byte {
@@ -3003,14 +3065,18 @@ const file_bolab_plugin_v1_plugin_proto_rawDesc = "" +
 	"\aneutral\x18\n" +
 	" \x01(\bR\aneutral\x12\x14\n" +
 	"\x05noisy\x18\v \x01(\bR\x05noisy\x12\x16\n" +
-	"\x06listed\x18\f \x01(\bR\x06listed\"\xa0\x01\n" +
+	"\x06listed\x18\f \x01(\bR\x06listed\"\xd6\x01\n" +
 	"\x03Fit\x12\x1b\n" +
 	"\twarp_from\x18\x01 \x01(\fR\bwarpFrom\x12\x17\n" +
 	"\awarp_to\x18\x02 \x01(\fR\x06warpTo\x12\x14\n" +
 	"\x05noise\x18\x03 \x01(\x01R\x05noise\x12#\n" +
 	"\rlength_scales\x18\x04 \x01(\fR\flengthScales\x12\x14\n" +
 	"\x05state\x18\x05 \x01(\fR\x05state\x12\x12\n" +
-	"\x04note\x18\x06 \x01(\tR\x04note\"\xa9\x01\n" +
+	"\x04note\x18\x06 \x01(\tR\x04note\x124\n" +
+	"\boutliers\x18\a \x03(\v2\x18.bolab.plugin.v1.OutlierR\boutliers\"1\n" +
+	"\aOutlier\x12\x10\n" +
+	"\x03row\x18\x01 \x01(\rR\x03row\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value\"\xa9\x01\n" +
 	"\x05Query\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\rR\x05model\x12%\n" +
 	"\x01x\x18\x02 \x01(\v2\x17.bolab.plugin.v1.PointsR\x01x\x12\x1c\n" +
@@ -3157,7 +3223,7 @@ func file_bolab_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_bolab_plugin_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_bolab_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_bolab_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_bolab_plugin_v1_plugin_proto_goTypes = []any{
 	(ColumnKind)(0),          // 0: bolab.plugin.v1.ColumnKind
 	(Scale)(0),               // 1: bolab.plugin.v1.Scale
@@ -3177,25 +3243,26 @@ var file_bolab_plugin_v1_plugin_proto_goTypes = []any{
 	(*Points)(nil),           // 15: bolab.plugin.v1.Points
 	(*Data)(nil),             // 16: bolab.plugin.v1.Data
 	(*Fit)(nil),              // 17: bolab.plugin.v1.Fit
-	(*Query)(nil),            // 18: bolab.plugin.v1.Query
-	(*Prediction)(nil),       // 19: bolab.plugin.v1.Prediction
-	(*Situation)(nil),        // 20: bolab.plugin.v1.Situation
-	(*ObjectiveState)(nil),   // 21: bolab.plugin.v1.ObjectiveState
-	(*Plan)(nil),             // 22: bolab.plugin.v1.Plan
-	(*Predictions)(nil),      // 23: bolab.plugin.v1.Predictions
-	(*Scores)(nil),           // 24: bolab.plugin.v1.Scores
-	(*Partials)(nil),         // 25: bolab.plugin.v1.Partials
-	(*HistoryUpdate)(nil),    // 26: bolab.plugin.v1.HistoryUpdate
-	(*Record)(nil),           // 27: bolab.plugin.v1.Record
-	(*Proposal)(nil),         // 28: bolab.plugin.v1.Proposal
-	(*Recommendation)(nil),   // 29: bolab.plugin.v1.Recommendation
-	(*Declare)(nil),          // 30: bolab.plugin.v1.Declare
-	(*Declaration)(nil),      // 31: bolab.plugin.v1.Declaration
-	(*Parameter)(nil),        // 32: bolab.plugin.v1.Parameter
-	(*Objective)(nil),        // 33: bolab.plugin.v1.Objective
-	(*Setting)(nil),          // 34: bolab.plugin.v1.Setting
-	(*Result)(nil),           // 35: bolab.plugin.v1.Result
-	nil,                      // 36: bolab.plugin.v1.Open.OptionsEntry
+	(*Outlier)(nil),          // 18: bolab.plugin.v1.Outlier
+	(*Query)(nil),            // 19: bolab.plugin.v1.Query
+	(*Prediction)(nil),       // 20: bolab.plugin.v1.Prediction
+	(*Situation)(nil),        // 21: bolab.plugin.v1.Situation
+	(*ObjectiveState)(nil),   // 22: bolab.plugin.v1.ObjectiveState
+	(*Plan)(nil),             // 23: bolab.plugin.v1.Plan
+	(*Predictions)(nil),      // 24: bolab.plugin.v1.Predictions
+	(*Scores)(nil),           // 25: bolab.plugin.v1.Scores
+	(*Partials)(nil),         // 26: bolab.plugin.v1.Partials
+	(*HistoryUpdate)(nil),    // 27: bolab.plugin.v1.HistoryUpdate
+	(*Record)(nil),           // 28: bolab.plugin.v1.Record
+	(*Proposal)(nil),         // 29: bolab.plugin.v1.Proposal
+	(*Recommendation)(nil),   // 30: bolab.plugin.v1.Recommendation
+	(*Declare)(nil),          // 31: bolab.plugin.v1.Declare
+	(*Declaration)(nil),      // 32: bolab.plugin.v1.Declaration
+	(*Parameter)(nil),        // 33: bolab.plugin.v1.Parameter
+	(*Objective)(nil),        // 34: bolab.plugin.v1.Objective
+	(*Setting)(nil),          // 35: bolab.plugin.v1.Setting
+	(*Result)(nil),           // 36: bolab.plugin.v1.Result
+	nil,                      // 37: bolab.plugin.v1.Open.OptionsEntry
 }
 var file_bolab_plugin_v1_plugin_proto_depIdxs = []int32{
 	5,  // 0: bolab.plugin.v1.DescribeResponse.components:type_name -> bolab.plugin.v1.Component
@@ -3204,60 +3271,61 @@ var file_bolab_plugin_v1_plugin_proto_depIdxs = []int32{
 	7,  // 3: bolab.plugin.v1.Option.default_value:type_name -> bolab.plugin.v1.Value
 	12, // 4: bolab.plugin.v1.PartRequest.open:type_name -> bolab.plugin.v1.Open
 	16, // 5: bolab.plugin.v1.PartRequest.fit:type_name -> bolab.plugin.v1.Data
-	18, // 6: bolab.plugin.v1.PartRequest.predict:type_name -> bolab.plugin.v1.Query
-	20, // 7: bolab.plugin.v1.PartRequest.prepare:type_name -> bolab.plugin.v1.Situation
-	23, // 8: bolab.plugin.v1.PartRequest.score:type_name -> bolab.plugin.v1.Predictions
-	26, // 9: bolab.plugin.v1.PartRequest.suggest:type_name -> bolab.plugin.v1.HistoryUpdate
-	30, // 10: bolab.plugin.v1.PartRequest.declare:type_name -> bolab.plugin.v1.Declare
-	34, // 11: bolab.plugin.v1.PartRequest.evaluate:type_name -> bolab.plugin.v1.Setting
-	26, // 12: bolab.plugin.v1.PartRequest.recommend:type_name -> bolab.plugin.v1.HistoryUpdate
-	19, // 13: bolab.plugin.v1.PartRequest.prediction:type_name -> bolab.plugin.v1.Prediction
+	19, // 6: bolab.plugin.v1.PartRequest.predict:type_name -> bolab.plugin.v1.Query
+	21, // 7: bolab.plugin.v1.PartRequest.prepare:type_name -> bolab.plugin.v1.Situation
+	24, // 8: bolab.plugin.v1.PartRequest.score:type_name -> bolab.plugin.v1.Predictions
+	27, // 9: bolab.plugin.v1.PartRequest.suggest:type_name -> bolab.plugin.v1.HistoryUpdate
+	31, // 10: bolab.plugin.v1.PartRequest.declare:type_name -> bolab.plugin.v1.Declare
+	35, // 11: bolab.plugin.v1.PartRequest.evaluate:type_name -> bolab.plugin.v1.Setting
+	27, // 12: bolab.plugin.v1.PartRequest.recommend:type_name -> bolab.plugin.v1.HistoryUpdate
+	20, // 13: bolab.plugin.v1.PartRequest.prediction:type_name -> bolab.plugin.v1.Prediction
 	11, // 14: bolab.plugin.v1.PartRequest.failure:type_name -> bolab.plugin.v1.Failure
 	13, // 15: bolab.plugin.v1.PartResponse.opened:type_name -> bolab.plugin.v1.Opened
 	17, // 16: bolab.plugin.v1.PartResponse.fit:type_name -> bolab.plugin.v1.Fit
-	19, // 17: bolab.plugin.v1.PartResponse.prediction:type_name -> bolab.plugin.v1.Prediction
-	22, // 18: bolab.plugin.v1.PartResponse.plan:type_name -> bolab.plugin.v1.Plan
-	24, // 19: bolab.plugin.v1.PartResponse.scores:type_name -> bolab.plugin.v1.Scores
-	28, // 20: bolab.plugin.v1.PartResponse.proposal:type_name -> bolab.plugin.v1.Proposal
-	31, // 21: bolab.plugin.v1.PartResponse.declaration:type_name -> bolab.plugin.v1.Declaration
-	35, // 22: bolab.plugin.v1.PartResponse.result:type_name -> bolab.plugin.v1.Result
-	29, // 23: bolab.plugin.v1.PartResponse.recommendation:type_name -> bolab.plugin.v1.Recommendation
-	18, // 24: bolab.plugin.v1.PartResponse.query:type_name -> bolab.plugin.v1.Query
+	20, // 17: bolab.plugin.v1.PartResponse.prediction:type_name -> bolab.plugin.v1.Prediction
+	23, // 18: bolab.plugin.v1.PartResponse.plan:type_name -> bolab.plugin.v1.Plan
+	25, // 19: bolab.plugin.v1.PartResponse.scores:type_name -> bolab.plugin.v1.Scores
+	29, // 20: bolab.plugin.v1.PartResponse.proposal:type_name -> bolab.plugin.v1.Proposal
+	32, // 21: bolab.plugin.v1.PartResponse.declaration:type_name -> bolab.plugin.v1.Declaration
+	36, // 22: bolab.plugin.v1.PartResponse.result:type_name -> bolab.plugin.v1.Result
+	30, // 23: bolab.plugin.v1.PartResponse.recommendation:type_name -> bolab.plugin.v1.Recommendation
+	19, // 24: bolab.plugin.v1.PartResponse.query:type_name -> bolab.plugin.v1.Query
 	11, // 25: bolab.plugin.v1.PartResponse.failure:type_name -> bolab.plugin.v1.Failure
-	36, // 26: bolab.plugin.v1.Open.options:type_name -> bolab.plugin.v1.Open.OptionsEntry
+	37, // 26: bolab.plugin.v1.Open.options:type_name -> bolab.plugin.v1.Open.OptionsEntry
 	8,  // 27: bolab.plugin.v1.Opened.traits:type_name -> bolab.plugin.v1.Traits
 	0,  // 28: bolab.plugin.v1.Column.kind:type_name -> bolab.plugin.v1.ColumnKind
 	14, // 29: bolab.plugin.v1.Data.columns:type_name -> bolab.plugin.v1.Column
 	15, // 30: bolab.plugin.v1.Data.x:type_name -> bolab.plugin.v1.Points
-	15, // 31: bolab.plugin.v1.Query.x:type_name -> bolab.plugin.v1.Points
-	15, // 32: bolab.plugin.v1.Query.against:type_name -> bolab.plugin.v1.Points
-	14, // 33: bolab.plugin.v1.Situation.columns:type_name -> bolab.plugin.v1.Column
-	15, // 34: bolab.plugin.v1.Situation.x:type_name -> bolab.plugin.v1.Points
-	21, // 35: bolab.plugin.v1.Situation.objectives:type_name -> bolab.plugin.v1.ObjectiveState
-	15, // 36: bolab.plugin.v1.Situation.pending:type_name -> bolab.plugin.v1.Points
-	15, // 37: bolab.plugin.v1.Situation.sample:type_name -> bolab.plugin.v1.Points
-	8,  // 38: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
-	1,  // 39: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
-	15, // 40: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
-	19, // 41: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
-	25, // 42: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
-	14, // 43: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
-	27, // 44: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
-	15, // 45: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
-	2,  // 46: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
-	32, // 47: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
-	33, // 48: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
-	7,  // 49: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
-	7,  // 50: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
-	3,  // 51: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
-	9,  // 52: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
-	4,  // 53: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
-	10, // 54: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
-	53, // [53:55] is the sub-list for method output_type
-	51, // [51:53] is the sub-list for method input_type
-	51, // [51:51] is the sub-list for extension type_name
-	51, // [51:51] is the sub-list for extension extendee
-	0,  // [0:51] is the sub-list for field type_name
+	18, // 31: bolab.plugin.v1.Fit.outliers:type_name -> bolab.plugin.v1.Outlier
+	15, // 32: bolab.plugin.v1.Query.x:type_name -> bolab.plugin.v1.Points
+	15, // 33: bolab.plugin.v1.Query.against:type_name -> bolab.plugin.v1.Points
+	14, // 34: bolab.plugin.v1.Situation.columns:type_name -> bolab.plugin.v1.Column
+	15, // 35: bolab.plugin.v1.Situation.x:type_name -> bolab.plugin.v1.Points
+	22, // 36: bolab.plugin.v1.Situation.objectives:type_name -> bolab.plugin.v1.ObjectiveState
+	15, // 37: bolab.plugin.v1.Situation.pending:type_name -> bolab.plugin.v1.Points
+	15, // 38: bolab.plugin.v1.Situation.sample:type_name -> bolab.plugin.v1.Points
+	8,  // 39: bolab.plugin.v1.ObjectiveState.traits:type_name -> bolab.plugin.v1.Traits
+	1,  // 40: bolab.plugin.v1.Plan.scale:type_name -> bolab.plugin.v1.Scale
+	15, // 41: bolab.plugin.v1.Plan.against:type_name -> bolab.plugin.v1.Points
+	20, // 42: bolab.plugin.v1.Predictions.objectives:type_name -> bolab.plugin.v1.Prediction
+	26, // 43: bolab.plugin.v1.Scores.partials:type_name -> bolab.plugin.v1.Partials
+	14, // 44: bolab.plugin.v1.HistoryUpdate.columns:type_name -> bolab.plugin.v1.Column
+	28, // 45: bolab.plugin.v1.HistoryUpdate.records:type_name -> bolab.plugin.v1.Record
+	15, // 46: bolab.plugin.v1.HistoryUpdate.x:type_name -> bolab.plugin.v1.Points
+	2,  // 47: bolab.plugin.v1.Record.status:type_name -> bolab.plugin.v1.Status
+	33, // 48: bolab.plugin.v1.Declaration.parameters:type_name -> bolab.plugin.v1.Parameter
+	34, // 49: bolab.plugin.v1.Declaration.objectives:type_name -> bolab.plugin.v1.Objective
+	7,  // 50: bolab.plugin.v1.Setting.values:type_name -> bolab.plugin.v1.Value
+	7,  // 51: bolab.plugin.v1.Open.OptionsEntry.value:type_name -> bolab.plugin.v1.Value
+	3,  // 52: bolab.plugin.v1.PluginService.Describe:input_type -> bolab.plugin.v1.DescribeRequest
+	9,  // 53: bolab.plugin.v1.PluginService.Part:input_type -> bolab.plugin.v1.PartRequest
+	4,  // 54: bolab.plugin.v1.PluginService.Describe:output_type -> bolab.plugin.v1.DescribeResponse
+	10, // 55: bolab.plugin.v1.PluginService.Part:output_type -> bolab.plugin.v1.PartResponse
+	54, // [54:56] is the sub-list for method output_type
+	52, // [52:54] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_bolab_plugin_v1_plugin_proto_init() }
@@ -3298,16 +3366,16 @@ func file_bolab_plugin_v1_plugin_proto_init() {
 		(*PartResponse_Query)(nil),
 		(*PartResponse_Failure)(nil),
 	}
-	file_bolab_plugin_v1_plugin_proto_msgTypes[26].OneofWrappers = []any{}
-	file_bolab_plugin_v1_plugin_proto_msgTypes[28].OneofWrappers = []any{}
-	file_bolab_plugin_v1_plugin_proto_msgTypes[30].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[27].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[29].OneofWrappers = []any{}
+	file_bolab_plugin_v1_plugin_proto_msgTypes[31].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_bolab_plugin_v1_plugin_proto_rawDesc), len(file_bolab_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   34,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

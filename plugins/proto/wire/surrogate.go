@@ -52,6 +52,7 @@ func EncodeFit(fit core.Fit) *pb.Fit {
 		LengthScales: Bytes(fit.LengthScales),
 		State:        fit.State,
 		Note:         Text(fit.Note),
+		Outliers:     Map(fit.Outliers, func(o core.Outlier) *pb.Outlier { return &pb.Outlier{Row: uint32(o.Row), Value: o.Value} }),
 	}
 }
 
@@ -65,6 +66,7 @@ func DecodeFit(m *pb.Fit, model core.Model) (core.Fit, error) {
 		LengthScales: d.Floats("length_scales", m.LengthScales),
 		State:        m.State,
 		Note:         m.Note,
+		Outliers:     Map(m.Outliers, func(o *pb.Outlier) core.Outlier { return core.Outlier{Row: int(o.Row), Value: o.Value} }),
 	}
 	return fit, d.Err
 }

@@ -1,7 +1,7 @@
 """Surrogates: classes with fit and predict."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -63,6 +63,8 @@ class Fit:
     """A few bytes, such as a warm start, for the next fit."""
     note: str = ""
     """Tells the user of an approximation."""
+    outliers: Mapping[int, float] | None = None
+    """For each row whose outcome the model disbelieves, the value of y that it takes instead."""
 
 
 def surrogate(source: type, *, name: str | None = None, version: str = "") -> Component:
@@ -181,4 +183,5 @@ def _encode_fit(fit: Fit, dim: int) -> pb.Fit:
         message.warp_to = encode("the warp's outputs", outputs, np.size(inputs))
     if fit.length_scales is not None:
         message.length_scales = encode("length_scales", fit.length_scales, dim)
+    message.outliers.extend(pb.Outlier(row=row, value=value) for row, value in sorted((fit.outliers or {}).items()))
     return message

@@ -241,20 +241,30 @@ class Data(_message.Message):
     def __init__(self, outcome: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., x: _Optional[_Union[Points, _Mapping]] = ..., y: _Optional[bytes] = ..., unit: _Optional[float] = ..., noise: _Optional[bytes] = ..., seed: _Optional[int] = ..., state: _Optional[bytes] = ..., assumed: _Optional[int] = ..., neutral: bool = ..., noisy: bool = ..., listed: bool = ...) -> None: ...
 
 class Fit(_message.Message):
-    __slots__ = ("warp_from", "warp_to", "noise", "length_scales", "state", "note")
+    __slots__ = ("warp_from", "warp_to", "noise", "length_scales", "state", "note", "outliers")
     WARP_FROM_FIELD_NUMBER: _ClassVar[int]
     WARP_TO_FIELD_NUMBER: _ClassVar[int]
     NOISE_FIELD_NUMBER: _ClassVar[int]
     LENGTH_SCALES_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    OUTLIERS_FIELD_NUMBER: _ClassVar[int]
     warp_from: bytes
     warp_to: bytes
     noise: float
     length_scales: bytes
     state: bytes
     note: str
-    def __init__(self, warp_from: _Optional[bytes] = ..., warp_to: _Optional[bytes] = ..., noise: _Optional[float] = ..., length_scales: _Optional[bytes] = ..., state: _Optional[bytes] = ..., note: _Optional[str] = ...) -> None: ...
+    outliers: _containers.RepeatedCompositeFieldContainer[Outlier]
+    def __init__(self, warp_from: _Optional[bytes] = ..., warp_to: _Optional[bytes] = ..., noise: _Optional[float] = ..., length_scales: _Optional[bytes] = ..., state: _Optional[bytes] = ..., note: _Optional[str] = ..., outliers: _Optional[_Iterable[_Union[Outlier, _Mapping]]] = ...) -> None: ...
+
+class Outlier(_message.Message):
+    __slots__ = ("row", "value")
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    row: int
+    value: float
+    def __init__(self, row: _Optional[int] = ..., value: _Optional[float] = ...) -> None: ...
 
 class Query(_message.Message):
     __slots__ = ("model", "x", "gradients", "against", "draw")
