@@ -188,3 +188,34 @@ func TestFixAndAmong(t *testing.T) {
 		t.Errorf("got %v, want two candidates", err)
 	}
 }
+
+func TestArithmeticIsThatOfTheDecimalsTyped(t *testing.T) {
+	box := mustNew(t, Stepped("a", 0, 1, 0.1))
+	for expression, want := range map[string][]float64{
+		"a % 0.2 == 0": {0, 0.2, 0.4, 0.6, 0.8, 1}, "(a / 0.1) % 3 == 0": {0, 0.3, 0.6, 0.9}, "floor(a / 0.1) == 3": {0.3},
+		"ceil(3 * a * 10 / 3) == 1": {0.1}, "round(a / 0.2) == 2": {0.3, 0.4}, "floor(a * 2.5) == 1": {0.4, 0.5, 0.6, 0.7},
+		"9007199254740991 % 2 == a": {1},
+	} {
+		s, err := box.Constrain(expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := slices.Concat(slices.Collect(s.All())...); !slices.Equal(got, want) {
+			t.Errorf("%s allows %v, want %v", expression, got, want)
+		}
+	}
+}
+
+func TestExpressionsThatWouldBeMisreadAreRefused(t *testing.T) {
+	box := mustNew(t, Int("a", 0, 64), Int("b", 0, 8), Float("g//l", 0, 1), Choice("source", "s3://x", "local"))
+	for expression, want := range map[string]string{
+		"a <= 64 // b": "floor(a / b)", "a > 0 + b > 0 <= 1": "put each in brackets", "not a > 1": "as in not (a > 1)",
+	} {
+		if _, err := box.Constrain(expression); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", expression, err, want)
+		}
+	}
+	if _, err := box.Constrain(`source == "s3://x" or g//l < 0.5`, "0 <= 1 <= a"); err != nil {
+		t.Error(err)
+	}
+}

@@ -47,7 +47,8 @@ func (s *Space) compile(expression string) ([]predicate, []int, error) {
 }
 
 func (s *Space) parse(expression string) (ast.Node, error) {
-	tree, err := parser.Parse(s.replaceNames(expression))
+	plain := s.replaceNames(expression)
+	tree, err := parser.Parse(plain)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		hint := ""
 		switch {
@@ -62,10 +63,32 @@ func (s *Space) parse(expression string) (ast.Node, error) {
 		}
 		err = errors.New(s.restoreNames(syntax.Message) + hint)
 	}
+	if err == nil {
+		err = misreading(plain, tree.Node)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %q: %w", expression, err)
+		return nil, fmt.Errorf("cannot read %q: %w", abridged(expression), err)
 	}
 	return tree.Node, nil
+}
+
+// misreading refuses what the parser accepts, but in another sense than was meant.
+func misreading(text string, root ast.Node) error {
+	// It takes // for the start of a comment.
+	if strings.Contains(anyQuoted.ReplaceAllString(text, ""), "//") {
+		return errors.New("in place of a // b, write floor(a / b)")
+	}
+	// It takes a > 0 + b > 0 <= 1 for a chain of comparisons, of which the last is 0 <= 1.
+	if ast.Find(root, func(n ast.Node) bool {
+		operator, _, last := operands(n)
+		comparison, left, right := operands(last)
+		_, isLeftNumber := literal(left)
+		_, isRightNumber := literal(right)
+		return operator == "&&" && opposites[comparison] != "" && isLeftNumber && isRightNumber
+	}) != nil {
+		return errors.New("it compares two numbers; to count comparisons, put each in brackets, as in (a > 0) + (b > 0) <= 1")
+	}
+	return nil
 }
 
 // abridged leaves out the middle of a long expression, such as a sum of all ingredients, so that a message about it can be read.
@@ -111,8 +134,9 @@ func (c *compiler) parameter(node ast.Node) (j int, ok bool) {
 const aliasPrefix = "parameter__"
 
 var (
-	alias  = regexp.MustCompile(aliasPrefix + `\d+`)
-	quoted = regexp.MustCompile(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])*')`)
+	alias     = regexp.MustCompile(aliasPrefix + `\d+`)
+	anyQuoted = regexp.MustCompile(`("(\\.|[^"\\])*"|'(\\.|[^'\\])*')`)
+	quoted    = regexp.MustCompile("^" + anyQuoted.String())
 )
 
 func (s *Space) aliased(identifier string) (j int, ok bool) {

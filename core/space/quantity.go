@@ -29,15 +29,36 @@ func constant(v float64) quantity { return func(Setting) amount { return amountO
 var operators = map[string]func(a, b float64) float64{
 	"*":  func(a, b float64) float64 { return a * b },
 	"/":  func(a, b float64) float64 { return a / b },
-	"%":  math.Mod,
+	"%":  remainder,
 	"**": math.Pow,
 	"^":  math.Pow,
 }
 
 var functions = map[string]func(float64) float64{
-	"abs": math.Abs, "floor": math.Floor, "ceil": math.Ceil, "round": math.Round, "sqrt": math.Sqrt,
+	"floor": func(v float64) float64 { return math.Floor(asTyped(v)) },
+	"ceil":  func(v float64) float64 { return math.Ceil(asTyped(v)) },
+	"round": func(v float64) float64 { return math.Round(asTyped(2*v) / 2) },
+
+	"abs": math.Abs, "sqrt": math.Sqrt,
 	"exp": math.Exp, "log": math.Log, "log2": math.Log2, "log10": math.Log10,
 	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan,
+}
+
+// asTyped returns the whole number that v misses only because decimals are not exact, as 0.3 / 0.1 does, or else v.
+func asTyped(v float64) float64 {
+	if whole := math.Round(v); math.Abs(v-whole) <= min(orderTolerance*math.Abs(v), 1e-3) {
+		return whole
+	}
+	return v
+}
+
+// remainder is that of the decimals that a and b stand for, so that 0.6 % 0.2 is 0.
+func remainder(a, b float64) float64 {
+	isWhole := func(v float64) bool { return isFinite(v) && v == math.Trunc(v) }
+	if (!isWhole(a) || !isWhole(b)) && isFinite(b) && isWhole(asTyped(a/b)) {
+		return 0
+	}
+	return math.Mod(a, b)
 }
 
 var folds = map[string]func(a, b float64) float64{"min": math.Min, "max": math.Max}
@@ -60,6 +81,7 @@ func (c *compiler) quantity(node ast.Node) quantity {
 		if sign, ok := signs[n.Operator]; ok {
 			return combine(operators["*"], constant(sign), c.quantity(n.Node))
 		}
+		c.fail("%s is not a number; put a comparison that is denied in brackets, as in not (a > 1)", node)
 	case *ast.BinaryNode:
 		if _, ok := signs[n.Operator]; ok {
 			return sum(c.summands(n))
