@@ -160,18 +160,21 @@ func BenchmarkIngredientsSuggestion(b *testing.B) {
 	}
 }
 
-// BenchmarkIngredientsRegret reports the mean regret after 80 trials, with a seed for each iteration.
+// BenchmarkIngredientsRegret reports the mean regret after 80 trials, beside that of random search after 80 and 8,000,
+// with a seed for each iteration.
 func BenchmarkIngredientsRegret(b *testing.B) {
 	for _, size := range blendSizes {
 		for _, blend := range []blend{{size[0], size[1], 0, 0}, {size[0], size[1], 0.5, 5}} {
 			b.Run(blend.String(), func(b *testing.B) {
-				var found, random float64
+				var found, random, longRandom float64
 				for seed := core.Seed(0); b.Loop(); seed++ {
 					found += blend.search(b, bolab.DefaultMethod(), seed, 80)
 					random += blend.search(b, loop.Method{Design: design.Random}, seed, 80)
+					longRandom += blend.search(b, loop.Method{Design: design.Random}, seed, 8000)
 				}
 				b.ReportMetric(found/float64(b.N), "regret")
 				b.ReportMetric(random/float64(b.N), "random-regret")
+				b.ReportMetric(longRandom/float64(b.N), "long-random-regret")
 			})
 		}
 	}

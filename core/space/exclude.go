@@ -21,7 +21,8 @@ func (s *Space) Excludes(setting Setting) string {
 	}
 	const weighing = 0.01
 	for k, constraint := range s.constraints {
-		if v := constraint(setting); v.isBroken() && (!v.equality || !(math.Abs(v.gap) <= weighing*v.size)) {
+		isCount := s.forms[k].count != nil && !s.forms[k].count.sloped
+		if v := constraint(setting); v.isBroken() && (!v.equality || isCount || !(math.Abs(v.gap) <= weighing*v.size)) {
 			return fmt.Sprintf("it breaks the constraint %q", s.forms[k].expression)
 		}
 	}

@@ -242,6 +242,17 @@ func TestRefusalsOfPartsNameTheCause(t *testing.T) {
 	}
 }
 
+func TestOnePartTooManyIsNoErrorInWeighing(t *testing.T) {
+	r := recipe{n: 61, fewest: 60, most: 60}
+	s, err := r.box(t).Constrain(r.constraints()...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.Excludes(slices.Repeat(Setting{1}, r.n)) == "" {
+		t.Error("61 parts pass for exactly 60")
+	}
+}
+
 func TestRepairKeepsTheLargestParts(t *testing.T) {
 	r := recipe{n: 5, most: 2, step: 1, least: 5, mixture: true}
 	s, err := r.box(t).Constrain(r.constraints()...)
