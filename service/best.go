@@ -1,7 +1,6 @@
 package service
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"path/filepath"
@@ -28,11 +27,8 @@ func (s *Service) best(r *http.Request, open *served) (any, error) {
 		Remarks   []string   `json:"remarks,omitempty"`
 	}
 	observed := open.Best()
-	remark, err := open.remarkOn(r.Context(), observed)
-	if err != nil {
-		return nil, err
-	}
-	remarks := []string{remark}
+	var err error
+	remarks := []string{open.remarkOn(observed)}
 	if len(observed) > 0 && open.Spec.Noisy {
 		if answer.Predicted, err = s.bestPredicted(r, open); err != nil {
 			remarks = append(remarks, "there is no best predicted trial: "+err.Error())
@@ -47,16 +43,11 @@ func (s *Service) best(r *http.Request, open *served) (any, error) {
 }
 
 // remarkOn says what the best trials fall short of, or why there are none. It may be "".
-func (s *served) remarkOn(ctx context.Context, best []study.Trial) (string, error) {
+func (s *served) remarkOn(best []study.Trial) string {
 	if len(best) > 0 {
-		return view.Partial(s.Spec, best[0]), nil
+		return view.Partial(s.Spec, best[0])
 	}
-	release, err := s.Hold(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer release()
-	return view.Infeasible(s.Study), nil
+	return view.Infeasible(s.Study)
 }
 
 // outliers names the results that the model disbelieves.

@@ -77,7 +77,7 @@ func (l *library) use(ctx context.Context, name string, work func(*served) error
 	}
 	err = work(s)
 	s.noteStore()
-	l.weigh(borrowed, s.Weight())
+	l.weigh(borrowed, s.Len())
 	return err
 }
 

@@ -19,18 +19,6 @@ import (
 // studyHandler is a handler for an open study.
 type studyHandler func(*http.Request, *served) (any, error)
 
-// whole returns a handler that has all of the study's trials in memory while it works.
-func whole(handle studyHandler) studyHandler {
-	return func(r *http.Request, open *served) (any, error) {
-		release, err := open.Hold(r.Context())
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-		return handle(r, open)
-	}
-}
-
 // onStudy returns a handler that works on the study that the path names.
 func (s *Service) onStudy(handle studyHandler) handler {
 	return func(r *http.Request) (result any, err error) {

@@ -106,7 +106,6 @@ func (s *Service) suggest(r *http.Request, open *served, request study.Request, 
 		batch, err = open.Ask(r.Context(), open.adviser, request)
 		return err
 	})
-	open.Shed(open.adviser)
 	return batch, err
 }
 
@@ -214,10 +213,7 @@ func (s *served) end(r *http.Request, number int, act func(note string) error) (
 	if err := act(body.Note); err != nil {
 		return nil, err
 	}
-	t, _, err := s.Trial(r.Context(), number)
-	if err != nil {
-		return nil, err
-	}
+	t, _ := s.Trial(number)
 	return s.recorded(t)
 }
 
@@ -225,10 +221,7 @@ func showTrial(r *http.Request, s *served, number int) (any, error) {
 	if _, err := s.Refresh(r.Context()); err != nil {
 		return nil, err
 	}
-	t, earlier, err := s.Trial(r.Context(), number)
-	if err != nil {
-		return nil, err
-	}
+	t, earlier := s.Trial(number)
 	for i := range earlier {
 		earlier[i].Started = earlier[i].Ended // or it would seem to be queued
 	}

@@ -227,34 +227,3 @@ func TestBest(t *testing.T) {
 	front := c.do("GET front/best", "").trials
 	c.equal(fmt.Sprint(numbers(front), *front[0].Feasible, front[0].Note), "[3 2] truen")
 }
-
-func TestEveryRequestReachesShedTrials(t *testing.T) {
-	t.Parallel()
-	c := start(t, Config{Temporary: true})
-	c.create("a", atRandom)
-	first := func() answer { return c.do("POST a/ask", "", "Idempotency-Key", "first") }
-	asked := first().trials[0]
-	c.do("POST a/trials/1/tell", `{"value": 7}`)
-	for _, check := range []func(){
-		func() { c.equal(first().trials[0].Parameters, fmt.Sprint(asked.Parameters)) },
-		func() { c.refused("POST a/trials/1/tell", `{"value": 2}`, 409, "already complete with y=7") },
-		func() { c.equal(c.do("GET a/trials/1", "").Trial.Outcomes, "map[y:7]") },
-		func() { c.equal(numbers(c.do("GET a/trials?limit=2", "").trials), "[1 2]") },
-		func() { c.equal(c.do("POST a/trials/1/abandon", "").Trial.State, "complete") },
-		func() {
-			c.equal(c.do("POST a/trials/1/tell", `{"value": -7, "amend": true}`).Trial.Outcomes, "map[y:-7]")
-		},
-		func() { c.equal(numbers(c.do("GET a/best", "").trials), "[1]") },
-		func() { c.equal(c.do("POST a/trials/2/retract", "").Trial.State, "retracted") },
-		func() { c.do("GET a/report", "") },
-	} {
-		for range 50 {
-			c.step("a")
-		}
-		must(0, c.service.library.use(t.Context(), "a", func(s *served) error {
-			c.equal(s.Weight() < s.Len(), "true")
-			return nil
-		}))
-		check()
-	}
-}

@@ -43,9 +43,9 @@ func newAdded(file *spec.Study, r Report) (Trial, error) {
 
 // addOnce stores new trials and returns them with their numbers, unless the request with that key has done so before.
 func addOnce(ctx context.Context, write writer, trials []Trial, key int64) (added []Trial, err error) {
-	err = write(ctx, nil, func(d *draft) (err error) {
-		if added, err = d.ledger.keyed(key); added != nil || err != nil {
-			return err
+	err = write(ctx, nil, func(d *draft) error {
+		if added = d.ledger.keyed(key); added != nil {
+			return nil
 		}
 		for _, t := range trials {
 			t.AddKey = key

@@ -32,9 +32,6 @@ type Adviser struct {
 	// loop is nil unless it holds the ledger's places as of the last catchUp, under seed.
 	loop *loop.Loop
 	seed uint64
-	// Of the first so many places as are sifted, the loop holds only the kept ones.
-	sifted int
-	kept   []int
 	// identity changes whenever the method's state would lose its meaning.
 	identity string
 	// failures counts the suggestions in a row for which the method has failed.
@@ -139,14 +136,11 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 	seed := *cmp.Or(a.spec.Seed, l.header.Seed, new(rand.Uint64()))
 	slices.Sort(l.moved)
 	places := slices.Compact(l.moved)
-	if a.loop == nil || a.seed != seed || slices.ContainsFunc(places, a.isSettled) {
-		if l.moved = places; l.shed > 0 {
-			return errShed
-		}
+	if a.loop == nil || a.seed != seed {
 		if a.loop, err = newLoop(a.spec.Task(), seed, *a.parts); err != nil {
 			return err
 		}
-		a.seed, a.identity, a.sifted, a.kept, places = seed, a.identify(seed), 0, nil, make([]int, len(l.places))
+		a.seed, a.identity, places = seed, a.identify(seed), make([]int, len(l.places))
 		for i := range places {
 			places[i] = i + 1
 		}
@@ -154,7 +148,7 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 	l.moved = nil
 	for _, place := range places {
 		// A suggestion whose place somebody else took first is overwritten here, and comes again later.
-		if index := a.index(place); index < len(a.loop.Trials()) {
+		if index := place - 1; index < len(a.loop.Trials()) {
 			err = a.loop.Update(index, l.atPlace(place))
 		} else {
 			_, err = a.loop.Add(l.atPlace(place))
@@ -167,36 +161,6 @@ func (a *Adviser) catchUp(l *ledger) (err error) {
 		return a.loop.Restore(nil)
 	}
 	return a.loop.Restore(l.header.MethodState)
-}
-
-// isSettled reports whether the loop, since it last forgot trials, can no longer take a change at a place.
-func (a *Adviser) isSettled(place int) bool {
-	index := a.index(place)
-	return place <= a.sifted && (index < 0 || a.loop.Trials()[index].Status != core.Pending)
-}
-
-// index returns a place's index in the loop, or -1 if that has forgotten it.
-func (a *Adviser) index(place int) int {
-	if place > a.sifted {
-		return len(a.kept) + place - a.sifted - 1
-	}
-	if i, found := slices.BinarySearch(a.kept, place); found {
-		return i
-	}
-	return -1
-}
-
-// forget has the loop free what it can.
-func (a *Adviser) forget() {
-	places := a.kept
-	for len(places) < len(a.loop.Trials()) {
-		a.sifted++
-		places = append(places, a.sifted)
-	}
-	a.kept = nil
-	for _, i := range a.loop.Forget() {
-		a.kept = append(a.kept, places[i])
-	}
 }
 
 // saveState puts the method's state in the same write as its suggestions.

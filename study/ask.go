@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,12 +84,10 @@ func (s *Study) takeTurn(ctx context.Context, adviser *Adviser, request Request,
 		return err
 	}
 	batch.Reaped = append(batch.Reaped, reaped...)
-	var started int
-	err = s.recalling(ctx, func() (err error) {
-		started = s.ledger.started
-		batch.Trials, err = s.ledger.keyed(request.Key)
-		return cmp.Or(s.identity.unwritable, err)
-	})
+	s.mu.Lock()
+	started := s.ledger.started
+	batch.Trials, err = s.ledger.keyed(request.Key), s.identity.unwritable
+	s.mu.Unlock()
 	if err != nil || batch.Trials != nil {
 		return err
 	}

@@ -33,9 +33,6 @@ func (s *Study) UseCommand(ctx context.Context, owner *Owner, old OldResults) er
 		return err
 	}
 	return s.write(ctx, func(d *draft) error {
-		if d.ledger.shed > 0 {
-			return errShed
-		}
 		if old.isMoot(d.header, owner.command) {
 			return nil
 		}

@@ -54,9 +54,6 @@ func (s *Study) Import(ctx context.Context, path string, options ImportOptions) 
 	}
 	var result Imported
 	err = s.write(ctx, func(d *draft) (err error) {
-		if d.ledger.shed > 0 {
-			return errShed
-		}
 		if err := d.ledger.misfit(s.Location.String()); err != nil {
 			return err
 		}

@@ -29,11 +29,8 @@ type ledger struct {
 	places   []int
 	versions map[int][]store.Version
 	keys     keySet
-	// shed counts the ended trials that are missing from trials, and shedKeys holds their keys in order.
-	shed     int
-	shedKeys []int64
-	// isOutline reports that even open trials and keys are missing: see [Study.outline].
-	isOutline bool
+	// unread counts those that are missing from trials. It is 0 but in a [Recorder]'s write.
+	unread int
 
 	// moved lists the places whose trials have changed since the method last looked.
 	moved []int
@@ -58,9 +55,6 @@ func newLedger(file *spec.Study) ledger {
 
 // absorb takes in what others have written.
 func (l *ledger) absorb(snapshot store.Snapshot) error {
-	if slices.ContainsFunc(snapshot.Trials, func(t store.Trial) bool { return !l.canPut(t.Number) }) {
-		return errShed
-	}
 	l.trials = slices.Grow(l.trials, len(snapshot.Trials))
 	if len(snapshot.Trials) > mostAdmissions {
 		l.front.known = false
@@ -160,17 +154,17 @@ func (l *ledger) needsRerun(t Trial) bool {
 }
 
 // len returns the number of the last trial.
-func (l *ledger) len() int { return l.shed + len(l.trials) }
+func (l *ledger) len() int { return l.unread + len(l.trials) }
 
 // index returns where in trials the one with a number is, if it is there.
 func (l *ledger) index(number int) (int, bool) {
-	if l.shed == 0 {
+	if l.unread == 0 {
 		return number - 1, number >= 1 && number <= len(l.trials)
 	}
 	return slices.BinarySearchFunc(l.trials, number, byNumber)
 }
 
-// find returns the trial with a number, if there is one and it has not been shed.
+// find returns the trial with a number, if there is one and it has been read.
 func (l *ledger) find(number int) (Trial, bool) {
 	if i, held := l.index(number); held {
 		return l.trials[i], true
@@ -182,7 +176,7 @@ func (l *ledger) find(number int) (Trial, bool) {
 func (l *ledger) trial(number int) Trial {
 	t, held := l.find(number)
 	if !held {
-		panic(errShed)
+		panic(fmt.Sprint("there is no trial ", number))
 	}
 	return t
 }

@@ -1,16 +1,12 @@
 package study
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // Trials returns every trial as last read, in order. One whose run has died
 // appears as the next write will find it: lost, or with the result that it left.
 func (s *Study) Trials() []Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ledger.mustBeWhole()
 	trials := make([]Trial, len(s.ledger.trials))
 	copy(trials, s.ledger.trials)
 	for _, t := range s.reaped() {
@@ -23,7 +19,6 @@ func (s *Study) Trials() []Trial {
 func (s *Study) Select(after, most int, wanted func(Trial) bool) (trials []Trial) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ledger.mustBeWhole()
 	reaped := s.reaped()
 	for i := after; i < s.ledger.len() && len(trials) < most; i++ {
 		if t := latest(s.ledger.trials[i], reaped); wanted(t) {
@@ -33,17 +28,11 @@ func (s *Study) Select(after, most int, wanted func(Trial) bool) (trials []Trial
 	return trials
 }
 
-// Trial is like [Study.Trials] for one that is known to exist, and adds its [Study.History]. It needs no [Study.Hold].
-func (s *Study) Trial(ctx context.Context, number int) (t Trial, history []Trial, err error) {
-	err = s.recalling(ctx, func() error {
-		stored, held := s.ledger.find(number)
-		if !held {
-			return errShed
-		}
-		t, history = latest(stored, s.reaped()), s.ledger.history(number)
-		return nil
-	})
-	return t, history, err
+// Trial is like [Study.Trials] for one that is known to exist, and adds its [Study.History].
+func (s *Study) Trial(number int) (t Trial, history []Trial) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return latest(s.ledger.trial(number), s.reaped()), s.ledger.history(number)
 }
 
 // History returns the earlier versions of a trial, oldest first. Each one's
@@ -51,7 +40,6 @@ func (s *Study) Trial(ctx context.Context, number int) (t Trial, history []Trial
 func (s *Study) History(number int) []Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ledger.mustBeWhole()
 	return s.ledger.history(number)
 }
 

@@ -46,12 +46,7 @@ const mostScreened = 500
 
 // Outliers returns those of the latest and the best results that look wrong, in an objective or a constrained outcome.
 func (s *Study) Outliers(ctx context.Context, forecaster *Adviser) (outliers []Outlier, err error) {
-	release, err := s.Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
 	results := slices.DeleteFunc(s.Trials(), func(t Trial) bool { return t.State != store.Complete || t.Setting == nil })
-	release()
 	slices.SortFunc(results, byEnd)
 	best := s.Best()
 	results = slices.Concat(results[max(len(results)-mostScreened, 0):], best[:min(len(best), mostScreened/5)])

@@ -26,14 +26,13 @@ type plan struct {
 }
 
 func (s *Study) plan(ctx context.Context, adviser *Adviser, request Request, within *space.Space) (plan, error) {
-	var p plan
-	var wanted int
-	err := s.recalling(ctx, func() error {
-		if p, wanted = s.ledger.allot(request); wanted == 0 {
-			return nil
-		}
-		return adviser.catchUp(&s.ledger)
-	})
+	var err error
+	s.mu.Lock()
+	p, wanted := s.ledger.allot(request)
+	if wanted > 0 {
+		err = adviser.catchUp(&s.ledger)
+	}
+	s.mu.Unlock()
 	for err == nil && len(p.suggested) < wanted {
 		var suggestion loop.Suggestion
 		if suggestion, err = adviser.suggest(ctx, within, request.Fallback); err != nil {

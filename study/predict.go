@@ -22,11 +22,6 @@ type Estimate struct {
 // BestPredicted is like [Study.Best] for the true values that the model expects.
 // Under noise the best measurements are partly luck.
 func (s *Study) BestPredicted(ctx context.Context, forecaster *Adviser) ([]Estimate, error) {
-	release, err := s.Hold(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	trials, err := s.likelyFeasible(ctx, forecaster, contenders(s.Spec, s.Trials()))
 	if err != nil {
 		return nil, err

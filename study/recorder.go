@@ -17,6 +17,9 @@ type Recorder struct {
 	isRead bool
 }
 
+// errUnread has a write done again once the whole study has been read.
+var errUnread = errors.New("the write needs a trial that has not been read")
+
 // OpenRecorder is like [Open], but leaves it to each write to refuse a file that does not suit the store.
 func OpenRecorder(ctx context.Context, file *spec.Study, where store.Location) (*Recorder, error) {
 	s, err := openUnread(ctx, file, where)
@@ -41,6 +44,9 @@ func (r *Recorder) Retract(ctx context.Context, numbers []int, note string) erro
 
 // Add is [Study.Add].
 func (r *Recorder) Add(ctx context.Context, report Report) (Trial, error) {
+	if report.Key != 0 {
+		return r.study.add(ctx, r.writeWhole, report) // any trial may have the key
+	}
 	return r.study.add(ctx, r.write, report)
 }
 
@@ -66,7 +72,7 @@ func (r *Recorder) write(ctx context.Context, numbers []int, edit func(*draft) e
 		return err
 	}
 	err := s.store.WriteFew(ctx, numbers, func(snapshot store.Snapshot) (store.Change, error) {
-		l, err := s.outline(snapshot)
+		l, err := s.partialLedger(snapshot)
 		if err != nil {
 			return store.Change{}, err
 		}
@@ -75,28 +81,36 @@ func (r *Recorder) write(ctx context.Context, numbers []int, edit func(*draft) e
 		r.totals, r.isRead = d.header.Totals, false
 		return change, err
 	})
-	if !errors.Is(err, errShed) {
+	if !errors.Is(err, errUnread) {
+		return err
+	}
+	return r.writeWhole(ctx, numbers, edit)
+}
+
+// writeWhole is a [writer] that reads every trial.
+func (r *Recorder) writeWhole(ctx context.Context, _ []int, edit func(*draft) error) error {
+	if err := r.study.connect(ctx, true); err != nil {
 		return err
 	}
 	if _, err := r.Study(ctx); err != nil {
 		return err
 	}
-	return s.write(ctx, edit)
+	return r.study.write(ctx, edit)
 }
 
-// outline returns a ledger that has the stored totals and the snapshot's few trials, which is
-// enough for a draft that changes those or adds others. It fails with errShed unless the totals hold.
-func (s *Study) outline(snapshot store.Snapshot) (*ledger, error) {
+// partialLedger returns one that has the stored totals and the snapshot's few trials, which is
+// enough for a draft that changes those or adds others. It fails with errUnread unless the totals hold.
+func (s *Study) partialLedger(snapshot store.Snapshot) (*ledger, error) {
 	totals := snapshot.Header.Totals
 	if totals.Revision != snapshot.Revision || totals.File != s.identity.reading() {
-		return nil, errShed
+		return nil, errUnread
 	}
 	if err := s.identity.check(snapshot.Header, s.Location); err != nil {
 		return nil, err
 	}
 	l := &ledger{
-		spec: s.Spec, revision: snapshot.Revision, now: snapshot.Now, header: snapshot.Header, isOutline: true,
-		shed: totals.Trials - len(snapshot.Trials), places: make([]int, totals.Places), complete: totals.Complete, feasible: totals.Feasible,
+		spec: s.Spec, revision: snapshot.Revision, now: snapshot.Now, header: snapshot.Header,
+		unread: totals.Trials - len(snapshot.Trials), places: make([]int, totals.Places), complete: totals.Complete, feasible: totals.Feasible,
 	}
 	for _, stored := range snapshot.Trials {
 		t, _, err := s.ledger.reader.read(stored)

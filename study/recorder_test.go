@@ -99,3 +99,11 @@ func testRecorderDistrustsTotals(t *testing.T, newHome func() home) {
 		}
 	}
 }
+
+// outline leaves out the times.
+func outline(trials ...Trial) (text string) {
+	for _, t := range trials {
+		text += fmt.Sprintln(t.Number, t.Place, t.State, t.Setting, t.Outcomes)
+	}
+	return text
+}

@@ -40,7 +40,7 @@ func (h home) open(tb testing.TB, text string) *Study {
 func testStudies(t *testing.T, newURL func(*testing.T) string) {
 	for name, test := range map[string]func(*testing.T, func() home){
 		"others write": testOthersWriteWhileTheMethodThinks, "method state": testMethodStateLastsUntilTheSpaceChanges,
-		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy, "shedding": testSheddingChangesNoAnswer,
+		"ledger": testLedgerEqualsAFreshOne, "copy": testCopy,
 		"recorder": testRecorderDoesAsAStudyDoes, "stale totals": testRecorderDistrustsTotals,
 		"wait": testWaitForTheTurnIsExplained, "replaced command": testRunStopsOnceItsCommandIsReplaced,
 	} {

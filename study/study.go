@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"sync"
 
 	"github.com/bolab-project/bolab/study/spec"
@@ -23,8 +22,6 @@ type Study struct {
 	store    store.Store
 	identity identity
 	ledger   ledger
-	// No trial is shed while there are holders, or before there are shedAt.
-	holders, shedAt int
 
 	waitRemark sync.Once
 }
@@ -92,16 +89,16 @@ func (s *Study) connect(ctx context.Context, create bool) (err error) {
 
 // read brings the ledger up to date with the store, which must be connected.
 func (s *Study) read(ctx context.Context) error {
-	return s.recalling(ctx, func() error {
-		snapshot, err := s.store.Read(ctx, s.ledger.revision)
-		if err == nil {
-			err = s.absorb(snapshot)
-		}
-		if err != nil {
-			return err
-		}
-		return s.ledger.misfit(s.Location.String())
-	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	snapshot, err := s.store.Read(ctx, s.ledger.revision)
+	if err == nil {
+		err = s.absorb(snapshot)
+	}
+	if err != nil {
+		return err
+	}
+	return s.ledger.misfit(s.Location.String())
 }
 
 // absorb takes in a snapshot, unless it is of another file's study.
@@ -113,15 +110,13 @@ func (s *Study) absorb(snapshot store.Snapshot) error {
 }
 
 // write stores what edit drafts on an up-to-date ledger, unless it returns an error. If a connection is
-// lost or a shed trial is needed, edit is called again on a fresh draft, and must then start afresh too.
+// lost, edit is called again on a fresh draft, and must then start afresh too.
 func (s *Study) write(ctx context.Context, edit func(*draft) error) error {
 	if err := s.connect(ctx, true); err != nil {
 		return err
 	}
-	return s.recalling(ctx, func() error { return s.commit(ctx, edit) })
-}
-
-func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	var d *draft
 	var change store.Change
 	err := s.store.Write(ctx, s.ledger.revision, func(snapshot store.Snapshot) (store.Change, error) {
@@ -130,9 +125,7 @@ func (s *Study) commit(ctx context.Context, edit func(*draft) error) error {
 		}
 		var err error
 		d = s.ledger.newDraft()
-		if change, err = s.compose(d, edit); err == nil && slices.ContainsFunc(d.trials, func(t Trial) bool { return !s.ledger.canPut(t.Number) }) {
-			return store.Change{}, errShed
-		}
+		change, err = s.compose(d, edit)
 		return change, err
 	})
 	if err == nil && !change.IsEmpty() {

@@ -105,7 +105,7 @@ func (s *Study) writeTrials(ctx context.Context, write writer, numbers []int, ed
 			}
 			t, held := d.ledger.find(number)
 			if !held {
-				return errShed
+				return errUnread
 			}
 			if err := edit(d, t); err != nil {
 				return err

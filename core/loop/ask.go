@@ -78,7 +78,7 @@ func (l *Loop) accept(s *step, setting space.Setting) Suggestion {
 }
 
 func (l *Loop) newStep(within *space.Space) *step {
-	return &step{Loop: l, within: within, seed: l.task.Seed.For("step", l.forgotten+len(l.trials)), next: l.state.clone()}
+	return &step{Loop: l, within: within, seed: l.task.Seed.For("step", len(l.trials)), next: l.state.clone()}
 }
 
 // suggest decides who chooses the next setting.

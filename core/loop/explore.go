@@ -113,7 +113,7 @@ func (l *Loop) distance(a, b []float64) (sum float64) {
 	return sum
 }
 
-func (l *Loop) isNew(setting space.Setting) bool { return l.timesTried(l.key(setting)) == 0 }
+func (l *Loop) isNew(setting space.Setting) bool { return l.uses[l.key(setting)] == 0 }
 
 // isRepeat reports whether suggesting a point would waste a trial.
 func (s *step) isRepeat(point []float64) bool {

@@ -34,9 +34,6 @@ type Loop struct {
 	suggested int
 	best      int
 	state     state
-	// forgotten counts the trials that Forget has freed, and marks holds, in order, what is left of those that uses counted.
-	forgotten int
-	marks     []uint64
 
 	// The rest are caches.
 	// fitted holds the models of the complete trials, by outcome.

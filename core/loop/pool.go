@@ -32,7 +32,7 @@ func (l *Loop) newPool(of *space.Space, settings []space.Setting) *pool {
 	p := &pool{of: of, settings: settings, points: of.Encode(settings...), keys: make([]string, len(settings))}
 	for i, setting := range settings {
 		p.keys[i] = l.key(setting)
-		p.tries = append(p.tries, int32(l.timesTried(p.keys[i])))
+		p.tries = append(p.tries, int32(l.uses[p.keys[i]]))
 	}
 	return p
 }

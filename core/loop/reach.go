@@ -68,7 +68,7 @@ func (s *step) remeasure(m models) space.Setting {
 		for _, outlier := range model.Outliers {
 			i := model.trials[outlier.Row]
 			setting, leads := s.trials[i].Setting, model.Warp.Apply(model.data.Y[outlier.Row]) < model.best
-			if leads && s.Feasible(i) && s.timesTried(s.key(setting)) == 1 && s.maySuggest(setting) {
+			if leads && s.Feasible(i) && s.uses[s.key(setting)] == 1 && s.maySuggest(setting) {
 				return slices.Clone(setting)
 			}
 		}

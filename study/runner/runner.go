@@ -85,7 +85,7 @@ type run struct {
 
 // Run runs trials until there is a reason to stop, and shows that reason. If
 // ctx ends first, it ends the trials that are running here, which then run again
-// next time. Jobs go on, and the next run adopts them. It calls [study.Study.Shed].
+// next time. Jobs go on, and the next run adopts them.
 func Run(ctx context.Context, s *study.Study, adviser *study.Adviser, options Options, display *Display) error {
 	program, err := options.check(s.Spec)
 	if err != nil {
@@ -172,7 +172,6 @@ func (r *run) freeWorker() (worker int) {
 
 func (r *run) startNext(ctx context.Context) {
 	batch, err := r.study.Ask(ctx, r.adviser, study.Request{Count: 1, Budget: r.Budget, Owner: r.owner, Fallback: true})
-	r.study.Shed(r.adviser)
 	for _, remark := range view.Remarks(r.study.Spec, batch) {
 		r.display.printf("%s", remark)
 	}
@@ -231,14 +230,6 @@ func (r *run) conclude(ctx context.Context) error {
 		return r.failure
 	case r.edited:
 		return ErrEdited
-	case len(tally.Best) == 0:
-		release, err := r.study.Hold(ctx)
-		if err != nil {
-			return err
-		}
-		defer release()
-	}
-	switch {
 	case tally.Complete == 0 && r.watch.streak > 0:
 		return r.watch.failing("every trial has failed")
 	case tally.Complete == 0 && tally.Running == 0 && slices.ContainsFunc(r.study.Trials(), func(t study.Trial) bool { return t.State == store.Failed }):
