@@ -1,7 +1,6 @@
 package benchmarks
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -14,38 +13,38 @@ type bbobBuilder func(b bbobInstance) (f formula, best []float64)
 // bbobFunctions registers the noiseless BBOB suite of Hansen, Finck, Ros and Auger (2009).
 func bbobFunctions() []Function {
 	return []Function{
-		bbob(1, 1, "sphere", centred(sphere)),
-		bbob(2, 2, "separable ellipsoid", centred(pipeline(sphere, wobbles, stretch(1e6)))),
-		bbob(3, 3, "separable Rastrigin", centred(pipeline(rastrigin, wobbles, skew(0.2), stretch(10)))),
-		bbob(4, 3, "Büche-Rastrigin", bbobBueche),
-		bbob(5, 5, "linear slope", bbobSlope),
-		bbob(6, 6, "attractive sector", bbobSector),
-		bbob(7, 7, "step ellipsoid", rotated(1, bbobSteps)),
-		bbob(8, 8, "Rosenbrock", bbobRosenbrock),
-		bbob(9, 9, "rotated Rosenbrock", rotatedValley(rosenbrock)),
-		bbob(10, 10, "rotated ellipsoid", rotated(0, bbobEllipsoid)),
-		bbob(11, 11, "discus", rotated(0, bbobDiscus)),
-		bbob(12, 12, "bent cigar", bbobCigar),
-		bbob(13, 13, "sharp ridge", rotated(0, bbobRidge)),
-		bbob(14, 14, "different powers", rotated(0, bbobPowers)),
-		bbob(15, 15, "rotated Rastrigin", rotated(0, bbobRastrigin)),
-		bbob(16, 16, "Weierstrass", bbobWeierstrass),
-		bbob(17, 17, "Schaffer's F7", rotated(10, bbobSchaffer(10))),
-		bbob(18, 17, "ill-conditioned Schaffer's F7", rotated(10, bbobSchaffer(1000))),
-		bbob(19, 19, "composite Griewank-Rosenbrock", rotatedValley(griewankRosenbrock)),
-		bbob(20, 20, "Schwefel", bbobSchwefel),
-		bbob(21, 21, "Gallagher's 101 peaks", bbobGallagher(101, 5, math.Sqrt(1000))),
-		bbob(22, 22, "Gallagher's 21 peaks", bbobGallagher(21, 4.9, 1000)),
-		bbob(23, 23, "Katsuura", rotated(1, bbobKatsuura)),
-		bbob(24, 24, "Lunacek bi-Rastrigin", bbobLunacek),
+		bbob("bbob1", 1, "sphere", centred(sphere)),
+		bbob("bbob2", 2, "separable ellipsoid", centred(pipeline(sphere, wobbles, stretch(1e6)))),
+		bbob("bbob3", 3, "separable Rastrigin", centred(pipeline(rastrigin, wobbles, skew(0.2), stretch(10)))),
+		bbob("bbob4", 3, "Büche-Rastrigin", bbobBueche),
+		bbob("bbob5", 5, "linear slope", bbobSlope),
+		bbob("bbob6", 6, "attractive sector", bbobSector),
+		bbob("bbob7", 7, "step ellipsoid", rotated(1, bbobSteps)),
+		bbob("bbob8", 8, "Rosenbrock", bbobRosenbrock),
+		bbob("bbob9", 9, "rotated Rosenbrock", rotatedValley(rosenbrock)),
+		bbob("bbob10", 10, "rotated ellipsoid", rotated(0, bbobEllipsoid)),
+		bbob("bbob11", 11, "discus", rotated(0, bbobDiscus)),
+		bbob("bbob12", 12, "bent cigar", bbobCigar),
+		bbob("bbob13", 13, "sharp ridge", rotated(0, bbobRidge)),
+		bbob("bbob14", 14, "different powers", rotated(0, bbobPowers)),
+		bbob("bbob15", 15, "rotated Rastrigin", rotated(0, bbobRastrigin)),
+		bbob("bbob16", 16, "Weierstrass", bbobWeierstrass),
+		bbob("bbob17", 17, "Schaffer's F7", rotated(10, bbobSchaffer(10))),
+		bbob("bbob18", 17, "ill-conditioned Schaffer's F7", rotated(10, bbobSchaffer(1000))),
+		bbob("bbob19", 19, "composite Griewank-Rosenbrock", rotatedValley(griewankRosenbrock)),
+		bbob("bbob20", 20, "Schwefel", bbobSchwefel),
+		bbob("bbob21", 21, "Gallagher's 101 peaks", bbobGallagher(101, 5, math.Sqrt(1000))),
+		bbob("bbob22", 22, "Gallagher's 21 peaks", bbobGallagher(21, 4.9, 1000)),
+		bbob("bbob23", 23, "Katsuura", rotated(1, bbobKatsuura)),
+		bbob("bbob24", 24, "Lunacek bi-Rastrigin", bbobLunacek),
 	}
 }
 
 // bbob describes one function of the suite. Two of them draw their instances
 // from the stream of the function before.
-func bbob(number, stream int, summary string, build bbobBuilder) Function {
+func bbob(name string, stream int, summary string, build bbobBuilder) Function {
 	return Function{
-		Name: fmt.Sprintf("bbob%d", number), Summary: summary, Dims: from(2).upTo(100), Objectives: exactly(1), Instances: 100_000,
+		Name: name, Summary: summary, Dims: from(2).upTo(100), Objectives: exactly(1), Instances: 100_000,
 		build: func(v Variant) landscape {
 			b := bbobInstance{dim: v.Dim, seed: int64(stream + 10_000*v.Instance)}
 			f, best := build(b)

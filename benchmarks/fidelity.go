@@ -11,34 +11,34 @@ import (
 // forms. A formula's second argument is how far it falls short of the highest
 // fidelity: 0 there and 1 at a fidelity of 1, on a log scale.
 func multiFidelityFunctions(classics []Function) []Function {
-	of := func(name, summary string, f func(x []float64, shortfall float64) float64) Function {
-		return withFidelity(classics[slices.IndexFunc(classics, func(c Function) bool { return c.Name == name })], summary, f)
+	of := func(name, classic, summary string, f func(x []float64, shortfall float64) float64) Function {
+		return withFidelity(name, classics[slices.IndexFunc(classics, func(c Function) bool { return c.Name == classic })], summary, f)
 	}
 	// This is the bias of the "good" MFH of Mallik and others (2023), whose noise is left out.
 	const flattening = 2.5
 	return []Function{
 		// This is the augmented Branin of Wu, Toscano-Palmerin, Frazier and Wilson (2019).
-		of("branin", "Branin, whose valley bends away at low fidelity", func(x []float64, shortfall float64) float64 {
+		of("branin_mf", "branin", "Branin, whose valley bends away at low fidelity", func(x []float64, shortfall float64) float64 {
 			return branin([]float64{x[0], x[1] + 0.1*shortfall*x[0]*x[0]})
 		}),
-		of("hartmann3", "Hartmann 3, whose wells fill up at low fidelity", func(x []float64, shortfall float64) float64 {
+		of("hartmann3_mf", "hartmann3", "Hartmann 3, whose wells fill up at low fidelity", func(x []float64, shortfall float64) float64 {
 			return filledHartmann3(x, flattening*shortfall)
 		}),
-		of("hartmann6", "Hartmann 6, whose wells fill up at low fidelity", func(x []float64, shortfall float64) float64 {
+		of("hartmann6_mf", "hartmann6", "Hartmann 6, whose wells fill up at low fidelity", func(x []float64, shortfall float64) float64 {
 			return filledHartmann6(x, flattening*shortfall)
 		}),
 	}
 }
 
 // withFidelity returns the function that is full at its highest fidelity, and f at any.
-func withFidelity(full Function, summary string, f func(x []float64, shortfall float64) float64) Function {
+func withFidelity(name string, full Function, summary string, f func(x []float64, shortfall float64) float64) Function {
 	build := func(v Variant) landscape {
 		land := full.build(v)
 		land.outcomes = single(func(x []float64) float64 { return f(x[:v.Dim], 1-math.Log(x[v.Dim])/math.Log(v.Fidelity.High)) })
 		land.optimum = land.optimum.moved(func(x []float64) []float64 { return append(slices.Clip(x), v.Fidelity.High) })
 		return land
 	}
-	return Function{Name: full.Name + "_mf", Summary: summary, Dims: full.Dims, Objectives: full.Objectives, Fidelity: Interval{1, 81}, build: build}
+	return Function{Name: name, Summary: summary, Dims: full.Dims, Objectives: full.Objectives, Fidelity: Interval{1, 81}, build: build}
 }
 
 // inputs returns the parameters less the fidelity, which must be the last if there is one.

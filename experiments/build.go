@@ -25,7 +25,7 @@ func thisBuild() results.Build {
 		arithmetic = append(arithmetic, "fma")
 	}
 	return results.Build{
-		Version: bolab.Version, Algorithms: bolab.Digest(), Go: runtime.Version(),
+		Version: bolab.Version, Algorithms: Algorithms(), Go: runtime.Version(),
 		Platform: runtime.GOOS + "/" + runtime.GOARCH, Arithmetic: strings.Join(arithmetic, ", "),
 	}
 }

@@ -70,7 +70,7 @@ func (l *loader) contender(ctx context.Context, d method.Definition, problems []
 			}
 			c.specs[p.shape] = spec
 		}
-		record, err := recordOf(d.Node, spec.Record())
+		record, err := recordOf(d.Node, methodRecord(spec))
 		switch {
 		case err != nil:
 			return c, err

@@ -32,7 +32,8 @@ func (l *loader) functionSource(entry yamlfile.Node) (source, error) {
 		return source{}, entry.Errorf("%w", err)
 	}
 	return source{
-		Common: keys.Common, name: f.Function, record: problemRecord{Function: f}, outline: outline, plain: plain,
+		Common: keys.Common, name: f.Function, outline: outline, plain: plain,
+		record: problemRecord{Code: codeOf(f.Function, "experiments.loader.functionSource"), Function: f},
 		open: func(_ context.Context, _ *worker, seed core.Seed) (benchmarks.Problem, func(), error) {
 			p, err := f.harden(plain, seed)
 			return p, func() {}, err

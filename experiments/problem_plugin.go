@@ -48,7 +48,8 @@ func (l *loader) pluginSource(ctx context.Context, entry yamlfile.Node) (source,
 		instance = fmt.Sprint(value)
 	}
 	return source{
-		Common: keys.Common, name: spec.Name, instance: instance, record: problemRecord{Plugin: method.RecordOf(&spec)}, outline: outline,
+		Common: keys.Common, name: spec.Name, instance: instance, outline: outline,
+		record:      problemRecord{Code: codeOf("", "experiments.loader.pluginSource"), Plugin: method.RecordOf(&spec)},
 		whereabouts: whereabouts{spec.Path, slices.AppendSeq([]string{folderOf(spec.Path)}, maps.Values(spec.Paths()))},
 		open: func(ctx context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
 			part, err := w.pool.Problem(ctx, spec)

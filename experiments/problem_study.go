@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/loop"
 	"github.com/bolab-project/bolab/core/space"
+	"github.com/bolab-project/bolab/internal/sourcecode"
 	"github.com/bolab-project/bolab/internal/yamlfile"
 	"github.com/bolab-project/bolab/study/spec"
 )
@@ -57,7 +57,8 @@ func (l *loader) studySource(entry yamlfile.Node) (source, error) {
 		outline.Objectives = append(outline.Objectives, benchmarks.Objective(objective))
 	}
 	return source{
-		Common: keys.Common, name: stem(keys.Study), record: problemRecord{Study: record}, outline: outline, priors: task.Priors,
+		Common: keys.Common, name: stem(keys.Study), outline: outline, priors: task.Priors,
+		record:      problemRecord{Code: codeOf("", "experiments.loader.studySource"), Study: record},
 		whereabouts: whereabouts{resolve(l.Dir, keys.Study), foldersNamed(study.Dir, record.Command)},
 		open: func(_ context.Context, w *worker, _ core.Seed) (benchmarks.Problem, func(), error) {
 			root, err := os.MkdirTemp("", "bolab-run-")
@@ -133,17 +134,10 @@ func digestNamed(digests map[string]string, dir, word string) error {
 	return err
 }
 
-func digestFile(digests map[string]string, name, path string) error {
+func digestFile(digests map[string]string, name, path string) (err error) {
 	if info, _ := os.Stat(path); info == nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	digests[name] = fmt.Sprintf("%x", hash.Sum(nil))
+	digests[name], err = sourcecode.DigestFile(path)
 	return err
 }

@@ -33,7 +33,8 @@ func (l *loader) tableSource(entry yamlfile.Node) (source, error) {
 		return source{}, entry.Key("table").Errorf("%w", err)
 	}
 	return source{
-		Common: keys.Common, name: stem(keys.Table.Table), record: problemRecord{Table: table.Digest}, outline: table.Problem, plain: table.Problem,
+		Common: keys.Common, name: stem(keys.Table.Table), outline: table.Problem, plain: table.Problem,
+		record: problemRecord{Code: codeOf("", "experiments.loader.tableSource"), Table: table.Digest},
 		open: func(context.Context, *worker, core.Seed) (benchmarks.Problem, func(), error) {
 			return table.Problem, func() {}, nil
 		},

@@ -69,8 +69,10 @@ type source struct {
 	whereabouts
 }
 
-// problemRecord is all that decides a problem's values, apart from bolab's own digest.
+// problemRecord is all that decides a problem's values, apart from the code that all runs share.
 type problemRecord struct {
+	// Code is the digest of what bolab runs for this problem.
+	Code string `json:"code"`
 	*Function
 	// Table is the digest of a table's data.
 	Table      string                  `json:"table,omitempty"`

@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bolab-project/bolab/experiments/results"
+	"github.com/bolab-project/bolab/internal/sourcecode"
 	"github.com/bolab-project/bolab/plugins/host"
 )
 
@@ -110,8 +110,8 @@ func isSource(name string) bool {
 
 func stamp(path string, info fs.FileInfo) string {
 	if info.Size() <= mostHashed {
-		if content, err := os.ReadFile(path); err == nil {
-			return fmt.Sprintf("%.10x", sha256.Sum256(content))
+		if digest, err := sourcecode.DigestFile(path); err == nil {
+			return digest[:20]
 		}
 	}
 	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())

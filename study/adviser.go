@@ -172,6 +172,7 @@ func (a *Adviser) saveState(d *draft, state []byte) {
 	}
 }
 
+// identify takes the digest of all the source, which is quick to work out. It drops more states than it must, which costs little.
 func (a *Adviser) identify(seed uint64) string {
 	hash, task := sha256.New(), a.spec.Task()
 	// Text and finite numbers always marshal.

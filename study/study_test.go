@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/bolab-project/bolab"
 	"github.com/bolab-project/bolab/core"
 	"github.com/bolab-project/bolab/core/design"
 	"github.com/bolab-project/bolab/core/loop"
@@ -86,6 +87,23 @@ func testMethodStateLastsUntilTheSpaceChanges(t *testing.T, newHome func() home)
 		must(s.Ask(t.Context(), inProcess(s, loop.Method{Optimizer: counter}), Request{Count: 1}))
 	}
 	if want := []string{"", "i", "ii", ""}; !slices.Equal(states, want) {
+		t.Errorf("got %q, want %q", states, want)
+	}
+}
+
+func TestStateLeftByOtherCodeIsDropped(t *testing.T) {
+	defer func(digest func() string) { bolab.Digest = digest }(bolab.Digest)
+	s := open(t, t.TempDir(), line)
+	var states []string
+	counter := optimizerFunc(func(h core.History) core.Proposal {
+		states = append(states, string(h.State))
+		return core.Proposal{Point: []float64{float64(len(states)) / 10}, State: append(h.State, 'i')}
+	})
+	for _, code := range []string{"old", "old", "new"} {
+		bolab.Digest = func() string { return code }
+		must(s.Ask(t.Context(), inProcess(s, loop.Method{Optimizer: counter}), Request{Count: 1}))
+	}
+	if want := []string{"", "i", ""}; !slices.Equal(states, want) {
 		t.Errorf("got %q, want %q", states, want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bolab-project/bolab"
+	"github.com/bolab-project/bolab/experiments"
 	"github.com/bolab-project/bolab/internal/method"
 	"github.com/bolab-project/bolab/internal/sheet"
 	"github.com/bolab-project/bolab/internal/yamlfile"
@@ -37,7 +38,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	cobra.AddTemplateFunc("digest", bolab.Digest)
+	cobra.AddTemplateFunc("digest", experiments.Algorithms)
 	root.SetVersionTemplate("bolab {{.Version}} (algorithms {{digest}})\n")
 	addGroup(root, "Optimise something of your own:", studyCommands())
 	addGroup(root, "Compare methods:", experimentCommands())

@@ -38,7 +38,7 @@ type Lock struct {
 // Build identifies a bolab program.
 type Build struct {
 	Version string `json:"version"`
-	// Algorithms is the digest of the built-in algorithms.
+	// Algorithms is the digest of the code that all runs share.
 	Algorithms string `json:"algorithms"`
 	Go         string `json:"go"`
 	Platform   string `json:"platform"`
@@ -132,12 +132,14 @@ func hash(value any) string {
 // Changes names what differs from an earlier lock in such a way that runs made
 // under that one no longer count.
 func (l Lock) Changes(earlier Lock) (changes []string) {
+	if l.Build.Algorithms != earlier.Build.Algorithms {
+		return []string{"the code of bolab's algorithms"} // which outdates every run, and may show in every record
+	}
 	note := func(changed bool, format string, args ...any) {
 		if changed {
 			changes = append(changes, fmt.Sprintf(format, args...))
 		}
 	}
-	note(l.Build.Algorithms != earlier.Build.Algorithms, "the code of bolab's algorithms")
 	note(l.Batch != earlier.Batch, "the batch size")
 	note(l.Workers != earlier.Workers, "the number of workers")
 	note(l.Initial != earlier.Initial, "the number of starting points")

@@ -23,11 +23,10 @@ func Builtins() []host.Builtin {
 	}
 }
 
-// builtin gives each component its plugin's source digest as a version.
+// builtin gives each component the digest of this program's source as a version.
 func builtin(name string, components []sdk.Component) host.Builtin {
-	version := bolab.PluginDigest(name)
 	for i, c := range components {
-		components[i] = c.WithVersion(version)
+		components[i] = c.WithVersion(bolab.Digest())
 	}
 	return host.Builtin{Name: name, Components: components, Group: "built-in"}
 }

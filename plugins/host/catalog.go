@@ -33,7 +33,7 @@ type Entry struct {
 	// Plugin is the short name of the plugin that serves the component.
 	Plugin string
 	// Path is the plugin's absolute path, and Digest is the SHA-256 of its
-	// content in hexadecimal. Both are empty for a built-in.
+	// content, less a script's comments, in hexadecimal. Both are empty for a built-in.
 	Path, Digest string
 	// Dir is where the paths among its options start, or empty for the working folder.
 	Dir string

@@ -5,12 +5,13 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bolab-project/bolab/internal/sourcecode"
 )
 
 var errChanged = errors.New("it has changed since bolab loaded it; run bolab again")
@@ -99,27 +100,16 @@ func isPythonSource(name string) bool {
 	return filepath.Ext(name) == ".py" || name == "pyproject.toml" || name == "requirements.txt" || name == "uv.lock"
 }
 
-// digestFiles returns the SHA-256 of the file at root, or that of the names and
+// digestFiles returns the digest of the file at root, or that of the names and
 // digests of the files under it. Neither depends on where root is.
 func digestFiles(root string, files []fileStamp) (string, error) {
 	list := sha256.New()
 	for _, file := range files {
-		digest, err := digestFile(file.path)
+		digest, err := sourcecode.DigestFile(file.path)
 		if err != nil || file.path == root {
 			return digest, err
 		}
 		fmt.Fprintf(list, "%s %q\n", digest, filepath.ToSlash(strings.TrimPrefix(file.path, root)))
 	}
 	return hex.EncodeToString(list.Sum(nil)), nil
-}
-
-func digestFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

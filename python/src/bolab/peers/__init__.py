@@ -62,7 +62,7 @@ def _optimizer(
     class Recommender(Optimizer, RecommendingReplay): ...
 
     source = Recommender if recommends else Optimizer
-    component = bolab.optimizer(source, name=name, version=library.version(), provides=provides)
+    component = bolab.optimizer(source, name=name, version=library.version("optimizer"), provides=provides)
     return dataclasses.replace(component, doc=doc)
 
 
@@ -114,7 +114,7 @@ def _botorch_model() -> bolab.Component:
         def gradients(self, x: bolab.Array) -> Any:
             return self._model.gradients(x)
 
-    return bolab.surrogate(Surrogate, name="botorch", version=_BOTORCH.version())
+    return bolab.surrogate(Surrogate, name="botorch", version=_BOTORCH.version("surrogate"))
 
 
 def main() -> NoReturn:

@@ -1,14 +1,13 @@
 """A peer's library, which may not be installed."""
 
 import dataclasses
-import hashlib
 import importlib
 import sys
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 from bolab import PluginError
+from bolab._plugin.sources import adapter_digest
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,12 +33,10 @@ class Library:
                 f"In a clone of bolab, run: {sys.executable} -m pip install './python[{self.extra}]'"
             ) from error
 
-    def version(self) -> str:
+    def version(self, role: str) -> str:
         """Names what decides the answers, as the host digests only the script that starts the plugin."""
         try:
             releases = [f"{package} {metadata.version(package)}" for package in self.packages]
         except metadata.PackageNotFoundError:
             return "not installed"
-        names = "replay", "space", "table", self.module
-        sources = (Path(__file__).with_name(f"_{name}.py").read_text() for name in names)
-        return f"{', '.join(releases)}, adapter {hashlib.sha256(''.join(sources).encode()).hexdigest()[:8]}"
+        return f"{', '.join(releases)}, adapter {adapter_digest(f'peers._{self.module}', f'_plugin.{role}')}"

@@ -1,13 +1,13 @@
 """The scenarios of YAHPO Gym (Pfisterer and others, 2022) as problems: networks fitted to real training runs."""
 
 import dataclasses
-import hashlib
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import bolab
 from bolab import Option
+from bolab._plugin.sources import adapter_digest
 from bolab.yahpo._problem import Instance
 from bolab.yahpo._scenarios import SCENARIOS, Scenario
 
@@ -39,5 +39,4 @@ def _version() -> str:
         release = metadata.version("onnxruntime")
     except metadata.PackageNotFoundError:
         return "not installed"
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return f"onnxruntime {release}, adapter {hashlib.sha256(sources).hexdigest()[:8]}"
+    return f"onnxruntime {release}, adapter {adapter_digest('yahpo.__init__', '_plugin.problem')}"
