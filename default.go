@@ -14,8 +14,8 @@ func DefaultMethod() loop.Method { return DefaultMethodFor(1) }
 func DefaultMethodFor(objectives int) loop.Method {
 	surrogate := gp.New()
 	surrogate.Kernel, surrogate.Additive, surrogate.Rotation, surrogate.Robust = "mixed", true, true, true
-	surrogate.LengthScales, surrogate.Mean, surrogate.Warp = "pooled", "guided", "log"
-	method := loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI()}
+	surrogate.LengthScales, surrogate.Mean, surrogate.Warp = "pooled", "trend", "log"
+	method := loop.Method{Surrogate: surrogate, Acquisition: acquisition.NewLogNEI(), Escape: true}
 	// The work for a hypervolume grows exponentially with the objectives.
 	const mostForHypervolume = 4
 	if objectives > mostForHypervolume {

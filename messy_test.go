@@ -53,8 +53,10 @@ func (c campaign) run(within *space.Space, count int, measure func(index int, x 
 
 // yield has one smooth peak of 100 in its first three inputs.
 func yield(x space.Setting) float64 {
-	return 100 * math.Exp(-3*(math.Pow(x[0]-0.7, 2)+math.Pow(x[1]-0.35, 2)+math.Pow(x[2]-0.6, 2)))
+	return 100 * math.Exp(-3*(square(x[0]-0.7)+square(x[1]-0.35)+square(x[2]-0.6)))
 }
+
+func square(v float64) float64 { return v * v }
 
 func shortfalls(tried []space.Setting) (sorted []float64) {
 	for _, x := range tried {
@@ -127,7 +129,7 @@ func TestMostTrialsSucceedBesideARegionThatFails(t *testing.T) {
 				failures++
 				return math.NaN()
 			}
-			return 2*x[0] + x[1] - math.Pow(x[2]-0.7, 2)
+			return 2*x[0] + x[1] - square(x[2]-0.7)
 		})
 		regrets = append(regrets, 2.2-c.Trials()[c.Best()].Outcomes[0])
 		return failures
@@ -173,5 +175,26 @@ func TestACorrectionIsLearnedFromAtOnce(t *testing.T) {
 				t.Errorf("%s: the model is not that of a fresh fit", name)
 			}
 		}
+	}
+}
+
+func TestTheSearchLeavesABasinThatIsUsedUp(t *testing.T) {
+	// A slope leads to one corner, where nothing more can be gained.
+	wasted := func(escape bool) (count int) {
+		for seed := range core.Seed(5) {
+			method := bolab.DefaultMethod()
+			method.Escape = escape
+			box := unitBox("a", "b", "c")
+			c := campaign{orPanic(loop.New(loop.Task{Space: box, Seed: seed}, method)), t, box, nil}
+			for _, x := range c.run(box, 36, func(_ int, x space.Setting) float64 { return math.Sqrt(max(x[0]+x[1]+x[2], 0.05)) })[20:] {
+				if x[0]+x[1]+x[2] < 0.3 {
+					count++
+				}
+			}
+		}
+		return count
+	}
+	if with, without := wasted(true), wasted(false); with > without*2/3 {
+		t.Errorf("%d late trials are in the corner, and %d without escape", with, without)
 	}
 }

@@ -33,7 +33,9 @@ problems:
 methods:
   default: {}
   no-warp: {surrogate: {warp: none}}
-  no-guided-mean: {surrogate: {mean: learned}}
+  no-trend: {surrogate: {mean: learned}}
+  no-robustness: {surrogate: {robust: false}}
+  no-escape: {escape: false}
   no-mixed-kernel: {surrogate: {kernel: matern52}}
   no-additive: {surrogate: {additive: false}}
   no-rotation: {surrogate: {rotation: false}}

@@ -198,7 +198,7 @@ func TestSendableKeysAreKnown(t *testing.T) {
 	}
 	visit(at(api(), "components", "schemas", "StudyFile"))
 	maps.DeleteFunc(found, func(_ string, allowed bool) bool { return !allowed })
-	const want = "acquisition assume batch budget center confidence constraints cost cost_aware design eta fidelity goal high iterations log low " +
+	const want = "acquisition assume batch budget center confidence constraints cost cost_aware design escape eta fidelity goal high iterations literal log low " +
 		"method name noisy objectives optimizer outcomes parameters patience points prior priors reference restarts samples schedule search " +
 		"seed step stop surrogate target time trust_region type values when"
 	if got := strings.Join(slices.Sorted(maps.Keys(found)), " "); got != want {

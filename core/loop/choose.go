@@ -27,6 +27,7 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if trust != nil {
 		m.objectives[0] = trust.localise(m.objectives[0])
 	}
+	isStuck := s.method.Escape && trust == nil && s.isStuck(m)
 	isConstrained := len(m.constraints) > 0 && len(m.rivals) > 0
 	if isConstrained {
 		m.objectives[0] = demanding(m.objectives[0])
@@ -46,6 +47,9 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	problem := s.problem(m, situation, score)
 	if trust != nil {
 		trust.confine(&problem, m.objectives[0])
+	}
+	if isStuck {
+		s.escape(&problem)
 	}
 	if isConstrained {
 		if err := s.approach(ctx, m, &problem); err != nil {

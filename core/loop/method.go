@@ -28,6 +28,8 @@ type Method struct {
 	// TrustRegion keeps the search to a box around the best point, which
 	// grows after successes and shrinks after failures.
 	TrustRegion bool
+	// Escape sends every other trial far from all others once those near the best have stopped gaining.
+	Escape bool
 	// CostAware divides the score by a trial's predicted cost.
 	CostAware bool
 	// IgnorePriors makes the method act as if the task had none.
@@ -134,7 +136,7 @@ func lacks(who string, need core.Capability, part string) error {
 // defaultStart returns a design and its size. The size is small, as a model with
 // sensible priors beats a blind design almost at once.
 func defaultStart(s *space.Space) (design.Kind, int) {
-	const mostValues = 16
+	const mostValues = 12
 	values := 0
 	for _, column := range s.Columns() {
 		if column.Kind == core.Choice {

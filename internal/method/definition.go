@@ -13,6 +13,7 @@ type Definition struct {
 	Search      Search     `yaml:"search" doc:"the effort spent on maximising the acquisition"`
 	Batch       string     `yaml:"batch" enum:"believer,liar,conditioning" doc:"how pending trials are accounted for"`
 	TrustRegion bool       `yaml:"trust_region" doc:"keep the search to a box around the best point that grows and shrinks, as in TuRBO"`
+	Escape      *bool      `yaml:"escape" doc:"search far from all trials once those near the best have stopped gaining; true unless an acquisition is named"`
 	CostAware   bool       `yaml:"cost_aware" doc:"divide the score by a trial's predicted cost"`
 	Priors      *bool      `yaml:"priors" doc:"false ignores the parameters' priors"`
 	Schedule    Schedule   `yaml:"schedule" doc:"how each trial's fidelity is chosen"`

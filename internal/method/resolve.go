@@ -39,6 +39,7 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (
 		}
 		return spec, err
 	}
+	spec.Escape = *cmp.Or(d.Escape, new(!d.Acquisition.isNamed()))
 	defaultSurrogate, defaultAcquisition, err := defaults(shape.Objectives)
 	if err != nil {
 		return spec, err
@@ -65,7 +66,7 @@ func (r Resolver) Resolve(ctx context.Context, d Definition, shape loop.Shape) (
 }
 
 func (r Resolver) resolveOptimizer(ctx context.Context, d Definition, spec *Spec) error {
-	for _, key := range []string{"surrogate", "acquisition", "search", "batch", "trust_region", "cost_aware"} {
+	for _, key := range []string{"surrogate", "acquisition", "search", "batch", "trust_region", "escape", "cost_aware"} {
 		if d.Has(key) {
 			return d.Key(key).Errorf("an optimizer is a whole method, and takes no %s", key)
 		}

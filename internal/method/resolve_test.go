@@ -35,9 +35,9 @@ func resolve(t *testing.T, text string) (Spec, *host.Catalog, error) {
 
 func TestOnlyUnnamedPartsFollowTheRecipe(t *testing.T) {
 	for text, want := range map[string][3]any{
-		"{}":                               {"log", "guided", "lognei"},
-		"{surrogate: {Warp: None}}":        {"none", "guided", "lognei"},
-		"{acquisition: UCB}":               {"log", "guided", "ucb"},
+		"{}":                               {"log", "trend", "lognei"},
+		"{surrogate: {Warp: None}}":        {"none", "trend", "lognei"},
+		"{acquisition: UCB}":               {"log", "trend", "ucb"},
 		"{surrogate: gp, acquisition: ei}": {"none", "learned", "ei"},
 		"{surrogate: cart}":                {true, nil, "logei"},
 	} {

@@ -24,6 +24,7 @@ type Options struct {
 	Search       Search   `json:"search,omitzero"`
 	Batch        string   `json:"batch,omitempty"`
 	TrustRegion  bool     `json:"trust_region,omitempty"`
+	Escape       bool     `json:"escape,omitempty"`
 	CostAware    bool     `json:"cost_aware,omitempty"`
 	IgnorePriors bool     `json:"ignore_priors,omitempty"`
 	Schedule     Schedule `json:"schedule,omitzero"`
@@ -33,7 +34,7 @@ type Options struct {
 func (o Options) method() loop.Method {
 	return loop.Method{
 		Design: design.Kind(o.Design.Name), Initial: o.Design.Points, Search: search.Options(o.Search),
-		Batch: loop.Batch(o.Batch), TrustRegion: o.TrustRegion, CostAware: o.CostAware, IgnorePriors: o.IgnorePriors,
+		Batch: loop.Batch(o.Batch), TrustRegion: o.TrustRegion, Escape: o.Escape, CostAware: o.CostAware, IgnorePriors: o.IgnorePriors,
 		Schedule: loop.Schedule{Kind: loop.ScheduleKind(o.Schedule.Name), Eta: o.Schedule.Eta},
 	}
 }

@@ -4,6 +4,7 @@ import "github.com/bolab-project/bolab/internal/linalg"
 
 // correlation is R: a sum of kernels whose shares add up to 1. The first term
 // is over all the features, and each additive one after it over a single feature.
+// The plane of a trend comes last, with a variance of its own.
 type correlation []term
 
 // term is the kernels of one distance.

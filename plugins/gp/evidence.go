@@ -64,7 +64,7 @@ func (e *evidence) logLikelihood(theta, gradient []float64) float64 {
 	if e.known != nil {
 		gradient[e.variance] += (s.misfit/s.variance - float64(n)) / 2
 	}
-	e.addKernelGradient(gradient, c, theta)
+	e.addKernelGradient(gradient, e.local(c), theta)
 	return value + e.logJacobian(gradient, s, byKnownNoise, w)
 }
 

@@ -26,7 +26,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 	if measured <= maxExact {
 		inducing = 0
 	}
-	l := newLayout(data.Columns, options, data.Noisy || data.Noise != nil)
+	l := options.layout(data, maxExact)
 	state, outliers, err := f.learn(learning{options, l, inducing}, data)
 	if err != nil {
 		return core.Fit{}, err
@@ -46,9 +46,7 @@ func (f *fitter) fit(options Options, data core.Data, maxExact, inducing int) (c
 		data, summarised = arrange(l, theta, data, int(state.rows), inducing)
 	}
 	o := options.outcomes(l, data)
-	if o.warp = w; options.Mean == "guided" && !data.Neutral {
-		o.guidance = newGuidance(data)
-	}
+	o.warp, o.guidance = w, options.guidance(data)
 
 	m := f.model(data.Outcome)
 	if err := m.summarise(l, theta, data.X.Slice(0, summarised), o, summaryKey{inducing, data.Seed}); err != nil {

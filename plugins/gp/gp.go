@@ -14,7 +14,7 @@ type Options struct {
 	Additive     bool    `option:"additive" doc:"add a kernel per input, with a learned share; for up to 16 inputs"`
 	Rotation     bool    `option:"rotation" doc:"learn the directions of the length scales too; for up to 12 numeric inputs"`
 	LengthScales string  `option:"length_scales" enum:"separate,pooled,sparse" doc:"pooled length scales are drawn towards a common one; sparse expects that few of many inputs matter"`
-	Mean         string  `option:"mean" enum:"learned,guided" doc:"what to expect far from the data; guided is wary of corners and hopeful of untried choices"`
+	Mean         string  `option:"mean" enum:"learned,trend,guided" doc:"what to expect far from the data; learned is a constant, trend is a plane and a bowl, and guided is wary of corners and hopeful of untried choices"`
 	Warp         string  `option:"warp" enum:"none,log" doc:"log learns a transformation that spreads out the best results and tames the worst"`
 	Robust       bool    `option:"robust" doc:"disbelieve results that lie far from all that the others suggest"`
 	Noise        float64 `option:"noise" min:"-1" doc:"standard deviation of a measurement, in the objective's units; -1 learns it"`
@@ -47,9 +47,27 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 	return g.fitter.fit(g.Options, data, g.MaxPoints, min(inducing, g.MaxPoints*3/4))
 }
 
+// layout returns that of the hyperparameters for data, of which a model is exact up to maxExact results.
+func (opt Options) layout(data core.Data, maxExact int) *layout {
+	l := newLayout(data.Columns, opt, data.Noisy || data.Noise != nil)
+	if len(data.Y)-data.Assumed > min(trendRows, maxExact) || data.Listed {
+		l.trend = nil
+	}
+	return l
+}
+
 // outcomes returns the measured side of the data, without a warp or guidance.
 func (opt Options) outcomes(l *layout, data core.Data) outcomes {
-	return outcomes{y: data.Y, known: data.Noise, exact: opt.fixesNoise(data), assumed: data.Assumed, shortfalls: l.shortfalls(data.X)}
+	return outcomes{y: data.Y, known: data.Noise, exact: opt.fixesNoise(data), assumed: data.Assumed, shortfalls: l.shortfalls(data.X), radii: l.squaredRadii(data.X)}
+}
+
+// guidance returns what moves the mean for a search. Where a trend has no bounds to follow, it is hopeful as the guided mean is.
+func (opt Options) guidance(data core.Data) guidance {
+	g := newGuidance(data)
+	if data.Neutral || opt.Mean != "guided" && (opt.Mean != "trend" || g.wary > 0) {
+		return guidance{}
+	}
+	return g
 }
 
 // warp returns the warp for the measured rows of data.

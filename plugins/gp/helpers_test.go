@@ -45,7 +45,7 @@ func variants() map[string]*GP {
 		all[name] = New()
 		all[name].Kernel = name
 	}
-	for _, mean := range []string{"learned", "guided"} {
+	for _, mean := range []string{"learned", "trend", "guided"} {
 		g := New()
 		g.Kernel, g.Additive, g.LengthScales, g.Warp, g.Mean = "mixed", true, "pooled", "log", mean
 		g.Rotation = true
@@ -57,7 +57,7 @@ func variants() map[string]*GP {
 }
 
 // recipe returns the options of the default method.
-func recipe() Options { return variants()["everything with the guided mean"].Options }
+func recipe() Options { return variants()["everything with the trend mean"].Options }
 
 // sparseToo adds surrogates that are sparse beyond 16 results.
 func sparseToo(all map[string]*GP) map[string]*GP {

@@ -13,6 +13,8 @@ type layout struct {
 	kernels []kernel
 	// additive adds a sum of one kernel per feature to the kernels over them all.
 	additive bool
+	// trend is nil, or the one term of the trend's plane.
+	trend []term
 	// pooled makes the length scales share a learned centre.
 	pooled bool
 	// shrunk makes most length scales very long.
@@ -46,6 +48,9 @@ const maxAdditive = 16
 func newLayout(columns []core.Column, options Options, noisy bool) *layout {
 	l := &layout{features: newFeatures(columns), kernels: kernels[options.Kernel], pooled: options.LengthScales == "pooled"}
 	l.additive = options.Additive && l.count() > 1 && l.count() <= maxAdditive
+	if options.Mean == "trend" {
+		l.trend = l.plane()
+	}
 	if options.Rotation {
 		l.axes = newRotation(l.features)
 	}
@@ -123,5 +128,5 @@ func (l *layout) correlation(theta []float64) correlation {
 			c = append(c, term{kernels: single, first: k, weights: []float64{weight * stretch}, limits: l.limits[k : k+1]})
 		}
 	}
-	return c
+	return append(c, l.trend...)
 }

@@ -61,7 +61,7 @@ func (m *model) condition(l *layout, theta []float64, points core.Points, o outc
 	l.prepare(&m.spare, points, theta)
 	m.x, m.spare = m.spare, m.x
 	kept := 0
-	if slices.Equal(theta, m.theta) && slices.Equal(l.limits, m.limits) {
+	if slices.Equal(theta, m.theta) && slices.Equal(l.limits, m.limits) && len(l.trend) == len(m.trend) {
 		for kept < min(len(diagonal), len(m.diagonal)) && diagonal[kept] == m.diagonal[kept] &&
 			slices.Equal(m.x.byPoint.Row(kept), m.spare.byPoint.Row(kept)) {
 			kept++

@@ -18,6 +18,8 @@ type outcomes struct {
 	exact bool
 	// shortfalls is nil, or holds the share of a learning curve that each row lacks.
 	shortfalls []float64
+	// radii is nil, or holds each row's squared distance from the middle, for a trend.
+	radii []float64
 	// assumed counts the last rows, which must not affect the mean or the variance.
 	assumed int
 	warp    warp
@@ -83,6 +85,8 @@ func (o *outcomes) noiseParts(i int, l *layout, theta []float64, w *warp) (plain
 // solution is the part of the posterior that depends on the outcomes.
 type solution struct {
 	mean, variance float64
+	// curvature is that of a trend's bowl.
+	curvature float64
 	// alpha is (R + noise)⁻¹·(z − mean).
 	alpha []float64
 	// misfit is the measured rows' squared Mahalanobis distance from the most likely mean.
@@ -102,9 +106,10 @@ func (o *outcomes) solve(factor linalg.Matrix, summary *summary, l *layout, thet
 	s, end := solution{alpha: z[summary.rows():]}, len(z)-o.assumed
 	linalg.SolveTVec(factor, s.alpha)
 	linalg.SolveTVec(factor, ones[summary.rows():])
+	s.curvature, s.misfit = o.takeOffBowl(factor, l, z, ones)
 	s.mean = linalg.Dot(ones[:end], z[:end]) / linalg.Dot(ones[:end], ones[:end])
 	linalg.Axpy(-s.mean, ones, z)
-	s.misfit = linalg.Dot(z[:end], z[:end])
+	s.misfit += linalg.Dot(z[:end], z[:end])
 	s.variance = s.misfit / float64(measured)
 	if o.known != nil || !(s.variance > 1e-20) {
 		s.variance = math.Exp(theta[l.variance])

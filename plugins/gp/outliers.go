@@ -51,7 +51,7 @@ func (e *evidence) outliers(l learning, data core.Data, theta []float64) (outlie
 	best, span, table := others[0], others[len(others)*3/4]-others[0], w.table(e.y)
 	for _, s := range suspects {
 		y, value := e.y[s.row], table.Undo(s.mean)
-		support, nearest := e.neighbours(c, s, z)
+		support, nearest := e.neighbours(e.local(c), s, z)
 		if !(math.Abs(y-value) > grossError*span) || span == 0 || support > 0.4 {
 			continue
 		}

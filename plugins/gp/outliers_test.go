@@ -26,7 +26,8 @@ func TestWrongReadingsAreNamedAndDoNoHarm(t *testing.T) {
 	query := core.Query{X: mixedPoints(200, 5)}
 	rmse := func(f core.Fit) (sum float64) {
 		for i, z := range predict(t, f.Model, query).Mean {
-			sum += math.Pow(f.Warp.Undo(z)-skewed(query.X.Row(i)), 2)
+			miss := f.Warp.Undo(z) - skewed(query.X.Row(i))
+			sum += miss * miss
 		}
 		return math.Sqrt(sum / float64(query.X.Len()))
 	}

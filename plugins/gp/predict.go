@@ -51,6 +51,7 @@ func (m *model) Predict(_ context.Context, query core.Query) (core.Prediction, e
 		} else {
 			m.predictBatch(answer)
 		}
+		m.addBowl(answer)
 	}
 	return p, nil
 }
@@ -78,7 +79,7 @@ func (m *model) predictBatch(p core.Prediction) {
 	linalg.ColumnSquares(p.Std, q.cross)
 	const leastVariance = 1e-16
 	for j, explained := range p.Std {
-		p.Std[j] = math.Sqrt(m.solution.variance * max(1-explained, leastVariance))
+		p.Std[j] = math.Sqrt(m.solution.variance * max(m.priorVariance()-explained, leastVariance))
 	}
 	if p.Cov != nil {
 		m.covariance(p)

@@ -20,7 +20,7 @@ var (
 	// offsetPrior starts the warp off mild, as a strong one makes a spike of the best point.
 	offsetPrior  = prior{math.Log(2.5), 1.7, math.Log(0.01), math.Log(1000)}
 	stretchPrior = prior{-0.9, 0.7, -5, 5}
-	sharePrior   = prior{-1, 3, -20, 20}
+	sharePrior   = prior{0.5, 3, -20, 20}
 )
 
 func lengthScalePrior(f features, k int) prior {
@@ -44,8 +44,8 @@ func noisePrior(noisy bool) prior {
 	return p
 }
 
-// mixPrior expects each rotated axis to lean by about a third, whatever their number.
-func mixPrior(rotated int) prior { return prior{0, 0.35 / math.Sqrt(float64(rotated)), -5, 5} }
+// mixPrior expects each rotated axis to lean by about a quarter, whatever their number.
+func mixPrior(rotated int) prior { return prior{0, 0.25 / math.Sqrt(float64(rotated)), -5, 5} }
 
 // additivePrior expects more of the inputs' separate effects when they are choices.
 func additivePrior(columns []core.Column) prior {

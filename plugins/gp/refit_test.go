@@ -23,7 +23,7 @@ type refitted struct {
 }
 
 func (r *refitted) Fit(ctx context.Context, data core.Data) (core.Fit, error) {
-	l := learning{Options: r.Options, layout: newLayout(data.Columns, r.Options, data.Noisy)}
+	l := learning{Options: r.Options, layout: r.layout(data, r.MaxPoints)}
 	state, _, err := r.fitter.learn(l, data)
 	if err != nil {
 		return core.Fit{}, err
