@@ -48,15 +48,18 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 	if trust != nil {
 		trust.confine(&problem, m.objectives[0])
 	}
-	if isStuck {
-		s.escape(&problem)
-	}
 	if isConstrained {
 		if err := s.approach(ctx, m, &problem); err != nil {
 			return nil, err
 		}
 	}
-	found, err := search.Maximize(ctx, problem, s.method.Search, s.seed.For("search", 0))
+	var found search.Result
+	if isStuck {
+		found, err = s.escape(ctx, problem)
+	}
+	if err == nil && found.Point == nil {
+		found, err = search.Maximize(ctx, problem, s.method.Search, s.seed.For("search", 0))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bolab-project/bolab/core"
@@ -26,13 +27,15 @@ func (s *step) isStuck(m models) bool {
 	return idle >= idleTrials
 }
 
-// escape keeps every other search away from all trials. The rest may still polish the best result.
-func (s *step) escape(problem *search.Problem) {
-	const far = 0.4
-	if len(s.trials)%2 != 0 {
-		problem.Anchors = core.Points{}
-		problem.Taken = func(point []float64) bool { return s.isWithin(far, point, s.history.X) }
+// escape returns, at every other step, the best point that is far from all trials, if there is one. The other steps may still polish the best result.
+func (s *step) escape(ctx context.Context, problem search.Problem) (search.Result, error) {
+	if len(s.trials)%2 == 0 {
+		return search.Result{}, nil
 	}
+	const far = 0.4
+	problem.Anchors = core.Points{}
+	problem.Taken = func(point []float64) bool { return s.isWithin(far, point, s.history.X) }
+	return search.Maximize(ctx, problem, s.method.Search, s.seed.For("escape", 0))
 }
 
 // isWithin reports whether a point lies within a radius of any of some others.

@@ -77,6 +77,9 @@ func (s *step) nextMove(ctx context.Context) (move, error) {
 	if s.usesModel() {
 		last.from, err = s.recommend(ctx)
 	}
+	if err == nil && last.from >= 0 && s.price(last) > room && s.isBelowFullFidelity(s.best) {
+		last.from = s.best // it has gone furthest, so it is the cheapest way to end with a result that counts
+	}
 	if err == nil && last.from >= 0 && s.price(last) > left && s.price(last) <= room && s.isBelowFullFidelity(last.from) && s.mayGoOn(last.from) {
 		return last, nil
 	}
