@@ -50,7 +50,7 @@ func (g *GP) Fit(_ context.Context, data core.Data) (core.Fit, error) {
 // layout returns that of the hyperparameters for data, of which a model is exact up to maxExact results.
 func (opt Options) layout(data core.Data, maxExact int) *layout {
 	l := newLayout(data.Columns, opt, data.Noisy || data.Noise != nil)
-	if len(data.Y)-data.Assumed > min(trendRows, maxExact) || data.Listed {
+	if len(data.Y)-data.Assumed > min(trendRows, maxExact) || data.Listed || data.Neutral {
 		l.trend = nil
 	}
 	return l
