@@ -57,7 +57,12 @@ func isFiltering(session int, leaderInput fs.FileInfo) bool {
 	}
 	isBusy := func(pid int) bool { return isBusyFilter(pid, leaderInput) }
 	// One look can miss the moment at which a filter hands over to the next.
-	return slices.ContainsFunc(processesOf(session), isBusy) || slices.ContainsFunc(processesOf(session), isBusy)
+	for range 2 {
+		if slices.ContainsFunc(processesOf(session), isBusy) {
+			return true
+		}
+	}
+	return false
 }
 
 // isBusyFilter reports whether a process reads a pipe, and is either at work or bound to reach the pipe's end.

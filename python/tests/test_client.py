@@ -427,6 +427,14 @@ def test_a_broken_method_raises(lab, caplog, workers):
         study.ask()
 
 
+def test_best_names_a_result_that_looks_wrong(caplog):
+    study = bolab.Study(parameters={"x": {"type": "float", "low": 0, "high": 12}}, objectives={"y": "maximize"})
+    for x in range(13):
+        study.add({"x": x}, x * (20 - x) * (10 if x == 6 else 1))
+    assert study.best().parameters == {"x": 6}
+    assert "trial 7 looks wrong" in caplog.text
+
+
 def test_the_client_imports_no_heavy_library():
     with script("bolab.Study(BLIND).optimize(len, 1); print(*sys.modules)") as child:
         modules = child.communicate()[0].split()

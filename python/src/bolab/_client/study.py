@@ -205,6 +205,8 @@ class Study:
     def _front(self, predicted: bool) -> tuple[list[Trial], str]:
         answer = self._service.request("GET", f"{opening.route(self.name)}/best")
         remarks = "; ".join(answer.get("remarks", ()))
+        if remarks and answer["trials"] and (not predicted or "predicted" in answer):
+            _log.warning("bolab: %s", remarks)  # otherwise they go into an error
         if not predicted or not answer["trials"]:
             return [self._codec.trial(record) for record in answer["trials"]], remarks
         if "predicted" not in answer:
