@@ -198,3 +198,18 @@ func TestTheSearchLeavesABasinThatIsUsedUp(t *testing.T) {
 		t.Errorf("%d late trials are in the corner, and %d without escape", with, without)
 	}
 }
+
+func TestATrustRegionIsNotCentredOnASlip(t *testing.T) {
+	method, box := bolab.DefaultMethod(), unitBox("a", "b")
+	method.TrustRegion = true
+	c := campaign{orPanic(loop.New(loop.Task{Space: box}, method)), t, box, core.Seed(1).Rand()}
+	loss := func(_ int, x space.Setting) float64 { return 1 + square(x[0]-0.8) + square(x[1]-0.8) }
+	orPanic(c.Add(loop.Trial{Setting: space.Setting{0.1, 0.1}, Status: core.Complete, Outcomes: []float64{0.198}}))
+	for range 13 {
+		x := space.Setting{0.6 * c.rng.Float64(), 0.6 * c.rng.Float64()}
+		orPanic(c.Add(loop.Trial{Setting: x, Status: core.Complete, Outcomes: []float64{loss(0, x)}}))
+	}
+	if tried := c.run(box, 15, loss); !slices.ContainsFunc(tried, func(x space.Setting) bool { return loss(0, x) < 1.01 }) {
+		t.Errorf("it tried %v", tried)
+	}
+}

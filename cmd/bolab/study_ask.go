@@ -59,7 +59,9 @@ func (c studyCall) ask(request study.Request, format output.Format) error {
 		case batch.Interrupted:
 			return fmt.Errorf("%s; those are stored and printed, and another ask goes on from them", batch.Stop)
 		}
-		c.say(batch.Stop)
+		if c.say(batch.Stop); batch.Stop != "" && c.file.Stop.Target != nil {
+			c.sayOutliers(s) // a slip may be what met the target
+		}
 		return nil
 	})
 }

@@ -10,12 +10,6 @@ import (
 
 // choose is Bayesian optimisation: fit the models, prepare the acquisition, and maximise it.
 func (s *step) choose(ctx context.Context) (space.Setting, error) {
-	var trust *trustRegion
-	if s.method.TrustRegion && !s.isListed() {
-		if trust = s.replayTrust(); trust.isStarting() {
-			return s.fillGap()
-		}
-	}
 	m, err := s.fitAll(ctx)
 	if err != nil {
 		return nil, err
@@ -24,7 +18,11 @@ func (s *step) choose(ctx context.Context) (space.Setting, error) {
 		s.note = "repeats a setting whose result was far better than the others suggest"
 		return setting, nil
 	}
-	if trust != nil {
+	var trust *trustRegion
+	if s.method.TrustRegion && !s.isListed() {
+		if trust = s.replayTrust(m.objectives[0]); trust.isStarting() {
+			return s.fillGap()
+		}
 		m.objectives[0] = trust.localise(m.objectives[0])
 	}
 	isStuck := s.method.Escape && trust == nil && s.isStuck(m)

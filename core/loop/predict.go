@@ -66,7 +66,9 @@ func (l *Loop) Predict(ctx context.Context, k int, settings []space.Setting) (Fo
 		}
 		forecast := Forecast{Note: model.Note}
 		for _, outlier := range model.Outliers {
-			forecast.Outliers = append(forecast.Outliers, model.trials[outlier.Row])
+			if outlier.Value != model.data.Y[outlier.Row] {
+				forecast.Outliers = append(forecast.Outliers, model.trials[outlier.Row])
+			}
 		}
 		const batch = 4096
 		for start := 0; start < len(settings); start += batch {

@@ -27,20 +27,19 @@ const (
 	leastGain = 1e-3
 )
 
-// replayTrust works out the region from the results, so that it needs no stored state.
-func (l *Loop) replayTrust() *trustRegion {
-	complete := l.indices(core.Complete)
+// replayTrust works out the region from the results as the model believes them, so that it needs no stored state.
+func (l *Loop) replayTrust(model *outcomeModel) *trustRegion {
 	failuresToShrink := max(4, l.task.Space.Dim())
 	r, first := &trustRegion{side: firstSide, starts: l.method.Initial}, 0
 	var unit float64
-	for row, i := range complete {
-		gain := l.gain(complete[r.centre], i)
+	for row := range model.trials {
+		gain := l.gain(model, r.centre, row)
 		if gain > 0 || row == first {
 			r.centre = row
 		}
 		if r.isStarting() {
 			if r.starts--; !r.isStarting() {
-				unit = scaleOf(l.values(0, complete[first:row+1])).unit()
+				unit = scaleOf(model.believed[first : row+1]).unit()
 			}
 			continue
 		}
@@ -68,13 +67,13 @@ func (r *trustRegion) record(success bool, failuresToShrink int) {
 	}
 }
 
-// gain returns how much better one complete trial is than another. Coming
+// gain returns how much better one row of a model is than another. Coming
 // nearer to meeting the constraints outweighs any change in the objective.
-func (l *Loop) gain(from, to int) float64 {
-	if nearer := cmp.Compare(l.violation(from), l.violation(to)); nearer != 0 {
+func (l *Loop) gain(model *outcomeModel, from, to int) float64 {
+	if nearer := cmp.Compare(l.violation(model.trials[from]), l.violation(model.trials[to])); nearer != 0 {
 		return math.Inf(nearer)
 	}
-	return l.losses(from)[0] - l.losses(to)[0]
+	return model.believed[from] - model.believed[to]
 }
 
 // localise returns the model with the region's best result as the one to improve on.

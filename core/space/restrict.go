@@ -69,6 +69,7 @@ func (s *Space) Fix(j int, v float64) (*Space, error) {
 func (s *Space) Among(candidates []Setting) (*Space, error) {
 	part := *s
 	part.candidates = make([]Setting, 0, len(candidates))
+	part.spans = slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, s.Dim())
 	seen := make(map[string]bool, len(candidates))
 	for i, candidate := range candidates {
 		setting, err := s.Complete(candidate)
@@ -78,6 +79,11 @@ func (s *Space) Among(candidates []Setting) (*Space, error) {
 		if key := setting.Key(); !seen[key] {
 			seen[key] = true
 			part.candidates = append(part.candidates, setting)
+		}
+		for j, v := range setting {
+			if span := &part.spans[j]; !math.IsNaN(v) {
+				span[0], span[1] = min(span[0], v), max(span[1], v)
+			}
 		}
 	}
 	if !part.settle() {

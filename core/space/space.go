@@ -48,6 +48,8 @@ type Space struct {
 	// fixed holds the values that Fix imposed, by parameter.
 	fixed      map[int]float64
 	candidates []Setting
+	// spans holds the least and the greatest of their values for each parameter, which may lie beyond its bounds.
+	spans [][2]float64
 }
 
 // New returns the space of the given parameters. A mistake in one of them is

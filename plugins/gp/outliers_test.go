@@ -41,7 +41,7 @@ func TestWrongReadingsAreNamedAndDoNoHarm(t *testing.T) {
 		} {
 			data := mixedData(n, noise)
 			data.Noisy, data.Neutral = noise > 0, true
-			clean := rmse(fit(t, robust(), data))
+			clean := rmse(fit(t, robust(), without(data, c.rows)))
 			for _, row := range c.rows {
 				data.Y[row] += c.error
 			}
@@ -51,7 +51,7 @@ func TestWrongReadingsAreNamedAndDoNoHarm(t *testing.T) {
 				t.Errorf("%s, noise %v: the outliers are %v, want %v", name, noise, got, c.rows)
 			}
 			if got := rmse(f); got > 2*clean {
-				t.Errorf("%s, noise %v: the RMSE is %v, and %v on clean data", name, noise, got, clean)
+				t.Errorf("%s, noise %v: the RMSE is %v, and %v without those rows", name, noise, got, clean)
 			}
 			if !slices.Equal(data.Y, given) {
 				t.Errorf("%s: the fit changed its data", name)
