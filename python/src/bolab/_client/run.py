@@ -89,10 +89,16 @@ class Run:
                 self._start(f, trial, executor)
             if not self._running:
                 return
-            ended = [self._ended.get() for _ in range(max(1, self._ended.qsize()))]
+            ended = [self._next_ended() for _ in range(max(1, self._ended.qsize()))]
             for future in sorted(ended, key=self._number):
                 self._settle(future)
                 del self._running[future]  # only now, so that an interrupted tell is made again
+
+    def _next_ended(self) -> "Future[Any]":
+        # An interrupt that comes just as an endless wait begins would go unnoticed until a trial ends.
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return self._ended.get(timeout=0.1)
 
     def _next(self, count: int) -> list[Trial]:
         try:
