@@ -20,7 +20,7 @@ type Scorer interface {
 type Situation struct {
 	Columns []Column
 	// X holds the points to improve on, of which there is at least one: those
-	// with results that meet the constraints, and then pending and failed ones,
+	// with results that meet the constraints, and then pending ones,
 	// for which the objectives hold stand-ins.
 	X          Points
 	Objectives []Objective

@@ -46,7 +46,7 @@ class Situation:
 
     columns: tuple[Column, ...]
     x: Array
-    """The (n, d) points to improve on: the feasible results, and then stand-ins for pending and failed trials."""
+    """The (n, d) points to improve on: the feasible results, and then stand-ins for pending trials."""
     inactive: Mask
     pending: Array
     """The points under evaluation, of which the models know nothing. Empty unless it provides "conditioning"."""
